@@ -1,0 +1,1 @@
+"""Vocabularies, tokens, merges and the Unicode facts about them."""

@@ -1,0 +1,41 @@
+"""The display rule: the only way from a token's bytes to a screen."""
+
+import regex
+
+from inspector.core.utf8 import loose
+
+MASK = "▒▒▒▒"
+
+_UNSEEN = r"\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800"
+_IN_TOKEN = regex.compile(rf"[{_UNSEEN}\\␣◌]")
+_IN_PROSE = regex.compile(r"[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}\ufeff]")
+_BARE_MARK = regex.compile(rf"(?<=^|[{_UNSEEN}])(?=[\p{{M}}--[{_UNSEEN}]])", regex.V1)
+_SHORT = {" ": "␣", "\n": r"\n", "\r": r"\r", "\t": r"\t", "\\": r"\\", "\udbff": "◌"}
+
+
+def display(data: bytes, continuation: bool = False) -> str:
+    r"""b" a\n\xe4" is shown as `␣a\n\xe4`. The result is one line with nothing invisible."""
+    text = loose(data)
+    if not text.isascii():
+        # No decoded text holds this surrogate, so it can stand for ◌ while a real ◌ is escaped.
+        text = _BARE_MARK.sub("\udbff", text)
+    return ("##" if continuation else "") + _IN_TOKEN.sub(_escape, text)
+
+
+def display_text(text: str) -> str:
+    return display(text.encode("utf-8", "surrogateescape"))
+
+
+def printable(text: str) -> str:
+    """Any untrusted text, such as a path or a note, with what could drive a terminal escaped."""
+    return text if text.isprintable() else _IN_PROSE.sub(_escape, text)
+
+
+def _escape(match: regex.Match[str]) -> str:
+    char = match[0]
+    code = ord(char)
+    if char in _SHORT:
+        return _SHORT[char]
+    if code < 0x80 or 0xDC80 <= code <= 0xDCFF:
+        return rf"\x{code & 0xFF:02x}"
+    return rf"\u{code:04x}" if code <= 0xFFFF else rf"\U{code:08x}"

@@ -1,0 +1,35 @@
+"""The one exception that users see, and the wording of a mistyped choice."""
+
+from collections.abc import Iterable
+
+
+class InspectorError(Exception):
+    """Bad input, or something that can't be had. The message is one line: cause, then remedy."""
+
+
+class UnavailableError(InspectorError):
+    """A vocabulary is neither cached nor to be downloaded."""
+
+
+def nearest(value: str, choices: Iterable[str], cutoff: float = 0.4) -> list[str]:
+    """Up to three choices that look most like `value`, ignoring case."""
+    from difflib import get_close_matches
+
+    by_key = {choice.lower(): choice for choice in choices}
+    return [by_key[key] for key in get_close_matches(value.lower(), by_key, 3, cutoff)]
+
+
+def unknown_choice(what: str, value: str, choices: Iterable[str], hint: str = "") -> InspectorError:
+    """Lists a few choices in full, and of many only the nearest."""
+    names = list(dict.fromkeys(choices))
+    if len(names) <= 12:
+        remedy = f"Choose from: {', '.join(names)}."
+    else:
+        remedy = f"Nearest: {', '.join(nearest(value, names) or names[:3])}."
+    return InspectorError(f"Unknown {what} '{value}'. {remedy} {hint}".rstrip())
+
+
+def check_choice(what: str, value: str, choices: Iterable[str]) -> None:
+    names = list(choices)
+    if value not in names:
+        raise unknown_choice(what, value, names)

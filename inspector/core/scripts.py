@@ -1,0 +1,70 @@
+"""Unicode scripts and blocks of characters, and the names that people give to scripts."""
+
+from collections import Counter
+from functools import cache
+
+from fontTools import unicodedata as unicode_tables
+from fontTools.unicodedata.Scripts import NAMES
+
+from inspector.core.errors import unknown_choice
+
+_NO_SCRIPT = frozenset({"Common", "Inherited", "Unknown"})
+
+_EVERYDAY_NAMES = {
+    "Arabic": "farsi persian urdu pashto",
+    "Bengali": "assamese bangla",
+    "Cyrillic": "bulgarian kazakh russian serbian ukrainian",
+    "Devanagari": "hindi marathi nepali sanskrit",
+    "Ethiopic": "amharic tigrinya",
+    "Gurmukhi": "punjabi",
+    "Han": "chinese cjk hans hant hanja hanzi kanji mandarin",
+    "Han Hiragana Katakana": "japanese jpan",
+    "Hangul": "korean kore",
+    "Hiragana Katakana": "kana hrkt",
+    "Latin": "english french german roman spanish turkish vietnamese",
+    "Myanmar": "burmese shan",
+    "Oriya": "odia",
+}
+
+
+@cache
+def script_of(char: str) -> str:
+    """The Script property, so `Common` for a digit."""
+    return str(NAMES[unicode_tables.script(char)])
+
+
+def block_of(char: str) -> str:
+    return str(unicode_tables.block(char))
+
+
+def script_lengths(text: str) -> dict[str, int]:
+    """How many characters each script has: "A股 1" gives {"Latin": 1, "Han": 1}."""
+    counts = Counter(map(script_of, text))
+    return {script: n for script, n in counts.items() if script not in _NO_SCRIPT}
+
+
+def scripts_of(text: str) -> tuple[str, ...]:
+    return tuple(sorted(set(map(script_of, text)) - _NO_SCRIPT))
+
+
+@cache
+def script_names() -> dict[str, tuple[str, ...]]:
+    """Every name that a user may type, and the scripts that it stands for."""
+    scripts = {code: name for code, name in NAMES.items() if name not in _NO_SCRIPT}
+    names: dict[str, tuple[str, ...]] = {name: (name,) for name in sorted(scripts.values())}
+    for meaning, everyday in _EVERYDAY_NAMES.items():
+        names |= dict.fromkeys(everyday.split(), tuple(meaning.split()))
+    return names | {code: (name,) for code, name in scripts.items() if code != "Hrkt"}
+
+
+def parse_script(name: str) -> tuple[str, ...]:
+    """`Hani` and `chinese` give ("Han",); `japanese` gives three scripts."""
+    for known, scripts in script_names().items():
+        if _key(known) == _key(name):
+            return scripts
+    spelled_out = (known for known in script_names() if known not in NAMES or NAMES[known] == known)
+    raise unknown_choice("script", name, spelled_out)
+
+
+def _key(name: str) -> str:
+    return name.lower().replace("_", "").replace("-", "").replace(" ", "")

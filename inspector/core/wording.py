@@ -1,0 +1,20 @@
+"""Counts, sizes and limits as messages spell them."""
+
+from collections.abc import Sequence
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    """count(1200, "token") is "1,200 tokens"."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def size(number: int) -> str:
+    if number >= 10**9:
+        return f"{number / 10**9:.1f} GB"
+    return f"{number / 10**6:.1f} MB" if number >= 10**5 else f"{number / 10**3:.1f} KB"
+
+
+def some(names: Sequence[str], most: int = 5) -> str:
+    """some(["a", "b", "c"], 2) is "a, b and 1 more"."""
+    rest = len(names) - most
+    return ", ".join(names[:most]) + (f" and {rest:,} more" if rest > 0 else "")
