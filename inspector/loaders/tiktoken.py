@@ -1,0 +1,82 @@
+"""`.tiktoken`: a line for each token, with its bytes in base64 and its rank, which is its id."""
+
+import re
+from binascii import a2b_base64, b2a_base64
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+from inspector.core.merges import RankedMerges
+from inspector.core.rules import PATTERNS, TiktokenRules
+from inspector.core.vocabulary import Vocabulary
+from inspector.loaders import limits
+from inspector.loaders.file import File
+
+GUESSED_PATTERN = "o200k"
+
+_LINE = re.compile(
+    r"[ \t]*((?:[A-Za-z0-9+/]{4})*+(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?|=)[ \t]+([0-9]{1,10})\s*"
+)
+_CHUNK = 1 << 17
+_strict_base64 = partial(a2b_base64, strict_mode=True)
+
+
+def sniff(file: File) -> bool:
+    lines = [line for text in file.first_lines[:20] for line in text.split("\r") if line]
+    return bool(lines) and 2 * sum(bool(_LINE.fullmatch(line)) for line in lines) >= len(lines)
+
+
+def load(file: File) -> Vocabulary:
+    content = file.utf8()
+    limits.check_count(content.rstrip().count(b"\n") + 1)
+    ids, data = _read_tidy(content) or _read_any(content)
+    return Vocabulary(
+        format="tiktoken",
+        model="BPE",
+        ids=ids,
+        data=data,
+        merges=RankedMerges(ids, data, first_id=0),
+        rules=TiktokenRules(PATTERNS[GUESSED_PATTERN]),
+        guess=f"the file holds no pattern, so {GUESSED_PATTERN}'s is a guess; --pattern gives yours",
+    )
+
+
+def dump(tokens: Iterable[tuple[int, bytes]]) -> bytes:
+    return b"".join(
+        b"%s %d\n" % (b2a_base64(data, newline=False) or b"=", rank) for rank, data in tokens
+    )
+
+
+def _read_tidy(content: bytes) -> tuple[Sequence[int], list[bytes]] | None:
+    """The usual file, with ranks 0, 1, 2 and so on: read in C, a chunk at a time to save memory."""
+    data: list[bytes] = []
+    start = 0
+    while start < len(content):
+        end = content.find(b"\n", start + _CHUNK) + 1 or len(content)
+        fields = content[start:end].split()
+        ranks = range(len(data), len(data) + content.count(b"\n", start, end))
+        if len(fields) != 2 * len(ranks):
+            return None
+        if b" ".join(fields[1::2]) + b" " != b"%d " * len(ranks) % tuple(ranks):
+            return None
+        try:
+            data += map(_strict_base64, fields[::2])
+        except ValueError:
+            return None
+        start = end
+    return range(len(data)), data
+
+
+def _read_any(content: bytes) -> tuple[Sequence[int], list[bytes]]:
+    tokens: dict[int, bytes] = {}
+    for number, line in enumerate(content.splitlines(), 1):
+        if not line.strip():
+            continue
+        match = _LINE.fullmatch(line.decode("latin-1"))
+        if not match:
+            raise limits.damaged(f"line {number} is not a token in base64 and a rank")
+        rank = int(match[2])
+        if rank in tokens:
+            raise limits.damaged(f"line {number} gives rank {rank} to a second token")
+        tokens[rank] = a2b_base64(match[1].removeprefix("="))  # Whisper's empty token is `=`
+    ids = sorted(tokens)
+    return ids, [tokens[rank] for rank in ids]
