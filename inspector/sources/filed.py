@@ -1,0 +1,73 @@
+"""Local copies of known vocabularies, filed under their names for machines with no network."""
+
+from pathlib import Path
+from typing import TypedDict
+
+from inspector.core.errors import InspectorError
+from inspector.core.files import cache_folder, replacing
+from inspector.loaders.detect import load_path
+from inspector.loaders.file import File
+from inspector.loaders.gguf_metadata import read_metadata
+from inspector.sources import openai
+from inspector.sources.catalogue import CATALOGUE, Known
+from inspector.sources.recognise import identify
+
+
+class KnownRow(TypedDict):
+    vocab: str
+    about: str
+    aliases: list[str]
+    source: str
+    cached: bool
+
+
+def path_of(known: Known) -> Path | None:
+    """The first of the copied files; their partners lie beside it."""
+    path = cache_folder() / "vocabs" / known.name / "filed"
+    return path if path.is_file() else None
+
+
+def add(path: Path) -> Known:
+    vocabulary = load_path(path)
+    known = identify(vocabulary)
+    if known is None:
+        raise InspectorError(
+            f"{path} is no known vocabulary (its digest is {vocabulary.digest[:12]}). "
+            "Use it by its path, with -v."
+        )
+    if known.encoding:
+        openai.store_tokens(known, vocabulary)
+        return known
+    folder = cache_folder() / "vocabs" / known.name
+    first, *partners = vocabulary.files
+    copies = {folder / partner.name: partner for partner in partners} | {folder / "filed": first}
+    for copy, original in copies.items():
+        with File(original).open() as source, replacing(copy, make_folder=True) as stream:
+            size = -1
+            if vocabulary.format == "gguf":  # leave the tensors behind
+                read_metadata(source)
+                size = source.tell()
+                source.seek(0)
+            stream.write(source.read(size))
+    return known
+
+
+def known_rows() -> list[KnownRow]:
+    return [
+        {
+            "vocab": known.name,
+            "about": known.about,
+            "aliases": known.aliases.split(),
+            "source": "OpenAI" if known.encoding else known.repository or "built in",
+            "cached": _is_cached(known),
+        }
+        for known in CATALOGUE
+    ]
+
+
+def _is_cached(known: Known) -> bool:
+    from inspector.sources import hub
+
+    if known.encoding:
+        return openai.cached(known) is not None
+    return not known.repository or path_of(known) is not None or hub.is_cached(known.repository)

@@ -1,0 +1,25 @@
+"""Whether the network may be used, and who hears about downloads."""
+
+import os
+from dataclasses import dataclass
+
+from inspector.core.progress import Progress, silent
+
+
+@dataclass(frozen=True)
+class Network:
+    forbidden: bool = False
+    progress: Progress = silent
+
+    @property
+    def offline(self) -> bool:
+        switches = (os.environ.get(name, "") for name in ("INSPECTOR_OFFLINE", "HF_HUB_OFFLINE"))
+        return self.forbidden or any(s.lower() in ("1", "true", "yes", "on") for s in switches)
+
+    @property
+    def timeout(self) -> float:
+        """Seconds of silence after which a server is given up."""
+        try:
+            return max(float(os.environ.get("INSPECTOR_TIMEOUT", "")), 0.1)
+        except ValueError:
+            return 10

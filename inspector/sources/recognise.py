@@ -1,0 +1,63 @@
+"""Telling which known vocabulary a file holds, and adding what the file leaves out."""
+
+import hashlib
+from dataclasses import replace
+from pathlib import Path
+
+from inspector.core.rules import PipelineRules, TiktokenRules, split_steps
+from inspector.core.vocabulary import Vocabulary
+from inspector.sources.catalogue import CATALOGUE, Known
+
+
+def file_hash(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def identify(vocabulary: Vocabulary) -> Known | None:
+    ordinary = len(vocabulary) - len(vocabulary.reserved)
+    alike = [known for known in CATALOGUE if known.ordinary == ordinary]
+    if alike and vocabulary.format == "tiktoken" and vocabulary.files[0].is_file():
+        actual = file_hash(vocabulary.files[0])
+        if known := next((known for known in alike if known.file_hash == actual), None):
+            return known
+    return next((known for known in alike if known.digest == vocabulary.digest), None)
+
+
+def complete(vocabulary: Vocabulary, known: Known | None) -> Vocabulary:
+    """Knowledge only replaces guesses: a file's own settings outrank it."""
+    if known is None:
+        return vocabulary
+    vocabulary = replace(vocabulary, known_as=known.name)
+    if known.rules is None or vocabulary.guess is None:
+        return vocabulary
+    vocabulary = with_pattern(vocabulary, known.rules)
+    if vocabulary.format != "tiktoken":
+        return vocabulary
+    specials = known.specials()
+    ids, data = list(vocabulary.ids), list(vocabulary.data)
+    for token_id in sorted(specials):
+        row = len(ids) if token_id > ids[-1] else ids.index(token_id + 1)  # p50k leaves a gap
+        ids.insert(row, token_id)
+        data.insert(row, specials[token_id].encode())
+    return replace(vocabulary, ids=ids, data=data, reserved=dict.fromkeys(specials, "special"))
+
+
+def with_pattern(vocabulary: Vocabulary, cut: TiktokenRules) -> Vocabulary:
+    rules = vocabulary.rules
+    if isinstance(rules, TiktokenRules):
+        return replace(vocabulary, rules=replace(cut, nfc=cut.nfc or rules.nfc), guess=None)
+    if not isinstance(rules, PipelineRules):
+        return vocabulary
+    step = split_steps(cut.pattern)
+    if rules.settings.get("version") != "2.0":
+        step = {"type": "Split", "pattern": {"Regex": cut.pattern}, "behavior": "Isolated"}
+        steps = [step | {"invert": False}]
+        if vocabulary.spelling.byte_table:
+            flags = dict.fromkeys(("add_prefix_space", "trim_offsets", "use_regex"), False)
+            steps.append({"type": "ByteLevel", **flags})
+        step = {"type": "Sequence", "pretokenizers": steps}
+    settings = rules.settings | {"pre_tokenizer": step}
+    if cut.nfc:
+        settings["normalizer"] = {"type": "NFC"}
+    return replace(vocabulary, rules=PipelineRules(settings), guess=None)

@@ -1,0 +1,20 @@
+"""Train the built-in `sample` vocabulary from the model-written corpus in samples/corpus."""
+
+import sys
+from pathlib import Path
+
+from inspector.core.textfile import read_blocks
+from inspector.sources.choose import SAMPLE
+from inspector.text import training
+
+CORPUS = Path(__file__).parents[1] / "samples" / "corpus"
+MERGES = 1500
+
+
+def main(destination: Path) -> None:
+    corpus = training.corpus_of_texts(map(read_blocks, sorted(CORPUS.glob("*.txt"))))
+    training.save(destination, corpus, training.learn(corpus, MERGES, "smallest"))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if sys.argv[1:] else SAMPLE)
