@@ -1,0 +1,36 @@
+"""The encoder of a vocabulary. Only the library that is needed gets imported."""
+
+from inspector.core.errors import InspectorError
+from inspector.core.rules import NoRules, PipelineRules, SentencePieceRules, TiktokenRules
+from inspector.core.vocabulary import Vocabulary, per_vocabulary
+from inspector.text.library import Encoder
+
+
+@per_vocabulary
+def encoder_for(vocabulary: Vocabulary) -> Encoder:
+    match rules := vocabulary.rules:
+        case TiktokenRules():
+            from inspector.text.with_tiktoken import TiktokenEncoder
+
+            return TiktokenEncoder(vocabulary, rules)
+        case PipelineRules():
+            from inspector.text.with_tokenizers import TokenizersEncoder
+
+            return TokenizersEncoder(vocabulary, rules)
+        case SentencePieceRules():
+            from inspector.text.with_sentencepiece import SentencePieceEncoder
+
+            return SentencePieceEncoder(vocabulary, rules)
+        case NoRules(reason):
+            raise InspectorError(
+                f"{vocabulary.name} can't encode text: {reason}. Give the model's whole folder."
+            )
+
+
+def check_text(text: str) -> None:
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        raise InspectorError(
+            "The text is not valid UTF-8. Put it in a file, and name its encoding with --encoding."
+        ) from error

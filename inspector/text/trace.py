@@ -1,0 +1,169 @@
+"""How each pre-token became its tokens. The library gives the ids; this only explains them."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate, groupby
+from typing import Literal, NamedTuple
+
+from inspector.core.bpe import S, Step, replay
+from inspector.core.merges import ListedMerges, RankedMerges
+from inspector.core.rules import PipelineRules
+from inspector.core.spelling import byte_piece
+from inspector.core.vocabulary import Vocabulary, per_vocabulary
+from inspector.text.encoders import encoder_for
+from inspector.text.library import PreToken
+from inspector.text.split import Split
+
+How = Literal["merge", "whole", "added", "longest-match", "score", "unknown"]
+
+
+class Move(NamedTuple):
+    """One token comes into being over the bytes `start` to `end` of its pre-token."""
+
+    how: How
+    id: int
+    start: int
+    end: int
+    seam: int | None = None
+    rank: int | None = None
+    score: float | None = None
+
+
+@dataclass(frozen=True)
+class Course:
+    """What happened to one pre-token."""
+
+    data: bytes
+    moves: list[Move]
+    ids: list[int]
+
+
+def trace(split: Split) -> list[Course]:
+    vocabulary = split.vocabulary
+    if vocabulary.merges is None:
+        return _read_off(split)
+    courses = {pretoken: _replay(vocabulary, pretoken) for pretoken in set(split.pretokens)}
+    return [courses[pretoken] for pretoken in split.pretokens]
+
+
+def agrees(split: Split, courses: list[Course]) -> bool:
+    return [token_id for course in courses for token_id in course.ids] == split.ids
+
+
+def _read_off(split: Split) -> list[Course]:
+    """WordPiece and Unigram pick each token in one move, so the result is its own history."""
+    vocabulary, unknown = split.vocabulary, encoder_for(split.vocabulary).unknown
+    last = len(split.pretokens)
+    courses = []
+    for number, group in groupby(
+        split.pieces, lambda p: min(bisect_right(split.cuts, p.start), last)
+    ):
+        offset, pretoken, moves = split.cuts[number - 1], split.pretokens[number - 1], []
+        for token_id, start, end in group:
+            how: How = "unknown" if token_id == unknown else "longest-match"
+            score = None
+            if token_id == pretoken.added:
+                how = "added"
+            elif vocabulary.scores is not None and token_id != unknown:
+                how, score = "score", vocabulary.scores[vocabulary.row_of(token_id)]
+            moves.append(Move(how, token_id, start - offset, end - offset, score=score))
+        courses.append(Course(pretoken.data, moves, [move.id for move in moves]))
+    return courses
+
+
+def _replay(vocabulary: Vocabulary, pretoken: PreToken) -> Course:
+    data, merges = pretoken.data, vocabulary.merges
+    if pretoken.added is not None:
+        return Course(data, [Move("added", pretoken.added, 0, len(data))], [pretoken.added])
+    if isinstance(merges, ListedMerges):
+        moves, ids = _replay_list(vocabulary, merges, data)
+        whole = merges.id_of.get("".join(vocabulary.spelling.symbols(data)))
+    else:
+        assert merges is not None
+        moves, ids = _replay_ranks(vocabulary, merges, data)
+        whole = merges.order[merges.place_of[data]] if data in merges.place_of else None
+    looked_up = encoder_for(vocabulary).whole_first and whole not in vocabulary.reserved
+    if looked_up and whole is not None and ids != [whole]:
+        return Course(data, [Move("whole", whole, 0, len(data))], [whole])
+    return Course(data, moves, ids)
+
+
+def _replay_list(
+    vocabulary: Vocabulary, merges: ListedMerges, data: bytes
+) -> tuple[list[Move], list[int]]:
+    """tokenizers deals with the symbols that it lacks before it merges."""
+    id_of, unknown = merges.id_of, encoder_for(vocabulary).unknown
+    rules = vocabulary.rules
+    fused = isinstance(rules, PipelineRules) and rules.settings["model"].get("fuse_unk")
+    units = [bytes([b]) for b in data] if vocabulary.byte_level else _characters(data)
+    spelled = merges.end_word(vocabulary.spelling.symbols(data))
+    symbols: list[str] = []
+    starts: list[int] = []
+    for symbol, unit, start in zip(spelled, units, _offsets(units), strict=False):
+        if symbol in id_of:
+            stand_ins = [symbol]
+        elif vocabulary.byte_pieces:
+            stand_ins = [byte_piece(byte) for byte in unit]
+        else:
+            stand_ins = [""] if unknown is not None and not (fused and symbols[-1:] == [""]) else []
+        symbols += stand_ins
+        starts += range(start, start + len(stand_ins))
+    result, steps = replay(symbols, merges.join)
+    moves = [
+        Move("merge", id_of[step.merged], *span, rank=int(step.priority))
+        for step, span in zip(steps, _spans(steps, [*starts, len(data)]), strict=True)
+    ]
+    ids = (id_of.get(symbol, unknown) if symbol else unknown for symbol in result)
+    return moves, [token_id for token_id in ids if token_id is not None]
+
+
+def _replay_ranks(
+    vocabulary: Vocabulary, merges: RankedMerges, data: bytes
+) -> tuple[list[Move], list[int]]:
+    """tiktoken and sentencepiece merge first, and then deal with the symbols that they lack."""
+    order, place_of, scores = merges.order, merges.place_of, vocabulary.scores
+
+    def join_by_score(left: bytes, right: bytes) -> tuple[float, bytes] | None:
+        place = place_of.get(left + right)  # equal scores are a tie, which equal ranks never are
+        return None if place is None or not scores else (-scores[order[place]], left + right)
+
+    symbols = merges.symbols(data)
+    result, steps = replay(symbols, join_by_score if scores else merges.join)
+    moves = []
+    for step, span in zip(steps, _spans(steps, _offsets(symbols)), strict=True):
+        token_id = order[place_of[step.merged]]
+        moves.append(Move("merge", token_id, *span, rank=merges.rank(token_id, step.merged)))
+    unknown, ids = encoder_for(vocabulary).unknown, []
+    for symbol in result:
+        if symbol in place_of:
+            ids.append(order[place_of[symbol]])
+        elif byte_ids := _byte_piece_ids(vocabulary):
+            ids += [byte_ids[byte] for byte in symbol if byte in byte_ids]
+        elif unknown is not None and ids[-1:] != [unknown]:
+            ids.append(unknown)
+    return moves, ids
+
+
+def _spans(steps: list[Step[S]], offsets: Sequence[int]) -> list[tuple[int, int, int]]:
+    """The start, end and seam of each merge in bytes, from the offsets of the first symbols."""
+    after = list(range(1, len(offsets) + 1))
+    spans = []
+    for step in steps:
+        seam = after[step.start]
+        after[step.start] = after[seam]
+        spans.append((offsets[step.start], offsets[after[seam]], offsets[seam]))
+    return spans
+
+
+def _offsets(units: list[bytes]) -> list[int]:
+    return [0, *accumulate(map(len, units))]
+
+
+def _characters(data: bytes) -> list[bytes]:
+    return [char.encode() for char in data.decode("utf-8", "replace")]
+
+
+@per_vocabulary
+def _byte_piece_ids(vocabulary: Vocabulary) -> dict[int, int]:
+    return {vocabulary[token_id].data[0]: token_id for token_id in vocabulary.byte_pieces}

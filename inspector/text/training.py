@@ -1,0 +1,162 @@
+"""Training a vocabulary: from a corpus to merges, and from merges to a file."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import TypedDict
+
+import regex
+
+from inspector.core.display import display
+from inspector.core.errors import InspectorError, check_choice
+from inspector.core.files import replacing
+from inspector.core.progress import Progress, silent
+from inspector.core.rules import PATTERNS, pipeline, split_steps
+from inspector.core.spelling import to_table
+from inspector.loaders import tiktoken
+from inspector.text.learn import Learned, Ties, Word
+from inspector.text.learn_fast import learn_fast
+
+# A saved .tiktoken holds no pattern, so training uses the one that its reader will guess.
+PATTERN = PATTERNS[tiktoken.GUESSED_PATTERN]
+
+
+class RunnerUp(TypedDict):
+    pair: list[str]
+    count: int
+
+
+class MergeRow(TypedDict):
+    step: int
+    pair: list[str]
+    count: int
+    symbols: int
+    hex: list[str]
+    runners_up: list[RunnerUp]
+
+
+@dataclass(frozen=True)
+class Corpus:
+    words: dict[Word, int]
+    byte_level: bool
+
+    @property
+    def symbols(self) -> int:
+        return sum(len(word) * count for word, count in self.words.items())
+
+
+def corpus_of_texts(texts: Iterable[Iterable[str]]) -> Corpus:
+    """Each text comes in blocks, and is cut into pre-tokens, whose symbols are bytes."""
+    counts: Counter[str] = Counter()
+    cut = regex.compile(PATTERN).findall
+    for blocks in texts:
+        open_end: list[str] = []
+        for block in blocks:
+            words = cut("".join(open_end) + block)
+            open_end = words[-3:]  # the next block may lengthen or rejoin these
+            counts.update(words[:-3])
+        counts.update(open_end)
+    single = [bytes([byte]) for byte in range(256)]
+    words_of_bytes = {tuple(map(single.__getitem__, w.encode())): n for w, n in counts.items()}
+    return Corpus(words_of_bytes, byte_level=True)
+
+
+def corpus_of_counts(counts: Mapping[str, int]) -> Corpus:
+    return Corpus({tuple(map(str.encode, w)): n for w, n in counts.items() if n > 0}, False)
+
+
+def parse_counts(text: str) -> dict[str, int]:
+    """ "low:5,lower:2" gives {"low": 5, "lower": 2}."""
+    counts: Counter[str] = Counter()
+    for item in filter(None, map(str.strip, text.split(","))):
+        if not (match := regex.fullmatch(r"([^\s\p{Cs}]+)\s*:\s*([1-9][0-9]{0,14})", item)):
+            raise InspectorError(
+                f"'{item}' is not a word and its count. Write them as low:5,lower:2."
+            )
+        counts[match[1]] += int(match[2])
+    return counts
+
+
+def learn(corpus: Corpus, merges: int, ties: Ties, progress: Progress = silent) -> list[Learned]:
+    check_choice("tie rule", ties, ("smallest", "first"))
+    learned = []
+    for merge in islice(learn_fast(corpus.words, ties), max(merges, 0)):
+        learned.append(merge)
+        progress("Learning merges", len(learned), merges)
+    return learned
+
+
+def merge_rows(learned: Sequence[Learned]) -> list[MergeRow]:
+    return [
+        {
+            "step": step,
+            "pair": [display(symbol) for symbol in merge.pair],
+            "count": merge.occurrences,
+            "symbols": merge.symbols,
+            "hex": [symbol.hex() for symbol in merge.pair],
+            "runners_up": [
+                {"pair": [display(symbol) for symbol in pair], "count": count}
+                for pair, count in merge.runners_up
+            ],
+        }
+        for step, merge in enumerate(learned, 1)
+    ]
+
+
+def check_destination(path: Path, corpus: Corpus) -> None:
+    """Said before training, so that no long run is lost to a wrong name."""
+    if path.suffix not in (".json", ".tiktoken"):
+        raise InspectorError(f"Can't tell a format from {path}. End it in .json or .tiktoken.")
+    if not path.parent.is_dir():
+        raise InspectorError(f"Can't write {path}: there is no such folder. Make it first.")
+    if path.suffix == ".tiktoken" and any(len(s) > 1 for word in corpus.words for s in word):
+        raise InspectorError(
+            "A .tiktoken file starts from bytes, and these words have longer characters. "
+            "Save as .json."
+        )
+
+
+def save(path: Path, corpus: Corpus, learned: Sequence[Learned]) -> None:
+    pairs = [merge.pair for merge in learned]
+    base = [bytes([byte]) for byte in range(256)]
+    if not corpus.byte_level and path.suffix == ".json":
+        base = sorted({symbol for word in corpus.words for symbol in word})
+    tokens = list(dict.fromkeys([*base, *(left + right for left, right in pairs)]))
+    if path.suffix == ".tiktoken":
+        content = tiktoken.dump(enumerate(tokens))
+    else:
+        spell = to_table if corpus.byte_level else bytes.decode
+        model = {
+            "type": "BPE",
+            "byte_level": corpus.byte_level,
+            "vocab": {spell(token): token_id for token_id, token in enumerate(tokens)},
+            "merges": [[spell(left), spell(right)] for left, right in pairs],
+        }
+        cut, decoder = {"type": "WhitespaceSplit"}, {"type": "Fuse"}
+        if corpus.byte_level:
+            cut, decoder = split_steps(PATTERN), {"type": "ByteLevel"}
+        settings = pipeline(model, pre_tokenizer=cut, decoder=decoder).settings
+        content = json.dumps(settings, ensure_ascii=False).encode()
+    with replacing(path) as stream:
+        stream.write(content)
+
+
+def train(
+    corpus: str | Mapping[str, int],
+    merges: int,
+    *,
+    ties: Ties = "smallest",
+    save_as: str | os.PathLike[str] | None = None,
+) -> list[MergeRow]:
+    """Learn BPE over the bytes of a text, or over the characters of counted words."""
+    words = corpus_of_texts([[corpus]]) if isinstance(corpus, str) else corpus_of_counts(corpus)
+    if save_as:
+        check_destination(Path(save_as), words)
+    learned = learn(words, merges, ties)
+    if save_as:
+        save(Path(save_as), words, learned)
+    return merge_rows(learned)

@@ -1,0 +1,90 @@
+"""Encoding by a tokenizer.json's pipeline, with tokenizers."""
+
+import json
+from functools import cached_property
+
+from tokenizers import Tokenizer
+
+from inspector.core.merges import ListedMerges
+from inspector.core.rules import Json, PipelineRules
+from inspector.core.vocabulary import Vocabulary
+from inspector.text.library import PreToken, calling
+from inspector.text.pretokenizer import PreTokenizer
+
+_FLAGS = dict.fromkeys(("single_word", "lstrip", "rstrip", "normalized", "special"), False)
+_LEFT_OUT = dict.fromkeys(("truncation", "padding", "post_processor", "role_to_token"))
+
+
+class TokenizersEncoder:
+    """The library gets row numbers as ids, because it renumbers added tokens after a gap."""
+
+    library = "tokenizers"
+
+    def __init__(self, vocabulary: Vocabulary, rules: PipelineRules) -> None:
+        self._vocabulary = vocabulary
+        self._settings = {k: v for k, v in rules.settings.items() if k not in _LEFT_OUT}
+        self.whole_first = bool(rules.settings["model"].get("ignore_merges"))
+        self._dense = vocabulary.ids[-1] == len(vocabulary) - 1
+        with calling(self.library, vocabulary):
+            self.unknown = self._find_unknown()
+            added = [t | {"id": vocabulary.row_of(t["id"])} for t in self._added_tokens()]
+            spec = self._settings | {"model": self._model(), "added_tokens": added}
+            self._tokenizer = Tokenizer.from_str(json.dumps(spec)).compile()
+
+    def encode(self, text: str) -> list[int]:
+        with calling(self.library, self._vocabulary):
+            rows = self._tokenizer.encode(text, add_special_tokens=False).ids
+        return rows if self._dense else [self._vocabulary.ids[row] for row in rows]
+
+    def pretokens(self, text: str) -> list[PreToken]:
+        with calling(self.library, self._vocabulary):
+            return self._pretokenizer(text)
+
+    @cached_property
+    def _pretokenizer(self) -> PreTokenizer:
+        empty: Json = {"type": "BPE", "vocab": {}, "merges": []}
+        old = json.dumps(self._settings | {"model": empty, "added_tokens": []})
+        settings = json.loads(Tokenizer.from_str(old).to_str())  # written back as version 2.0
+        return PreTokenizer(settings, self._added_tokens(), self._vocabulary.spelling.space)
+
+    def _find_unknown(self) -> int | None:
+        model, vocabulary = self._settings["model"], self._vocabulary
+        entries = vocabulary.entries or ()
+        if model.get("unk_token") in entries:
+            return vocabulary.ids[entries.index(model["unk_token"])]
+        return None if model.get("unk_id") is None else int(model["unk_id"])
+
+    def _added_tokens(self) -> list[Json]:
+        vocabulary, entries = self._vocabulary, self._vocabulary.entries or ()
+        listed = {token["id"]: token for token in self._settings.get("added_tokens") or ()}
+        return [
+            _FLAGS | listed.get(i, {"id": i, "content": entries[vocabulary.row_of(i)]})
+            for i, kind in vocabulary.reserved.items()
+            if kind == "added" and vocabulary[i].data
+        ]
+
+    def _model(self) -> Json:
+        vocabulary, model = self._vocabulary, dict(self._settings["model"])
+        entries = list(vocabulary.entries or ())
+        special = {i for i, kind in vocabulary.reserved.items() if kind == "special"}
+        for token_id in special:  # renamed, or a Unigram model would find `<s>` in plain text
+            entries[vocabulary.row_of(token_id)] = f"\uffff{token_id}\uffff"
+        if self.unknown is not None and "unk_token" in model:
+            model["unk_token"] = entries[vocabulary.row_of(self.unknown)]
+        if vocabulary.scores is not None:
+            return model | {"vocab": list(zip(entries, vocabulary.scores, strict=True))}
+        model["vocab"] = {entry: row for row, entry in enumerate(entries)}
+        if isinstance(merges := vocabulary.merges, ListedMerges):
+            # An added token that is in the model too has the model's spelling there.
+            model["vocab"] |= {
+                entry: vocabulary.row_of(i)
+                for entry, i in merges.id_of.items()
+                if vocabulary.reserved.get(i) == "added"
+            }
+            model["dropout"] = None
+            model["merges"] = [
+                pair
+                for pair, (_, merged) in merges.pairs.items()
+                if not special or special.isdisjoint(map(merges.id_of.get, (*pair, merged)))
+            ]
+        return model
