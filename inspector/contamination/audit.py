@@ -1,0 +1,87 @@
+"""The detector's findings on one vocabulary, together with the user's verdicts."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from threading import Lock
+
+from inspector.contamination.cache import findings_of
+from inspector.contamination.findings import Finding, Reason
+from inspector.contamination.review import Mark, ReviewFile
+from inspector.contamination.terms import match_key, read_lexicon
+from inspector.core.progress import Progress, silent
+from inspector.core.utf8 import loose
+from inspector.core.vocabulary import Vocabulary
+
+AnyPath = str | PathLike[str]
+
+
+class Audit:
+    """Nothing is read or detected until it is asked for.
+
+    `lexicons` are files of the user's own terms. `review` is the file of verdicts, by default the
+    one in the user's data folder.
+    """
+
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        *,
+        lexicons: Iterable[AnyPath] = (),
+        review: AnyPath | None = None,
+        progress: Progress = silent,
+    ) -> None:
+        self.vocabulary = vocabulary
+        self.review_file = ReviewFile(Path(review) if review else None)
+        self.progress = progress
+        self._own_terms = [term for path in lexicons for term in read_lexicon(Path(path))]
+        self._detected: dict[int, Finding] | None = None
+        self._detecting = Lock()
+
+    @property
+    def ready(self) -> bool:
+        """Whether `detected` can be had without waiting."""
+        return self._detected is not None
+
+    @property
+    def detected(self) -> dict[int, Finding]:
+        """What the detector found, whatever the verdicts."""
+        with self._detecting:
+            if self._detected is None:
+                self._detected = findings_of(self.vocabulary, self._own_terms, self.progress)
+            return self._detected
+
+    @cached_property
+    def marks(self) -> dict[int, Mark]:
+        return self.review_file.marks(self.vocabulary)
+
+    def mark(self, token_id: int) -> Mark:
+        return self.marks.get(token_id, Mark())
+
+    def change_marks(
+        self, ids: Iterable[int], edit: Callable[[int, Mark], Mark]
+    ) -> dict[int, Mark]:
+        """Saved at once. Returns the marks as they were."""
+        before = self.review_file.change(self.vocabulary, ids, edit)
+        self.marks = self.review_file.marks(self.vocabulary)
+        return before
+
+    def finding(self, token_id: int) -> Finding | None:
+        """A confirmed token is `likely` whatever the detector says, and a dismissed one is clean."""
+        verdict, found = self.mark(token_id).verdict, self.detected.get(token_id)
+        if verdict != "confirmed":
+            return None if verdict else found
+        own_text = match_key(loose(self.vocabulary[token_id].data)).strip()
+        found = found or Finding(token_id, "odd", "likely", (), own_text)
+        reason = Reason("review", "confirmed by you", found.category, "likely")
+        return replace(found, level="likely", reasons=(*found.reasons, reason))
+
+    def findings(self) -> list[Finding]:
+        ids = sorted({*self.marks, *self.detected})
+        return [finding for finding in map(self.finding, ids) if finding]
+
+    def masked(self) -> Vocabulary:
+        """The vocabulary with its explicit tokens hidden, dismissed or not."""
+        return self.vocabulary.masking(i for i, found in self.detected.items() if found.explicit)

@@ -1,0 +1,51 @@
+"""Findings kept on disk, so that only the first command on a vocabulary waits for the detector."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from inspector.contamination.findings import Finding, Reason
+from inspector.contamination.terms import Term, built_in
+from inspector.core.errors import InspectorError
+from inspector.core.files import cache_folder, replacing
+from inspector.core.progress import Progress
+from inspector.core.vocabulary import Vocabulary
+
+
+def findings_of(
+    vocabulary: Vocabulary, own_terms: Sequence[Term], progress: Progress
+) -> dict[int, Finding]:
+    path = cache_folder() / "findings" / _key(vocabulary, own_terms)
+    with suppress(OSError, ValueError, TypeError):
+        checksum, _, content = path.read_bytes().partition(b"\n")
+        if checksum == _checksum(content):
+            return {
+                i: Finding(i, category, level, tuple(Reason(*r) for r in reasons), family)
+                for i, category, level, reasons, family in json.loads(content)
+            }
+    from inspector.contamination.detect import detect
+
+    findings = detect(vocabulary, [*built_in(), *own_terms], progress)
+    content = json.dumps([list(vars(finding).values()) for finding in findings.values()]).encode()
+    with suppress(InspectorError), replacing(path, make_folder=True) as stream:
+        stream.write(_checksum(content) + b"\n" + content)
+    return findings
+
+
+def _checksum(content: bytes) -> bytes:
+    return hashlib.sha256(content).hexdigest().encode()
+
+
+def _key(vocabulary: Vocabulary, own_terms: Sequence[Term]) -> str:
+    """All that the findings depend on, the detector's own code and lexicon included."""
+    merges, package = vocabulary.merges, Path(__file__).parent
+    order = hash(tuple(merges.order if merges is not None else vocabulary.scores or ()))
+    facts = (vocabulary.digest, vocabulary.parents_origin, order, hash(vocabulary.continuations))
+    key = hashlib.sha256(ascii((facts, own_terms)).encode())
+    for file in sorted(
+        [*package.rglob("*.py"), *package.rglob("*.tsv"), *package.glob("../core/*.py")]
+    ):
+        key.update(file.read_bytes())
+    return key.hexdigest()[:32]

@@ -1,0 +1,69 @@
+"""The detector: every signal in turn, and then a finding for each token with a reason."""
+
+from collections.abc import Sequence
+
+from inspector.contamination.evidence import Evidence
+from inspector.contamination.families import name_families
+from inspector.contamination.findings import Finding
+from inspector.contamination.signals import (
+    chains,
+    family,
+    fan_out,
+    fragments,
+    identifiers,
+    lexicon,
+    mojibake,
+    pieces,
+    spread,
+    stuffing,
+    surprise,
+)
+from inspector.contamination.terms import Term
+from inspector.core.progress import Progress, silent
+from inspector.core.vocabulary import Vocabulary
+
+
+def _grow(evidence: Evidence) -> None:
+    """Families and spread feed each other until neither finds more."""
+    before = -1
+    while before < len(evidence.likely):
+        before = len(evidence.likely)
+        family.run(evidence)
+        spread.run(evidence)
+
+
+# A signal may build on the reasons of those before it.
+SIGNALS = (
+    lexicon.run,
+    fan_out.run,
+    _grow,
+    stuffing.run,
+    mojibake.run,
+    surprise.run,
+    chains.run,
+    identifiers.run,
+    pieces.run,
+    fragments.run,
+)
+
+
+def detect(
+    vocabulary: Vocabulary, terms: Sequence[Term], progress: Progress = silent
+) -> dict[int, Finding]:
+    """The findings by id, in id order."""
+    evidence = Evidence(vocabulary, terms)
+    for done, signal in enumerate(SIGNALS):
+        progress("Looking for contamination", done, len(SIGNALS))
+        signal(evidence)
+    families = name_families(evidence)
+    findings = (
+        Finding(
+            vocabulary.ids[row],
+            evidence.category(row),
+            evidence.level(row),
+            tuple(evidence.reasons[row]),
+            families[row],
+        )
+        for row in sorted(evidence.reasons)
+    )
+    return {finding.id: finding for finding in findings}

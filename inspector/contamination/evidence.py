@@ -1,0 +1,88 @@
+"""The board on which signals post their reasons, and read each other's."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from inspector.contamination.findings import Category, Level, Reason
+from inspector.contamination.frequency import frequencies, in_each_language
+from inspector.contamination.phrases import UNSPACED, Phrases, is_chinese_word, phrase_key
+from inspector.contamination.terms import Term
+from inspector.core.vocabulary import Vocabulary
+
+SURPRISING = 100
+"""Times rarer in ordinary text than the rank implies."""
+
+TRADES: tuple[Category, ...] = ("gambling", "adult", "game", "video", "spam")
+
+
+@dataclass
+class Evidence:
+    vocabulary: Vocabulary
+    terms: Sequence[Term]
+    reasons: dict[int, list[Reason]] = field(default_factory=dict)
+    """By row."""
+    stems: dict[int, list[str]] = field(default_factory=dict)
+    """By row, what might name the token's family."""
+    hints: dict[int, list[Term]] = field(default_factory=dict)
+    everyday: set[int] = field(default_factory=set)
+    """The rows of everyday words for a topic, which no other signal may make `likely`."""
+    likely: set[int] = field(default_factory=set)
+
+    @cached_property
+    def phrases(self) -> Phrases:
+        return Phrases(self.vocabulary)
+
+    @cached_property
+    def usage(self) -> dict[str, dict[str, float]]:
+        """For each token that is a common word, its share of each language's text."""
+        texts = filter(None, self.vocabulary.texts)
+        return in_each_language({text.strip().lower() for text in texts})
+
+    @cached_property
+    def place(self) -> dict[int, int]:
+        """Each row's place in the order of learning."""
+        order = self.vocabulary.learning_order
+        return dict(zip(order, range(len(order)), strict=True))
+
+    def is_word(self, text: str) -> bool:
+        word = text.strip().lower()
+        if UNSPACED.search(word):
+            return is_chinese_word(phrase_key(word)) or word in frequencies("ja")
+        return word in self.usage
+
+    def post(self, row: int, reason: Reason, stem: str = "") -> None:
+        if row in self.everyday:
+            reason = reason._replace(level="possible")
+        self.reasons.setdefault(row, []).append(reason)
+        if reason.level == "likely":
+            self.likely.add(row)
+        if stem:
+            self.stems.setdefault(row, []).append(stem)
+
+    def level(self, row: int) -> Level:
+        return "likely" if row in self.likely else "possible"
+
+    def category(self, row: int) -> Category:
+        """That of the first of the strongest reasons. `adult` wins, so the mask errs on its side."""
+        reasons = self.reasons[row]
+        if any(reason.category == "adult" for reason in reasons):
+            return "adult"
+        return min(reasons, key=lambda r: (r.category == "odd", r.level != "likely")).category
+
+    def usual_category(self, rows: Iterable[int]) -> Category:
+        votes = Counter(self.category(row) for row in rows if row in self.reasons)
+        return max(votes, key=lambda c: (c != "odd", votes[c]), default="odd")
+
+    def surprising(self, row: int, times: float = SURPRISING) -> bool:
+        return self.phrases.surprise.get(row, 0) >= times
+
+    def riddled(self) -> bool:
+        """Whether most surprising Chinese phrases are known by now to be a trade's."""
+        keys = self.phrases.keys
+        odd = [row for row in self.phrases.surprise if self.surprising(row) and len(keys[row]) > 2]
+        return sum(map(self.in_a_trade, odd)) > max(len(odd) / 2, 20)
+
+    def in_a_trade(self, row: int) -> bool:
+        return row in self.likely and self.category(row) in TRADES

@@ -1,0 +1,57 @@
+"""Naming each finding's family: the stem that it shares with most others of its category."""
+
+from collections import Counter, defaultdict
+
+from inspector.contamination.evidence import Evidence
+from inspector.contamination.findings import Category
+from inspector.contamination.phrases import is_chinese_word
+from inspector.contamination.terms import match_key
+from inspector.core.utf8 import loose
+
+_COVER = 0.6
+"""A longer stem names the family if this share of the members hold it."""
+
+
+def name_families(evidence: Evidence) -> dict[int, str]:
+    by_category: defaultdict[Category, list[int]] = defaultdict(list)
+    for row in evidence.reasons:
+        by_category[evidence.category(row)].append(row)
+    return {
+        row: stem for rows in by_category.values() for row, stem in _name(evidence, rows).items()
+    }
+
+
+def _name(evidence: Evidence, rows: list[int]) -> dict[int, str]:
+    phrases, data = evidence.phrases, evidence.vocabulary.data
+    keys = {row: phrases.keys.get(row) or match_key(loose(data[row])).strip() for row in rows}
+    brands = {
+        keys[row]
+        for row in rows
+        if row in evidence.likely and row in phrases.surprise
+        if len(keys[row]) > 2 and not is_chinese_word(keys[row])
+    }
+    options = {
+        row: brands.intersection([key, *phrases.inside(key)]) or set(evidence.stems.get(row, [key]))
+        for row, key in keys.items()
+    }
+    sizes = Counter(stem for stems in options.values() for stem in stems)
+    members: defaultdict[str, list[int]] = defaultdict(list)
+    for row, stems in options.items():
+        members[max(stems, key=lambda stem: (sizes[stem], len(stem), stem))].append(row)
+
+    names = {}
+    for stem, family in members.items():
+        shared = Counter(s for row in family for s in options[row] if stem in s)
+        name = max(
+            (s for s in shared if shared[s] >= _COVER * len(family)), key=lambda s: (len(s), s)
+        )
+        names |= dict.fromkeys(family, name)
+    # The pieces of a brand, and the fragments that build it, belong with the brand.
+    by_size = [name for name, _ in Counter(names.values()).most_common() if name in brands]
+    home = {
+        stem: next((name for name in by_size if stem in name), stem) for stem in set(names.values())
+    }
+    return {
+        row: home[name] if name in brands or keys[row] == name or row not in phrases.keys else name
+        for row, name in names.items()
+    }

@@ -1,0 +1,69 @@
+"""What the detector says of a token."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, get_args
+
+DETECTOR_VERSION = "1"
+"""Rises with each release whose signals or lexicon give other findings."""
+
+Category = Literal[
+    "gambling",
+    "adult",
+    "game",
+    "video",
+    "spam",
+    "boilerplate",
+    "mojibake",
+    "username",
+    "dump",
+    "odd",
+]
+Level = Literal["likely", "possible"]
+
+CATEGORIES: tuple[Category, ...] = get_args(Category)
+LEVELS: tuple[Level, ...] = get_args(Level)
+
+MEANINGS: dict[Category, str] = {
+    "gambling": "lottery, casino and betting advertising",
+    "adult": "sexual content and escort advertising",
+    "game": "private game servers and cheats",
+    "video": "pirate streaming and download sites",
+    "spam": "search-engine spam of other trades",
+    "boilerplate": "text that a site's template repeats",
+    "mojibake": "text decoded with the wrong encoding",
+    "username": "an account that posted very often",
+    "dump": "identifiers from logs and data files",
+    "odd": "far too common in training, for no known reason",
+}
+
+
+class Reason(NamedTuple):
+    signal: str
+    """What kind of evidence it is, in words that quote nothing."""
+    detail: str
+    category: Category
+    level: Level
+
+    def sentence(self, *, masked: bool = False) -> str:
+        return f"{self.signal}: {'hidden by the mask' if masked else self.detail}"
+
+
+@dataclass(frozen=True)
+class Finding:
+    id: int
+    category: Category
+    level: Level
+    reasons: tuple[Reason, ...]
+    family: str
+    """The stem that it shares with others of its category, or else its own text."""
+
+    @property
+    def explicit(self) -> bool:
+        return self.category == "adult"
+
+    def sentences(self, *, mask: bool = False) -> list[str]:
+        sentences = (
+            reason.sentence(masked=mask and (self.explicit or reason.category == "adult"))
+            for reason in self.reasons
+        )
+        return list(dict.fromkeys(sentences))

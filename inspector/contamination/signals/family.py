@@ -1,0 +1,34 @@
+"""Families: a phrase that is no word, and lives mostly inside flagged tokens, is their stem."""
+
+from inspector.contamination.evidence import SURPRISING, Evidence
+from inspector.contamination.findings import Reason
+from inspector.contamination.phrases import is_chinese_word
+from inspector.core.display import display_text
+
+_SHARE = 0.5
+
+
+def run(evidence: Evidence) -> None:
+    phrases = evidence.phrases
+    sources = {phrases.keys[row] for row in phrases.surprise if evidence.in_a_trade(row)}
+    stems = sources.union(*map(phrases.inside, sources))
+    for stem in sorted(stems, key=lambda stem: (-len(stem), stem)):
+        if stem not in sources and phrases.in_a_word(stem) or is_chinese_word(stem):
+            continue
+        members = phrases.containing(stem)
+        flagged = [row for row in members if evidence.in_a_trade(row)]
+        others = [row for row in members if phrases.keys[row] != stem or row in flagged]
+        # A phrase that is not surprising in itself must never be seen in other company.
+        surprise = max(phrases.surprise.get(row, 0) for row in phrases.by_key[stem])
+        needed = _SHARE if surprise >= SURPRISING else 1 if len(stem) > 2 and surprise >= 1 else 2
+        if len(flagged) < needed * len(others) or len(flagged) == len(members):
+            continue
+        example = display_text(max((phrases.keys[row] for row in flagged), key=len))
+        detail = (
+            f"{display_text(stem)} is no dictionary word, and {len(flagged)} of the "
+            f"{len(members)} tokens that hold it were already flagged, such as {example}"
+        )
+        reason = Reason("family", detail, evidence.usual_category(flagged), "likely")
+        for row in members:
+            if row not in evidence.likely and not is_chinese_word(phrases.keys[row]):
+                evidence.post(row, reason, stem)

@@ -1,0 +1,24 @@
+"""Fan-out: a phrase that nobody says, inside many tokens, is a keyword. It needs no lexicon."""
+
+from inspector.contamination.evidence import Evidence
+from inspector.contamination.findings import Reason
+from inspector.contamination.phrases import is_chinese_word
+from inspector.core.display import display_text
+
+_FEWEST = 6
+
+
+def run(evidence: Evidence) -> None:
+    phrases = evidence.phrases
+    for stem in dict.fromkeys(phrases.keys[r] for r in phrases.surprise if evidence.surprising(r)):
+        members = phrases.containing(stem)
+        longer = {phrases.keys[row] for row in members if evidence.surprising(row)} - {stem}
+        if len(stem) < 3 or len(longer) < _FEWEST or is_chinese_word(stem):
+            continue
+        detail = (
+            f"{display_text(stem)} is no dictionary word, yet {len(longer)} longer tokens hold it"
+        )
+        reason = Reason("fan-out", detail, evidence.usual_category(members), "likely")
+        for row in members:
+            if row not in evidence.likely:
+                evidence.post(row, reason, stem)

@@ -1,0 +1,32 @@
+"""Fragments inherit from the whole tokens that they go on to build."""
+
+from inspector.contamination.evidence import Evidence
+from inspector.contamination.findings import Level, Reason
+from inspector.core.display import display
+from inspector.core.lineage import rows_holding
+from inspector.core.utf8 import loose, whole_characters
+
+_SHARE = 0.8
+
+
+def run(evidence: Evidence) -> None:
+    vocabulary = evidence.vocabulary
+    data = vocabulary.data
+    flagged = b"\0".join(data[row] for row in evidence.reasons)
+    for row in vocabulary.fragment_rows:
+        text = whole_characters(loose(data[row])).strip()
+        if not text or data[row] not in flagged:
+            continue
+        wholes = [w for w in rows_holding(vocabulary, data[row]) if vocabulary.texts[w] is not None]
+        found = [whole for whole in wholes if whole in evidence.reasons]
+        if not found or len(found) < _SHARE * len(wholes):
+            continue
+        longest = max(found, key=lambda whole: len(data[whole]))
+        sure = sum(whole in evidence.likely for whole in found) >= _SHARE * len(wholes)
+        level: Level = "likely" if sure else "possible"
+        detail = (
+            f"{len(found)} of the {len(wholes)} whole tokens that hold these bytes are flagged, "
+            f"such as {display(data[longest])}"
+        )
+        reason = Reason("fragment", detail, evidence.category(longest), level)
+        evidence.post(row, reason, *evidence.stems.get(longest, [])[:1])

@@ -1,0 +1,41 @@
+"""Identifiers: where a vocabulary has seen next to no source code, camelCase came from a dump.
+
+Brand names such as YouTube are in the word lists, and are cleared.
+"""
+
+import re
+
+from inspector.contamination.evidence import Evidence
+from inspector.contamination.findings import Category, Reason
+
+_HUMPED = re.compile(r" ?[A-Za-z]*[a-z][A-Z][A-Za-z]*")
+_HANDLE = re.compile(r"^ ?The[A-Z]|(Fan|Bot|Guy|Girl|Gamer|Redditor)([A-Z]|$)")
+_METHOD = re.compile(r" ?(get|set|to|on|is|has|add)[A-Z]")
+_RARE = 0.005
+_METHODS_OF_CODE = 12
+_SHORTEST = 8
+
+
+def _humped(evidence: Evidence) -> list[int]:
+    texts = enumerate(evidence.vocabulary.texts)
+    return [row for row, t in texts if t and not t.islower() and _HUMPED.fullmatch(t)]
+
+
+def category_of(text: str) -> Category:
+    """A guess from the shape: handles are one lower-case run, or name a kind of person."""
+    return "username" if _HANDLE.search(text) or text.strip().islower() else "dump"
+
+
+def run(evidence: Evidence) -> None:
+    texts, rows = evidence.vocabulary.texts, _humped(evidence)
+    share = len(rows) / len(texts)
+    if share > _RARE or sum(bool(_METHOD.match(texts[r] or "")) for r in rows) >= _METHODS_OF_CODE:
+        return
+    for row in rows:
+        text = (texts[row] or "").strip()
+        surname = text.startswith(("Mc", "Mac"))
+        if len(text) >= _SHORTEST and not surname and not evidence.is_word(text):
+            detail = (
+                f"camelCase that is in no word list, where only {share:.2%} of tokens are camelCase"
+            )
+            evidence.post(row, Reason("identifier", detail, category_of(text), "possible"))

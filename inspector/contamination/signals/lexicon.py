@@ -1,0 +1,157 @@
+"""The lexicon's terms: anywhere in a phrase, and at the start of a word in spaced scripts."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import accumulate
+
+import regex
+
+from inspector.contamination.evidence import TRADES, Evidence
+from inspector.contamination.findings import Level, Reason
+from inspector.contamination.frequency import frequencies
+from inspector.contamination.phrases import (
+    UNSPACED,
+    is_chinese_word,
+    likeliest_words,
+    phrase_key,
+)
+from inspector.contamination.terms import Term, match_key
+from inspector.core.display import display_text, printable
+
+_WORD = regex.compile(r"\p{Lu}+(?![\p{Ll}\p{M}])|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}\u200c]+|\p{N}+")
+_PREFIX = 3
+_TELLING = 5
+_COMMON = 3e-6
+"""A word with this share of a language's text is an everyday one."""
+
+
+def run(evidence: Evidence) -> None:
+    _match_phrases(evidence, [term for term in evidence.terms if UNSPACED.search(term.text)])
+    _match_words(evidence, [term for term in evidence.terms if not UNSPACED.search(term.text)])
+
+
+def quote(term: Term) -> str:
+    about = f"{term.gloss}; {term.source}" if term.gloss else term.source
+    return f"{display_text(term.text)} ({printable(about)})"
+
+
+def _post(evidence: Evidence, row: int, term: Term, level: Level, remark: str = "") -> None:
+    signal = "trade term" if term.strength == "jargon" else "topic word"
+    evidence.post(row, Reason(signal, quote(term) + remark, term.category, level), term.text)
+
+
+def _post_topic(evidence: Evidence, row: int, term: Term) -> None:
+    if row not in evidence.likely:
+        evidence.everyday.add(row)
+        _post(evidence, row, term, "possible", ", an everyday word that any vocabulary may hold")
+
+
+def _match_phrases(evidence: Evidence, terms: list[Term]) -> None:
+    phrases, texts = evidence.phrases, evidence.vocabulary.texts
+    found: defaultdict[int, list[Term]] = defaultdict(list)
+    for term in terms if phrases.keys else ():
+        key = phrase_key(term.text)
+        for row in phrases.containing(key):
+            if term.language == "ja" and term.text not in match_key(texts[row] or ""):
+                continue  # only its Simplified twin is there
+            if not term.whole_word or phrases.keys[row] == key:
+                found[row].append(term._replace(text=key))
+    for row, matched in found.items():
+        key, chinese = phrases.keys[row], row in phrases.surprise
+        evidence.hints[row] = [
+            t for t in matched if t.strength != "jargon" and t.category in TRADES
+        ]
+        for term in _longest([term for term in matched if term.strength != "hint"]):
+            if term.language and key != term.text and _is_accident(term, key, chinese):
+                continue
+            if term.strength == "jargon":
+                _post(evidence, row, term, "likely")
+            elif key == term.text or not chinese or is_chinese_word(key):
+                _post_topic(evidence, row, term)
+            else:
+                stuffed = evidence.surprising(row) and term.category != "boilerplate"
+                level: Level = "likely" if stuffed else "possible"
+                _post(evidence, row, term, level, ", in a phrase that is no dictionary word")
+
+
+def _longest(terms: list[Term]) -> list[Term]:
+    """The user's terms, and those that no longer match covers; jargon first."""
+    kept = [
+        term
+        for term in terms
+        if term.language is None
+        or not any(term.text in other.text and term.text != other.text for other in terms)
+    ]
+    unique = {
+        term.text: term
+        for term in sorted(kept, key=lambda t: (t.language is None, t.language == "zh"))
+    }
+    return sorted(unique.values(), key=lambda t: (t.language is not None, t.strength != "jargon"))
+
+
+def _is_accident(term: Term, key: str, chinese: bool) -> bool:
+    """Whether the term only spans a gap between words, as 配资 does in 分配资源, or is in a word."""
+    if not chinese:
+        listed = term.language in ("ja", "ko")
+        return listed and frequencies(term.language or "").get(key, 0) > _COMMON
+    _, words = likeliest_words(key)
+    start = key.index(term.text)
+    bounds = {0, *accumulate(map(len, words))}
+    aligned = start in bounds and start + len(term.text) in bounds
+    return not aligned and all(len(word) > 1 and is_chinese_word(word) for word in words)
+
+
+def _match_words(evidence: Evidence, terms: list[Term]) -> None:
+    found: defaultdict[int, list[tuple[Term, str]]] = defaultdict(list)
+    for row, term, word in _word_starts(evidence, terms):
+        found[row].append((term, word))
+    for row, hits in found.items():
+        words = dict(hits)
+        inner = evidence.vocabulary.ids[row] in evidence.vocabulary.continuations
+        for term in _longest([term for term in words if term.strength != "hint"]):
+            word, used = words[term], evidence.usage.get(words[term], {})
+            at_home = used.get(term.language or "", 0)
+            if term.language is None and term.strength == "jargon":
+                _post(evidence, row, term, "likely")
+            elif word != term.text and max(used.values(), default=0) > max(_COMMON, 10 * at_home):
+                if (
+                    len(term.text) >= _TELLING
+                ):  # or else another language's word starts so by chance
+                    _post_topic(evidence, row, term)
+            elif term.strength == "topic":
+                _post_topic(evidence, row, term)
+            elif inner or max(used.values(), default=0) > 10 * max(_COMMON, at_home):
+                _post(evidence, row, term, "possible", ", unless it is part of another word here")
+            else:
+                _post(evidence, row, term, "likely")
+
+
+def _word_starts(evidence: Evidence, terms: list[Term]) -> Iterator[tuple[int, Term, str]]:
+    by_start: defaultdict[str, list[Term]] = defaultdict(list)
+    for term in terms:
+        by_start[term.text[:_PREFIX]].append(term)
+    sizes = sorted(set(map(len, by_start)))
+    for row, text in enumerate(evidence.vocabulary.texts):
+        if not text:
+            continue
+        bare = text.lstrip()
+        if bare.isalpha() and (bare[1:].islower() or bare.isupper()):  # one word: most tokens
+            rests = [(match_key(bare),) * 2]
+        else:
+            rests = [
+                (match_key(m[0]), match_key(text[m.start() :][:64])) for m in _WORD.finditer(text)
+            ]
+        for word, rest in rests:
+            for size in sizes:
+                for term in by_start.get(rest[:size], ()):
+                    if _starts(term, word, rest):
+                        yield row, term, max(word, term.text, key=len)
+
+
+def _starts(term: Term, word: str, rest: str) -> bool:
+    """A term that runs on past the word, as pornhub does in PornHub, must end with a word."""
+    if not rest.startswith(term.text):
+        return False
+    if len(term.text) > len(word):
+        return not rest[len(term.text) :][:1].isalpha()
+    return not term.whole_word or term.text == word

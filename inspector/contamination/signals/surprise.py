@@ -1,0 +1,40 @@
+"""Rank surprise: a token learned far earlier than ordinary Chinese could explain.
+
+Alone it proves little, since every vocabulary has rare terms: only the most extreme tokens become
+`possible`. It counts for more where most surprising phrases have turned out to be spam.
+"""
+
+from inspector.contamination.evidence import Evidence
+from inspector.contamination.findings import Level, Reason
+from inspector.contamination.phrases import is_chinese_word, likeliest_words
+
+_EXTREME = 1000
+_EXTREME_SHARE = 0.005
+
+
+def run(evidence: Evidence) -> None:
+    keys, surprise = evidence.phrases.keys, evidence.phrases.surprise
+    odd = [row for row in surprise if evidence.surprising(row) and not is_chinese_word(keys[row])]
+    riddled = evidence.riddled()
+    coined = (row for row in odd if row not in evidence.reasons and _is_coined(evidence, keys[row]))
+    unexplained = sorted(coined, key=lambda row: (-surprise[row], row))
+    room = int(_EXTREME_SHARE * sum(len(keys[row]) > 2 for row in surprise))
+    extreme = {row for row in unexplained[:room] if surprise[row] >= _EXTREME}
+    for row in odd:
+        figure = (
+            "over a million" if surprise[row] > 1e6 else f"{float(f'{surprise[row]:.2g}'):,.0f}"
+        )
+        detail = f"{figure} times rarer in ordinary Chinese than its rank implies"
+        level: Level = "possible"
+        if riddled and len(keys[row]) > 2 and row not in evidence.likely:
+            detail += ", and most such tokens here are spam by other evidence"
+            level = "likely" if row in evidence.reasons else "possible"
+        elif row not in evidence.reasons and row not in extreme:
+            continue
+        evidence.post(row, Reason("rank surprise", detail, "odd", level))
+
+
+def _is_coined(evidence: Evidence, key: str) -> bool:
+    """A new brand falls into single characters, where a new term is made of known words."""
+    loose_characters = sum(len(word) == 1 for word in likeliest_words(key)[1])
+    return len(key) > 2 and loose_characters > 1 and not evidence.phrases.in_a_word(key)
