@@ -1,0 +1,72 @@
+"""Byte fragments: their shape, the characters that they can start, and what they build."""
+
+from functools import cache
+from typing import TypedDict
+
+from inspector.core import utf8
+from inspector.core.lineage import built_from_fragments
+from inspector.core.scripts import block_of, scripts_of
+from inspector.core.token import Token, TokenRow
+from inspector.core.vocabulary import Vocabulary
+
+_EXAMPLES = 5
+
+
+class FragmentFacts(TypedDict):
+    shape: utf8.Shape | None
+    first: int | None
+    last: int | None
+    blocks: list[str]
+    range_scripts: list[str]
+    builds: int
+    examples: list[int]
+
+
+class FragmentRow(TokenRow, FragmentFacts):
+    pass
+
+
+def fragments(vocabulary: Vocabulary) -> list[FragmentRow]:
+    """Every token that is not whole characters, in id order."""
+    return [fragment_row(vocabulary.at(row)) for row in vocabulary.fragment_rows]
+
+
+def fragment_row(token: Token) -> FragmentRow:
+    return {**token.row(), **fragment_facts(token)}
+
+
+def fragment_facts(token: Token) -> FragmentFacts:
+    """`examples` are the first of the `builds` whole tokens that descend from it."""
+    is_fragment = token.kind == "fragment"
+    parts = utf8.split(token.data) if is_fragment and not token.masked else None
+    first, last = utf8.head_range(parts.head) if parts and parts.head else (None, None)
+    blocks, scripts = _in_range(parts.head) if parts and parts.head else ((), ())
+    builds = built_from_fragments(token.vocabulary).get(token.id, []) if is_fragment else []
+    return {
+        "shape": utf8.shape_of(token.data) if is_fragment else None,
+        "first": first,
+        "last": last,
+        "blocks": list(blocks),
+        "range_scripts": list(scripts),
+        "builds": len(builds),
+        "examples": builds[:_EXAMPLES],
+    }
+
+
+def scripts_of_fragment(data: bytes) -> tuple[str, ...]:
+    """Those of its whole characters, or else the only script that its head can start."""
+    parts = utf8.split(data)
+    if parts is None:
+        return ()
+    possible = _in_range(parts.head)[1] if parts.head else ()
+    return scripts_of(parts.text) or (possible if len(possible) == 1 else ())
+
+
+@cache
+def _in_range(head: bytes) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The blocks and scripts that a head can start. Blocks begin at multiples of 16."""
+    first, last = utf8.head_range(head)
+    starts = "".join(map(chr, range(first, last + 1, 16)))
+    blocks = dict.fromkeys(block for block in map(block_of, starts) if block != "No_Block")
+    every = "".join(map(chr, range(first, last + 1))) if last - first < 4096 else starts
+    return tuple(blocks), scripts_of(every)

@@ -1,0 +1,67 @@
+"""Whether the names of a classifier's classes tokenize evenly."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import TypedDict
+
+from inspector.core.display import display_text
+from inspector.core.errors import InspectorError
+from inspector.core.vocabulary import Vocabulary
+from inspector.text.encoders import encoder_for
+from inspector.text.split import split
+
+
+class LabelsRow(TypedDict):
+    vocab: str
+    labels: list[str]
+    counts: list[int]
+    even: bool
+    spaced_counts: list[int]
+    spaced_even: bool
+    ids: list[list[int]]
+    spaced_ids: list[list[int]]
+    warnings: list[str]
+
+
+def labels(vocabulary: Vocabulary, names: Sequence[str]) -> LabelsRow:
+    """The tokens of each name as typed and after a space, with what would bias a comparison."""
+    if not names or not all(name.strip() for name in names):
+        raise InspectorError("A label is empty. Give the name of each class.")
+    plain, spaced = ([split(vocabulary, lead + n).ids for n in names] for lead in ("", " "))
+    warnings = []
+    as_typed, after_space = (list(_warnings(vocabulary, names, ids)) for ids in (plain, spaced))
+    for warning in dict.fromkeys(as_typed + after_space):
+        where = "As typed, " if warning not in after_space else "After a space, "
+        warnings.append(
+            ("Either way, " if warning in as_typed and warning in after_space else where) + warning
+        )
+    return {
+        "vocab": vocabulary.name,
+        "labels": list(names),
+        "counts": list(map(len, plain)),
+        "even": len(set(map(len, plain))) == 1,
+        "spaced_counts": list(map(len, spaced)),
+        "spaced_even": len(set(map(len, spaced))) == 1,
+        "ids": plain,
+        "spaced_ids": spaced,
+        "warnings": warnings,
+    }
+
+
+def _warnings(vocabulary: Vocabulary, names: Sequence[str], ids: list[list[int]]) -> Iterator[str]:
+    if len(set(map(len, ids))) > 1:
+        yield "the counts are uneven, so summed log-probabilities favour the shorter names."
+    encoded = dict(zip(map(display_text, names), ids, strict=True))
+    if broken := [
+        n for n, own in encoded.items() if any(vocabulary[i].kind == "fragment" for i in own)
+    ]:
+        yield f"byte fragments spell {', '.join(broken)}."
+    if unspelled := [n for n, own in encoded.items() if encoder_for(vocabulary).unknown in own]:
+        yield f"the unknown token stands in {', '.join(unspelled)}."
+    by_first: defaultdict[int, list[str]] = defaultdict(list)
+    for name, own in encoded.items():
+        if own:
+            by_first[own[0]].append(name)
+    for first, sharing in by_first.items():
+        if len(sharing) > 1:
+            yield f"{' and '.join(sharing)} share the first token {vocabulary[first].display}."

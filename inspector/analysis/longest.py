@@ -1,0 +1,90 @@
+"""The longest tokens. With a script, only that script's characters count towards the length."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import regex
+
+from inspector.core.errors import check_choice
+from inspector.core.scripts import parse_script
+from inspector.core.token import TokenRow
+from inspector.core.utf8 import loose, whole_characters
+from inspector.core.vocabulary import Vocabulary
+
+Unit = Literal["chars", "bytes", "graphemes"]
+UNITS: tuple[Unit, ...] = ("chars", "bytes", "graphemes")
+
+_ALPHABETIC = regex.compile(r"\p{Alphabetic}")
+_GRAPHEME = regex.compile(r"\X")
+
+
+class LongestRow(TokenRow):
+    length: int
+    script: str | None
+
+
+@dataclass(frozen=True)
+class Ranking:
+    script: str | None
+    rows: list[int]
+    """Longest first, and of equally long ones the lower id."""
+    lengths: dict[int, int]
+
+    def tied_beyond(self, n: int) -> int:
+        """How many tokens after the first `n` are as long as the last of those."""
+        if not 0 < n < len(self.rows):
+            return 0
+        return list(map(self.lengths.get, self.rows[n:])).count(self.lengths[self.rows[n - 1]])
+
+    def top(self, vocabulary: Vocabulary, n: int) -> list[LongestRow]:
+        return [
+            {**vocabulary.at(row).row(), "length": self.lengths[row], "script": self.script}
+            for row in self.rows[: n or None]
+        ]
+
+
+def longest(
+    vocabulary: Vocabulary,
+    script: str | None = None,
+    *,
+    by: Unit = "chars",
+    include_all: bool = False,
+    n: int = 30,
+) -> list[LongestRow]:
+    """The `n` longest tokens, or all for 0. Those with no letter need `include_all`."""
+    return rank(vocabulary, parse_script(script) if script else (), by, include_all).top(
+        vocabulary, n
+    )
+
+
+def rank(
+    vocabulary: Vocabulary,
+    scripts: Sequence[str] = (),
+    by: Unit = "chars",
+    include_all: bool = False,
+    among: Sequence[int] | None = None,
+) -> Ranking:
+    """`among` are the rows of the script's tokens, where the caller has them already."""
+    check_choice("unit", by, UNITS)
+    letters = vocabulary.letters(scripts) if scripts else None
+    if among is None:
+        among = vocabulary.ordinary_rows if letters is None else vocabulary.rows_with(letters)
+    texts, data, measure = vocabulary.texts, vocabulary.data, _measure(by, letters)
+    lengths = {}
+    for row in among:
+        text = texts[row] or whole_characters(loose(data[row]))
+        if include_all or text.isalpha() or _ALPHABETIC.search(text):
+            lengths[row] = len(data[row]) if by == "bytes" and not scripts else measure(text)
+    rows = sorted(lengths, key=lengths.__getitem__, reverse=True)
+    return Ranking("+".join(scripts) or None, rows, lengths)
+
+
+def _measure(by: Unit, letters: frozenset[str] | None) -> Callable[[str], int]:
+    if letters is None:
+        return len if by == "chars" else lambda text: len(_GRAPHEME.findall(text))
+    if by == "graphemes":
+        return lambda text: sum(not letters.isdisjoint(g) for g in _GRAPHEME.findall(text))
+    if by == "bytes":
+        return lambda text: len("".join(filter(letters.__contains__, text)).encode())
+    return lambda text: sum(map(letters.__contains__, text))

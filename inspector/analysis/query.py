@@ -1,0 +1,181 @@
+"""The query language's grammar: terms that are all required, each of which `-` can negate."""
+
+import re
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import prod
+from typing import Any
+
+import regex
+
+from inspector.contamination.findings import CATEGORIES, LEVELS
+from inspector.contamination.review import VERDICTS
+from inspector.core.errors import InspectorError, check_choice
+from inspector.core.scripts import parse_script, script_names
+from inspector.core.token import KINDS
+from inspector.core.utf8 import loose
+
+CHOICES: dict[str, tuple[str, ...]] = {
+    "kind": KINDS,
+    "is": ("suspicious", *LEVELS, "continuation"),
+    "category": CATEGORIES,
+    "verdict": (*VERDICTS, "none"),
+}
+RANGES = ("len", "id", "bytes", "rank")
+KEYS = ("script", *CHOICES, *RANGES, "hex", "family")
+
+EXAMPLES = (
+    ("彩票", "tokens that hold this text, fragments too"),
+    ('" the"', "quotes keep a space; a capital makes case count"),
+    ("/^ ?[A-Z]{6,}$/", "a regular expression"),
+    ("script:Han len>=6", "all terms must match; also bytes, id and rank"),
+    ("script:hindi -kind:fragment", "a minus negates a term"),
+    ("id:100..200", "a range, with both ends"),
+    ("hex:e0a4", "tokens that hold these bytes"),
+    ("is:suspicious", "likely findings; is:possible adds the weaker ones"),
+    ("category:gambling", "findings of one category"),
+    ("family:北京赛车", "findings that share a stem"),
+    ("verdict:confirmed", "your own verdicts: confirmed, dismissed or none"),
+)
+
+_QUOTED = r'"(?:[^"\\]|\\.)*"'
+_TERM = re.compile(
+    rf"(?P<minus>-(?=\S))?(?:(?P<quoted>{_QUOTED})|/(?P<regex>(?:[^/\\]|\\.)+)/(?!\S)"
+    rf"|(?P<key>(?i:{'|'.join(KEYS)}))(?P<sign>:|[<>]=?|=)(?P<value>{_QUOTED}|\S*)|(?P<word>\S+))",
+    re.DOTALL,
+)
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
+_MOST_REPEATS = 20_000
+
+
+@dataclass(frozen=True)
+class Term:
+    key: str
+    """One of KEYS, or `text` or `regex`."""
+    value: Any
+    negated: bool = False
+
+
+@dataclass(frozen=True)
+class Query:
+    terms: tuple[Term, ...] = ()
+
+    @property
+    def needs_findings(self) -> bool:
+        return any(
+            term.key in ("is", "category", "family") and term.value != "continuation"
+            for term in self.terms
+        )
+
+    @property
+    def scripts(self) -> tuple[str, ...]:
+        wanted = (term.value for term in self.terms if term.key == "script" and not term.negated)
+        return tuple(script for scripts in wanted for script in scripts)
+
+    def spans(self, text: str) -> Iterator[tuple[int, int]]:
+        """Where the terms for text match in a token's text."""
+        for term in (term for term in self.terms if not term.negated):
+            if term.key == "text":
+                start = (text.lower() if term.value == term.value.lower() else text).find(
+                    term.value
+                )
+                if start >= 0:
+                    yield start, start + len(term.value)
+            elif term.key == "regex" and (match := term.value.search(text)):
+                yield match.span()
+
+
+def parse(text: str) -> Query:
+    text = loose(text.encode("utf-8", "surrogateescape"))
+    return Query(tuple(map(_term, _TERM.finditer(text))))
+
+
+def quote(text: str) -> str:
+    """The term that stands for exactly this text."""
+    escaped = re.sub(r'["\\]', r"\\\g<0>", text)
+    for letter, char in _ESCAPES.items():
+        escaped = escaped.replace(char, "\\" + letter)
+    return text if text.isalnum() else f'"{escaped}"'
+
+
+def completion(text: str) -> str | None:
+    """The query with its last word completed to a key or a value, if it starts one."""
+    word = text.rpartition(" ")[2].removeprefix("-")
+    key, colon, start = word.partition(":")
+    options = [name + (">=" if name == "len" else ":") for name in KEYS if len(word) > 1]
+    if colon:
+        usual = ("Han", "Latin", "Cyrillic", "Arabic", "Devanagari", "Thai", "Hangul", "Greek")
+        options = list((*usual, *script_names()) if key == "script" else CHOICES.get(key, ()))
+    typed = start if colon else word
+    found = next((option for option in options if option.lower().startswith(typed.lower())), None)
+    return text + found[len(typed) :] if found and len(found) > len(typed) else None
+
+
+def _term(match: re.Match[str]) -> Term:
+    negated = bool(match["minus"])
+    if match["regex"]:
+        return Term("regex", _compile(match["regex"]), negated)
+    if match["key"]:
+        key = match["key"].lower()
+        if key in RANGES:
+            return Term(key, _range(key, match["sign"], match["value"]), negated)
+        if match["sign"] == ":":
+            return Term(key, _value(key, _unquote(match["value"])), negated)
+    word = match[0][negated:]
+    if not match["quoted"] and len(word) > 1 and word[0] == '"':
+        raise InspectorError(r'A quote is not closed. Close it, or write a quote itself as "\"".')
+    return Term("text", _unquote(word).replace("␣", " "), negated)
+
+
+def _unquote(text: str) -> str:
+    if not re.fullmatch(_QUOTED, text, re.DOTALL):
+        return text
+    return re.sub(r'\\(["\\nrt])', lambda match: _ESCAPES.get(match[1], match[1]), text[1:-1])
+
+
+def _value(key: str, value: str) -> Any:
+    if key in CHOICES:
+        check_choice(f"value for {key}:", value.lower(), CHOICES[key])
+        return value.lower()
+    if key == "script":
+        return parse_script(value)
+    if key == "hex":
+        return parse_hex(value)
+    return value
+
+
+def parse_hex(text: str) -> bytes:
+    digits = re.sub(r"\s|\\x|0x", "", text.lower())
+    if not re.fullmatch(r"([0-9a-f]{2})+", digits):
+        raise InspectorError(f"'{text}' is not hex. Give two digits for each byte, as in e0a4.")
+    return bytes.fromhex(digits)
+
+
+def _range(key: str, sign: str, value: str) -> range:
+    if sign == ":" and (compared := re.match(r"[<>]=?|=", value)):
+        sign, value = compared[0], value[compared.end() :]
+    if re.fullmatch(r"[0-9]{1,15}", value):
+        number = int(value)
+        low = {"<": 0, "<=": 0, ">": number + 1}.get(sign, number)
+        return range(low, {">": sys.maxsize, ">=": sys.maxsize, "<": number}.get(sign, number + 1))
+    ends = re.fullmatch(r"([0-9]{0,15})\.\.([0-9]{0,15})", value)
+    if sign in ":=" and ends and any(ends.groups()):
+        wanted = range(int(ends[1] or 0), int(ends[2]) + 1 if ends[2] else sys.maxsize)
+        if wanted:
+            return wanted
+    raise InspectorError(
+        f"'{key}{sign}{value}' needs a number or a rising range, as in {key}>=6 or {key}:100..200."
+    )
+
+
+def _compile(pattern: str) -> regex.Pattern[str]:
+    # The engine unrolls counted repeats while it compiles, where no time-out reaches.
+    if prod(max(int(n[:9]), 1) for n in re.findall(r"\{(\d+)", pattern)) > _MOST_REPEATS:
+        raise InspectorError(f"/{pattern}/ repeats too much. Use smaller counts, or + and *.")
+    try:
+        return regex.compile(pattern)
+    except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
+        raise InspectorError(
+            f"/{pattern}/ is not a regular expression ({error}). Mend it, or put it in quotes."
+        ) from error

@@ -1,0 +1,77 @@
+"""How a vocabulary's tokens are shared among the scripts."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import TypedDict
+
+from inspector.analysis.fragments import scripts_of_fragment
+from inspector.analysis.longest import Ranking, Unit, rank
+from inspector.core.scripts import scripts_of
+from inspector.core.vocabulary import Vocabulary, per_vocabulary
+
+
+class ScriptRow(TypedDict):
+    vocab: str
+    script: str
+    tokens: int
+    share: float
+    first_rank: int | None
+    mean_length: float | None
+    longest_id: int | None
+    longest: str | None
+    fragments: int
+
+
+@per_vocabulary
+def rows_by_script(vocabulary: Vocabulary) -> dict[str, list[int]]:
+    """The script with most tokens first. A token of two scripts is in both."""
+    rows: defaultdict[str, list[int]] = defaultdict(list)
+    for row, text in enumerate(vocabulary.texts):
+        if text and not text.isascii():
+            for script in scripts_of(text):
+                rows[script].append(row)
+        elif text and text.lower() != text.upper():
+            rows["Latin"].append(row)
+    return dict(sorted(rows.items(), key=lambda item: (-len(item[1]), item[0])))
+
+
+def rank_each_script(vocabulary: Vocabulary, by: Unit, include_all: bool) -> list[Ranking]:
+    groups = rows_by_script(vocabulary).items()
+    return [rank(vocabulary, [script], by, include_all, rows) for script, rows in groups]
+
+
+def scripts(vocabulary: Vocabulary) -> list[ScriptRow]:
+    """A row for each script with a token, largest first. Lengths count the script's characters."""
+    fragments = Counter(
+        script
+        for row in vocabulary.fragment_rows
+        for script in scripts_of_fragment(vocabulary.data[row])
+    )
+    result: list[ScriptRow] = []
+    for ranking in rank_each_script(vocabulary, "chars", include_all=True):
+        script, top = ranking.script or "", vocabulary.at(ranking.rows[0])
+        members = filter(ranking.lengths.__contains__, vocabulary.learning_order)
+        merged = (token for token in map(vocabulary.at, members) if token.parent_ids)
+        first = next(merged, None) if vocabulary.merges is not None else None
+        result.append(
+            {
+                "vocab": vocabulary.name,
+                "script": script,
+                "tokens": len(ranking.rows),
+                "share": len(ranking.rows) / len(vocabulary.ordinary_rows),
+                "first_rank": first.rank if first else None,
+                "mean_length": sum(ranking.lengths.values()) / len(ranking.rows),
+                "longest_id": top.id,
+                "longest": top.row()["display"],
+                "fragments": fragments[script],
+            }
+        )
+    return result
+
+
+def largest_first(each: Iterable[Iterable[ScriptRow]]) -> list[str]:
+    """The scripts of several vocabularies, by their tokens in all of them."""
+    totals: Counter[str] = Counter()
+    for rows in each:
+        totals.update({row["script"]: row["tokens"] for row in rows})
+    return [script for script, _ in totals.most_common()]

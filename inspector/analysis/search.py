@@ -1,0 +1,134 @@
+"""The tokens that match a query."""
+
+import time
+from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import compress, repeat
+from operator import contains, not_
+from typing import Any
+
+import regex
+
+from inspector.analysis.query import Query, Term, parse
+from inspector.contamination.audit import Audit
+from inspector.core.errors import InspectorError
+from inspector.core.lineage import rows_holding
+from inspector.core.progress import Progress, silent, tracked
+from inspector.core.token import TokenRow
+from inspector.core.utf8 import loose, whole_characters
+from inspector.core.vocabulary import Vocabulary, per_vocabulary
+
+_SECONDS_A_TOKEN = 0.5
+_SECONDS_FOR_ALL = 2, 1e-5
+"""A regular expression gets this long, and this much more for each token."""
+
+
+def search(
+    vocabulary: Vocabulary, query: str = "", *, n: int = 0, audit: Audit | None = None
+) -> list[TokenRow]:
+    """The first `n` tokens that match, or all for 0, in id order."""
+    rows = matching_rows(audit or Audit(vocabulary), parse(query))
+    return [vocabulary.at(row).row() for row in rows[: n or None]]
+
+
+def matching_rows(
+    audit: Audit, query: Query, among: Sequence[int] | None = None, progress: Progress = silent
+) -> Sequence[int]:
+    """Those of `among`, by default every row, in the order that they have there."""
+    rows = range(len(audit.vocabulary)) if among is None else among
+    for term in sorted(query.terms, key=lambda term: term.key in ("regex", "rank")):  # slow last
+        hits = _test(audit, term, rows, progress)
+        rows = list(compress(rows, map(not_, hits) if term.negated else hits))
+    return rows
+
+
+@per_vocabulary
+def loose_texts(vocabulary: Vocabulary) -> list[str]:
+    """A query is whole characters, so it is in a token's bytes just when it is in this text."""
+    return [
+        text or loose(data) for text, data in zip(vocabulary.texts, vocabulary.data, strict=True)
+    ]
+
+
+@per_vocabulary
+def lower_texts(vocabulary: Vocabulary) -> list[str]:
+    return [text if text.islower() else text.lower() for text in loose_texts(vocabulary)]
+
+
+@per_vocabulary
+def char_counts(vocabulary: Vocabulary) -> list[int]:
+    texts = loose_texts(vocabulary)
+    counts = list(map(len, texts))
+    for row in vocabulary.fragment_rows:
+        counts[row] = len(whole_characters(texts[row]))
+    return counts
+
+
+def _test(audit: Audit, term: Term, rows: Sequence[int], progress: Progress) -> Iterable[object]:
+    vocabulary, value = audit.vocabulary, term.value
+
+    def column(values: Sequence[Any]) -> Iterable[Any]:
+        return values if rows == range(len(values)) else map(values.__getitem__, rows)
+
+    match term.key:
+        case "text":
+            texts = lower_texts(vocabulary) if value == value.lower() else loose_texts(vocabulary)
+            return map(contains, column(texts), repeat(value))
+        case "regex":
+            return _search_each(value, loose_texts(vocabulary), rows, progress)
+        case "len":
+            return map(value.__contains__, column(char_counts(vocabulary)))
+        case "bytes":
+            return map(value.__contains__, map(len, column(vocabulary.data)))
+        case "id":
+            return map(value.__contains__, column(vocabulary.ids))
+        case "rank":
+            ranks = (vocabulary.at(row).rank for row in tracked(rows, "Searching", progress))
+            return (rank is not None and rank in value for rank in ranks)
+    return map(set(_members(audit, term)).__contains__, rows)
+
+
+def _members(audit: Audit, term: Term) -> Iterable[int]:
+    vocabulary, value = audit.vocabulary, term.value
+    rows_of = partial(map, vocabulary.row_of)
+    match term.key, value:
+        case "script", _:
+            return vocabulary.rows_with(vocabulary.letters(value))
+        case "hex", _:
+            return rows_holding(vocabulary, value)
+        case "kind", "text":
+            return (row for row, text in enumerate(vocabulary.texts) if text is not None)
+        case "kind", "fragment":
+            return vocabulary.fragment_rows
+        case "kind", _:
+            return rows_of(i for i, kind in vocabulary.reserved.items() if kind == value)
+        case "is", "continuation":
+            return rows_of(vocabulary.continuations)
+        case "verdict", "none":
+            judged = set(rows_of(i for i, mark in audit.marks.items() if mark.verdict))
+            return (row for row in range(len(vocabulary)) if row not in judged)
+        case "verdict", _:
+            return rows_of(i for i, mark in audit.marks.items() if mark.verdict == value)
+        case "is", _:
+            return rows_of(
+                f.id for f in audit.findings() if value == "possible" or f.level == "likely"
+            )
+        case "category", _:
+            return rows_of(f.id for f in audit.findings() if f.category == value)
+    return rows_of(finding.id for finding in audit.findings() if finding.family == value)
+
+
+def _search_each(
+    pattern: regex.Pattern[str], texts: list[str], rows: Sequence[int], progress: Progress
+) -> Iterable[object]:
+    deadline = time.monotonic() + _SECONDS_FOR_ALL[0] + _SECONDS_FOR_ALL[1] * len(rows)
+    find, now = pattern.search, time.monotonic
+    try:
+        for row in tracked(rows, "Searching", progress, every=1024):
+            yield find(texts[row], timeout=_SECONDS_A_TOKEN)
+            if now() > deadline:
+                raise TimeoutError
+    except (TimeoutError, MemoryError) as error:
+        raise InspectorError(
+            f"/{pattern.pattern}/ is too slow. Avoid a repeat inside a repeat, as in (a+)+."
+        ) from error

@@ -1,0 +1,121 @@
+"""All that is known of one token."""
+
+import base64
+import re
+from contextlib import suppress
+from typing import TypedDict
+
+import unicodedata2
+
+from inspector.analysis.fragments import FragmentFacts, fragment_facts
+from inspector.analysis.search import loose_texts
+from inspector.analysis.suspicious import FindingFacts, finding_facts
+from inspector.contamination.audit import Audit
+from inspector.core.chinese import gloss
+from inspector.core.display import display, display_text
+from inspector.core.errors import InspectorError, nearest
+from inspector.core.lineage import children
+from inspector.core.scripts import block_of, script_of
+from inspector.core.spelling import Spelling
+from inspector.core.token import Token, TokenRow
+from inspector.core.utf8 import loose, whole_characters
+from inspector.core.vocabulary import Vocabulary
+
+_CONTROL_NAMES = {
+    "\0": "NULL",
+    "\t": "TAB",
+    "\n": "LINE FEED",
+    "\r": "CARRIAGE RETURN",
+    "\x1b": "ESCAPE",
+}
+_NAMELESS = {"Cc": "control", "Co": "private use", "Cn": "unassigned"}
+
+
+class CodePoint(TypedDict):
+    code: int
+    display: str
+    name: str
+    category: str
+    script: str
+    block: str
+
+
+class Gloss(TypedDict):
+    word: str
+    meaning: str
+
+
+class TokenFacts(TokenRow, FragmentFacts):
+    spelling: str | None
+    score: float | None
+    parents: str | None
+    code_points: list[CodePoint]
+    gloss: list[Gloss]
+    children: list[int]
+
+
+class ShowRow(TokenFacts, FindingFacts):
+    pass
+
+
+def show(
+    vocabulary: Vocabulary, token: int | str | bytes, *, audit: Audit | None = None
+) -> ShowRow:
+    """One token in full, given by id, by its text or the file's spelling of it, or by its bytes."""
+    found = vocabulary[token] if isinstance(token, int) else look_up(vocabulary, token)
+    return {**token_facts(found), **finding_facts(audit or Audit(vocabulary), found)}
+
+
+def token_facts(token: Token) -> TokenFacts:
+    vocabulary = token.vocabulary
+    row, text = vocabulary.row_of(token.id), whole_characters(loose(token.data))
+    text = "" if token.masked else text
+    return {
+        **token.row(),
+        **fragment_facts(token),
+        "spelling": None if token.masked or not vocabulary.entries else vocabulary.entries[row],
+        "score": None if vocabulary.scores is None else vocabulary.scores[row],
+        "parents": vocabulary.parents_origin,
+        "code_points": [code_point(char) for char in text],
+        "gloss": [{"word": word, "meaning": meaning} for word, meaning in gloss(text)],
+        "children": [child.id for child in children(token)],
+    }
+
+
+def code_point(char: str) -> CodePoint:
+    category = unicodedata2.category(char)
+    name = unicodedata2.name(char, "") or _CONTROL_NAMES.get(char)
+    return {
+        "code": ord(char),
+        "display": display_text(char),
+        "name": name or f"<{_NAMELESS.get(category, 'no name')}>",
+        "category": category,
+        "script": script_of(char),
+        "block": block_of(char),
+    }
+
+
+def look_up(vocabulary: Vocabulary, wanted: str | bytes) -> Token:
+    """Bytes are taken as they are. A string may be the file's spelling, text, or a display."""
+    if isinstance(wanted, str) and vocabulary.entries and wanted in vocabulary.entries:
+        return vocabulary.at(vocabulary.entries.index(wanted))
+    readings = _readings(wanted) if isinstance(wanted, str) else [wanted]
+    for data in readings:
+        if found := vocabulary.find(data):
+            return found[0]
+    text = loose(readings[0]).strip()
+    alike = [t for t in loose_texts(vocabulary) if t.lstrip()[:2] == text[:2] or (t and t in text)]
+    close = (vocabulary.find(t.encode("utf-8", "surrogateescape"))[0] for t in nearest(text, alike))
+    listed = ", ".join(f"{token.id} {token.display}" for token in close)
+    remedy = f"Nearest: {listed}." if listed else "`inspector tokenize` shows how it is split."
+    raise InspectorError(f"{vocabulary.name} has no token {display(readings[0])}. {remedy}")
+
+
+def _readings(text: str) -> list[bytes]:
+    readings = [text.encode("utf-8", "surrogateescape")]
+    spaced = readings[0].replace("␣".encode(), b" ").replace("▁".encode(), b" ")
+    readings.append(re.sub(rb"\\x([0-9a-f]{2})", lambda m: bytes.fromhex(m[1].decode()), spaced))
+    with suppress(ValueError):
+        readings += Spelling(byte_table=True).decode([text]).data
+        readings.append(base64.b64decode(text, validate=True))
+    return readings

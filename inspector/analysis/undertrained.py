@@ -1,0 +1,131 @@
+"""Tokens whose embeddings barely moved in training (Land and Bartolo, 2024)."""
+
+import os
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from inspector.analysis.suspicious import FindingFacts, finding_facts
+from inspector.contamination.audit import Audit
+from inspector.core import wording
+from inspector.core.errors import InspectorError
+from inspector.core.token import TokenRow
+from inspector.core.utf8 import NEVER_IN_UTF8
+from inspector.core.vocabulary import Vocabulary
+from inspector.sources.network import Network
+from inspector.sources.weights import Embeddings, find_embeddings
+
+CAVEAT = "These are candidates: Inspector does not verify them by prompting the model."
+
+_PLACEHOLDER = re.compile(rb"\[unused\d+\]|<unused\d+>|<\|\w*reserved\w*\|>|<SPECIAL_\d+>")
+_ROWS_AT_ONCE = 8192
+
+
+class UndertrainedRow(TokenRow, FindingFacts):
+    score: float
+
+
+@dataclass(frozen=True)
+class Scores:
+    by_id: dict[int, float]
+    """Text tokens of two bytes or more, lowest score first."""
+    indicator: str
+    reference: str
+    tensor: str
+
+    def rows(self, view: Vocabulary, audit: Audit, n: int) -> list[UndertrainedRow]:
+        return [
+            {**view[i].row(), "score": self.by_id[i], **finding_facts(audit, view[i])}
+            for i in list(self.by_id)[: n or None]
+        ]
+
+
+def undertrained(
+    vocabulary: Vocabulary,
+    weights: str | os.PathLike[str] | None = None,
+    *,
+    unused: Iterable[int] = (),
+    n: int = 30,
+    offline: bool = False,
+    audit: Audit | None = None,
+) -> list[UndertrainedRow]:
+    """The `n` tokens that the model saw least, or all for 0. Needs the extra `weights`."""
+    path = None if weights is None else os.fspath(weights)
+    scores = score(vocabulary, path, list(unused), Network(offline), lambda notice: None)
+    return scores.rows(vocabulary, audit or Audit(vocabulary), n)
+
+
+def score(
+    vocabulary: Vocabulary,
+    weights: str | None,
+    unused: list[int],
+    network: Network,
+    announce: Callable[[str], None],
+) -> Scores:
+    try:
+        import ml_dtypes  # noqa: F401
+    except ImportError as error:
+        raise InspectorError(
+            "Reading weights needs the extra `weights` (vocab-inspector[weights]). "
+            "Run `pip install '.[weights]'` in Inspector's checkout."
+        ) from error
+    embeddings = find_embeddings(vocabulary, weights, network, announce)
+    if embeddings.tied:
+        unused, which = (unused, "the ids that you gave") if unused else _known_unused(vocabulary)
+        indicator = "cosine distance from the mean of unused tokens (tied embeddings)"
+        reference = f"{which}: {wording.some([str(i) for i in unused], 13)}"
+    else:  # weight decay shrinks an input row that no gradient reaches
+        unused, indicator = [], "L2 norm of the input embedding (untied embeddings)"
+        reference = "none, as this indicator needs none"
+    values = _indicator(embeddings, unused)
+    left_out = set(unused)
+    ids = [
+        token_id
+        for token_id, data, text in zip(
+            vocabulary.ids, vocabulary.data, vocabulary.texts, strict=True
+        )
+        if text and len(data) > 1 and token_id not in left_out
+    ]
+    ids.sort(key=values.__getitem__)
+    return Scores({i: values[i] for i in ids}, indicator, reference, embeddings.tensor.name)
+
+
+def _known_unused(vocabulary: Vocabulary) -> tuple[list[int], str]:
+    never = {bytes([byte]) for byte in NEVER_IN_UTF8}
+    tokens = list(zip(vocabulary.ids, vocabulary.data, strict=True))
+    if ids := [token_id for token_id, data in tokens if data in never]:
+        return ids, "the bytes that UTF-8 never has"
+    if ids := [token_id for token_id, data in tokens if _PLACEHOLDER.fullmatch(data)]:
+        return ids, "the placeholders"
+    raise InspectorError(
+        f"{vocabulary.name} has no tokens that are known to be unused, and tied embeddings are "
+        "scored against those. Name some with --unused, as in --unused 5,177-187."
+    )
+
+
+def _indicator(embeddings: Embeddings, unused: list[int]) -> list[float]:
+    """For each row its distance from the mean of `unused`, or without any, its norm."""
+    import ml_dtypes
+    import numpy as np
+
+    tensor = embeddings.tensor
+    dtype = {"F64": "<f8", "F32": "<f4", "F16": "<f2"}.get(tensor.dtype) or ml_dtypes.bfloat16
+    matrix = np.memmap(embeddings.path, dtype, "r", embeddings.offset, tensor.shape)
+    if unused and not 0 <= min(unused) <= max(unused) < len(matrix):
+        raise InspectorError(f"An unused id has no row. Give ids from 0 to {len(matrix) - 1}.")
+    mean = matrix[unused].astype(np.float64).mean(axis=0) if unused else None
+    if mean is not None and not mean.any():
+        raise InspectorError("The unused tokens' embeddings are zero. Name others with --unused.")
+    values: list[float] = []
+    for start in range(0, len(matrix), _ROWS_AT_ONCE):
+        rows = matrix[start : start + _ROWS_AT_ONCE].astype(np.float64)
+        if not np.isfinite(rows).all():
+            raise InspectorError(f"{tensor.name} holds NaN or infinity. Download it again.")
+        result = norms = np.linalg.norm(rows, axis=1)
+        if mean is not None:  # a row of zeros was never trained either
+            cosines = np.divide(
+                rows @ mean, norms * np.linalg.norm(mean), np.ones(len(rows)), where=norms > 0
+            )
+            result = np.maximum(1 - cosines, 0)
+        values += result.tolist()
+    return values

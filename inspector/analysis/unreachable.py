@@ -1,0 +1,104 @@
+"""Tokens that the tokenizer's own rules keep it from emitting. The library is asked about each."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import regex
+
+from inspector.core.display import display, display_text
+from inspector.core.progress import Progress, tracked
+from inspector.core.rules import PipelineRules
+from inspector.core.utf8 import loose
+from inspector.core.vocabulary import Vocabulary
+from inspector.text.encoders import encoder_for
+from inspector.text.library import Encoder
+
+_HAN = regex.compile(r"\p{Han}")
+_LEADS = ("a", "1", "!", "一")
+"""What may stand before a continuation: a word of any kind that a pre-tokenizer tells apart."""
+
+
+class Flaw(NamedTuple):
+    id: int | None
+    cause: str
+    """Shared by many tokens, so that they can be counted by it."""
+    reason: str
+    data: bytes = b""
+
+
+def no_round_trip(vocabulary: Vocabulary, progress: Progress) -> Iterator[Flaw]:
+    """Its own text encodes otherwise. In another context it may still be used."""
+    if not vocabulary.byte_level or vocabulary.spelling.suffix:
+        return
+    encoder = encoder_for(vocabulary)
+    for row in tracked(vocabulary.ordinary_rows, "Encoding each token", progress):
+        text, token_id = vocabulary.texts[row], vocabulary.ids[row]
+        if not text or (ids := encoder.encode(text)) == [token_id]:
+            continue
+        pretokens = encoder.pretokens(text)
+        seen = b"".join(pretoken.data for pretoken in pretokens)
+        if seen == b" " + text.encode():  # the tokenizer puts a space before every text
+            continue
+        if any(pretoken.added is not None for pretoken in pretokens):
+            cause = "an added token is inside it"
+        elif len(pretokens) > 1:
+            cause = "the pre-tokenizer cuts it"
+        else:
+            cause = (
+                "the normalizer changes it" if seen != text.encode() else "other merges come first"
+            )
+        result = " ".join(map(str, ids[:12])) + " …" * (len(ids) > 12) or "nothing"
+        yield Flaw(token_id, cause, f"{cause}: its text encodes as {result}")
+
+
+def dead(vocabulary: Vocabulary, progress: Progress) -> Iterator[Flaw]:
+    """No text at all gives it."""
+    if vocabulary.byte_level:
+        return
+    encoder = encoder_for(vocabulary)
+    if vocabulary.model not in ("WordPiece", "WordLevel"):
+        yield from _with_rewritten_character(vocabulary, encoder)
+        return
+    rules = vocabulary.rules
+    assert isinstance(rules, PipelineRules)
+    most = rules.settings["model"].get("max_input_chars_per_word") or float("inf")
+    for token in map(
+        vocabulary.at, tracked(vocabulary.ordinary_rows, "Trying each token", progress)
+    ):
+        text = token.text or ""
+        leads = _LEADS if token.continuation else ("",)
+        if len(text) + token.continuation > most:
+            yield Flaw(token.id, "too long", f"words of more than {most} characters are unknown")
+        elif not any(_stays_whole(encoder, lead + text) for lead in leads):
+            yield Flaw(token.id, *_why_not_whole(encoder, text, token.continuation))
+
+
+def _stays_whole(encoder: Encoder, text: str) -> bool:
+    return [pretoken.data for pretoken in encoder.pretokens(text)] == [text.encode()]
+
+
+def _why_not_whole(encoder: Encoder, text: str, continuation: bool) -> tuple[str, str]:
+    words = [pretoken.data for pretoken in encoder.pretokens(text)]
+    if not text or b"".join(words) != text.encode():
+        result = display(b" ".join(words)) or "nothing"
+        return "the normalizer changes it", f"its text becomes {result} before the model sees it"
+    if len(words) > 1:
+        return "the pre-tokenizer cuts it", f"it is cut into {' '.join(map(display, words))}"
+    what = "CJK character" if _HAN.match(text) else "punctuation mark"
+    assert continuation
+    return f"## + one {what}", f"each {what} is made a word of its own, so it never continues one"
+
+
+def _with_rewritten_character(vocabulary: Vocabulary, encoder: Encoder) -> Iterator[Flaw]:
+    """A character is gone for good if it survives neither alone nor after a letter."""
+
+    def survives(char: str) -> bool:
+        contexts = (char, f"q{char}q")
+        return any(char in loose(p.data) for text in contexts for p in encoder.pretokens(text))
+
+    gone = frozenset(char for char in vocabulary.alphabet - {" ", "▁"} if not survives(char))
+    for token in map(vocabulary.at, vocabulary.rows_with(gone)):
+        if token.id not in vocabulary.byte_pieces:
+            char = min(gone.intersection(token.text or ""))
+            reason = f"{display_text(char)} (U+{ord(char):04X}) never reaches the model"
+            yield Flaw(token.id, "the normalizer changes it", reason)
