@@ -1,0 +1,36 @@
+"""`browse`."""
+
+import sys
+from collections.abc import Sequence
+
+import click
+
+from inspector.cli import options
+from inspector.cli.request import Request
+from inspector.core.errors import InspectorError
+
+
+@options.command("browse", "browse -v o200k 'script:Han len>=6'", cls=options.QueryCommand)
+@click.argument("terms", metavar="[QUERY]", nargs=-1)
+@options.vocab(encodes=True)
+@options.findings()
+def browse(request: Request, terms: Sequence[str] = ()) -> None:
+    """Browse, search and review a vocabulary in the terminal."""
+    from inspector.analysis.query import parse
+
+    query = options.query_text(terms)
+    parse(query)
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise InspectorError("Browsing needs a terminal. In a script, use `inspector search`.")
+    audit = request.audit(request.vocabulary())
+    audit.marks  # noqa: B018  (a damaged review file is refused here, in one line)
+    request.terminal.end_progress()
+
+    from inspector.tui.app import InspectorApp
+
+    app = InspectorApp(
+        audit, query=query, mask=request.mask, lexicons=request.lexicon, offline=request.offline
+    )
+    app.run()
+    if app.return_code:
+        sys.exit(2)

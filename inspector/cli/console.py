@@ -1,0 +1,101 @@
+"""The terminal: rows on stdout, and notices and progress on stderr."""
+
+import os
+import stat
+import sys
+import time
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, TextIO
+
+from inspector.core.display import printable
+from inspector.core.errors import InspectorError
+
+if TYPE_CHECKING:
+    import rich.progress
+
+_PATIENCE = 0.4
+"""Seconds of work before a bar appears."""
+
+
+def columns() -> int:
+    try:
+        return max(int(os.environ.get("COLUMNS") or os.get_terminal_size().columns or 80), 40)
+    except (OSError, ValueError):
+        return 100
+
+
+def has_colour(stream: TextIO) -> bool:
+    if os.environ.get("NO_COLOR"):
+        return False
+    return bool(os.environ.get("FORCE_COLOR")) or (
+        stream.isatty() and os.environ.get("TERM") != "dumb"
+    )
+
+
+def write(lines: Iterable[str], file_mark: bytes = b"") -> None:
+    """UTF-8 in any locale. `file_mark` goes first if stdout is a new file, as after `>`."""
+    stream = sys.stdout.buffer
+    try:
+        if file_mark and _is_empty_file(sys.stdout):
+            stream.write(file_mark)
+        stream.writelines(text.encode() for text in lines)
+        stream.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # or the exit flushes again
+        if not isinstance(error, BrokenPipeError):
+            raise InspectorError(f"Can't write the output: {error.strerror}. Make room.") from error
+
+
+def _is_empty_file(stream: TextIO) -> bool:
+    try:
+        status = os.fstat(stream.fileno())
+    except (OSError, ValueError):
+        return False
+    return stat.S_ISREG(status.st_mode) and not status.st_size
+
+
+class Console:
+    """Its `progress` is the listener for slow work."""
+
+    def __init__(self) -> None:
+        self._task = ""
+        self._since = 0.0
+        self._bar: rich.progress.Progress | None = None
+
+    def notice(self, message: str) -> None:
+        self.end_progress()
+        sys.stderr.write(printable(message) + "\n")
+        sys.stderr.flush()
+
+    def progress(self, task: str, done: int, total: int | None) -> None:
+        downloading = task.startswith("Downloading")
+        if task != self._task:
+            self.end_progress()
+            self._task, self._since = task, time.monotonic()
+        if self._since and time.monotonic() - self._since > _PATIENCE:
+            self._since = 0
+            if sys.stderr.isatty():
+                self._start_bar(task, in_bytes=downloading or total is None)
+            elif downloading or task.startswith("Learning"):
+                sys.stderr.write(f"{printable(task)}…\n")
+        if self._bar:
+            self._bar.update(self._bar.task_ids[0], completed=done, total=total)
+
+    def _start_bar(self, task: str, *, in_bytes: bool) -> None:
+        from rich import console, progress
+
+        self._bar = progress.Progress(
+            progress.TextColumn("{task.description}", markup=False),
+            progress.BarColumn(24),
+            progress.DownloadColumn() if in_bytes else progress.TaskProgressColumn(),
+            console=console.Console(stderr=True),
+            transient=True,
+            redirect_stdout=False,
+        )
+        self._bar.add_task(printable(task))
+        self._bar.start()
+
+    def end_progress(self) -> None:
+        if self._bar:
+            self._bar.stop()
+        self._bar, self._task = None, ""

@@ -1,0 +1,177 @@
+"""The options that mean the same in every command. They fill in the `Request`."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import reduce
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+from click.shell_completion import CompletionItem
+
+from inspector.cli.request import Request
+from inspector.core.errors import check_choice
+from inspector.core.scripts import parse_script, script_names
+from inspector.output.export import ID_FORMATS, WRITERS
+from inspector.sources.catalogue import BY_NAME
+
+F = TypeVar("F", bound=Callable[..., Any])
+Decorator = Callable[[F], F]
+
+FILE = click.Path(dir_okay=False, path_type=Path, allow_dash=True)
+
+
+class Choice(click.Choice[str]):
+    """Case-blind, and refuses a value in the words that every other choice is refused in."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        flag = max(param.opts, key=len) if param else "this"
+        check_choice(f"value for {flag}", str(value).lower(), self.choices)
+        return str(value).lower()
+
+
+class Command(click.Command):
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Examples"):
+            for example in (self.epilog or "").split("\n"):
+                formatter.write(f"  inspector {example}\n")
+
+
+class QueryCommand(Command):
+    """Takes `-kind:fragment` as a negated term, where click would see options."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        end = args.index("--") if "--" in args else len(args)
+        negated = re.compile(r"-(?:[a-z]{2,}[:<>=]|[^-nvoh]).*", re.DOTALL).fullmatch
+        options = [opt for p in self.params if not getattr(p, "is_flag", True) for opt in p.opts]
+        terms = [
+            n for n in range(end) if negated(args[n]) and (not n or args[n - 1] not in options)
+        ]
+        others = [arg for n, arg in enumerate(args[:end]) if n not in terms]
+        return super().parse_args(ctx, [*others, "--", *(args[n] for n in terms), *args[end + 1 :]])
+
+
+def command(
+    *examples: str, cls: type[Command] = Command
+) -> Callable[[Callable[..., None]], Command]:
+    """A command that gets the `Request` as its first argument."""
+    return lambda function: click.command(cls=cls, epilog="\n".join(examples))(
+        click.pass_obj(function)
+    )
+
+
+def query_text(words: Iterable[str]) -> str:
+    """The shell has eaten the quotes of `" the"`, but a space at its edge can only be meant."""
+    from inspector.analysis.query import quote
+
+    return " ".join(quote(w) if w != w.strip() and not set('"/:') & set(w) else w for w in words)
+
+
+def _store(ctx: click.Context, param: click.Parameter, value: Any) -> None:
+    if value is None or value is False or value == ():
+        return
+    request = ctx.ensure_object(Request)
+    name = param.name or ""
+    if name == "output" and str(value) == "-":
+        return
+    setattr(request, name, getattr(request, name) + value if isinstance(value, tuple) else value)
+
+
+def _shared(*names: str, **settings: Any) -> Decorator[F]:
+    return click.option(*names, expose_value=False, callback=_store, **settings)
+
+
+def _all(*decorators: Decorator[F]) -> Decorator[F]:
+    return lambda function: reduce(lambda f, decorate: decorate(f), reversed(decorators), function)
+
+
+def _complete_vocab(ctx: click.Context, param: click.Parameter, typed: str) -> list[CompletionItem]:
+    names = [CompletionItem(n, help=k.about) for n, k in BY_NAME.items() if n.startswith(typed)]
+    return names or [CompletionItem(typed, type="file")]
+
+
+def _complete_script(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
+    return [name for name in script_names() if name.lower().startswith(typed.lower())]
+
+
+def _check_script(ctx: click.Context, param: click.Parameter, value: str | None) -> str | None:
+    if value is not None and not ctx.resilient_parsing:
+        parse_script(value)  # before a vocabulary is fetched
+    return value
+
+
+def vocab(*, several: bool = False, encodes: bool = False) -> Decorator[F]:
+    again = " Repeat it to compare." if several else ""
+    pattern: Decorator[F] = _shared(
+        "--pattern",
+        metavar="NAME|REGEX",
+        help="What cuts text into pre-tokens, for a file that doesn't say.",
+    )
+    return _all(
+        _shared(
+            "-v",
+            "--vocab",
+            multiple=True,
+            metavar="VOCAB",
+            shell_complete=_complete_vocab,
+            help=f"A known name, a hub id, a file or a folder.{again} [default: o200k_base]",
+        ),
+        *[pattern] * encodes,
+        _shared("--offline", is_flag=True, help="Never use the network."),
+    )
+
+
+def output(*, tokens: bool = False) -> Decorator[F]:
+    formats = ["table", *(name for name in WRITERS if tokens or name not in ID_FORMATS)]
+    return _all(
+        _shared(
+            "-n", "limit", type=click.IntRange(0), metavar="N", help="At most N rows; 0 for all."
+        ),
+        _shared("--format", type=Choice(formats), metavar="FORMAT", help=f"{', '.join(formats)}."),
+        _shared(
+            "-o", "--output", type=FILE, help="Write to a file, in the format of its extension."
+        ),
+    )
+
+
+def mask() -> Decorator[F]:
+    return _shared("--mask", is_flag=True, help="Hide explicit tokens.")
+
+
+def review_file() -> Decorator[F]:
+    return _shared(
+        "--review", type=FILE, help="The file of verdicts. [default: in your data folder]"
+    )
+
+
+def findings() -> Decorator[F]:
+    return _all(
+        _shared("--lexicon", type=FILE, multiple=True, help="Your own terms: a list or a CSV."),
+        review_file(),
+        mask(),
+    )
+
+
+def script() -> Decorator[F]:
+    return click.option(
+        "--script",
+        metavar="SCRIPT",
+        callback=_check_script,
+        shell_complete=_complete_script,
+        help="A Unicode script, its ISO code, or a name such as hindi.",
+    )
+
+
+def fail_at() -> Decorator[F]:
+    return click.option(
+        "--fail-at", type=click.IntRange(1), metavar="N", help="Exit with 1 if N or more are found."
+    )
+
+
+def text_files() -> Decorator[F]:
+    return _all(
+        click.option(
+            "--encoding", metavar="NAME", help="The files' encoding, if not UTF-8 or UTF-16."
+        ),
+        click.option("--keep-line-ends", is_flag=True, help="Count CRLF as it is, not as LF."),
+    )

@@ -1,0 +1,177 @@
+"""Commands that explain a text: `tokenize`, `why`, `labels` and `cost`."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import click
+
+from inspector.analysis import cost as costs
+from inspector.analysis import labels as classes
+from inspector.analysis import why as reasons
+from inspector.analysis.tokenize import TokenizeRow, segmentation, tokenize_row
+from inspector.cli import options
+from inspector.cli.request import Request
+from inspector.core.errors import InspectorError
+from inspector.core.textfile import STDIN, read_blocks
+from inspector.core.vocabulary import Vocabulary
+from inspector.output.export import fields_of
+from inspector.output.lines import Line
+from inspector.output.views import figures
+from inspector.output.views import text as views
+from inspector.text import languages
+from inspector.text.split import split
+
+
+def _one_under_another(blocks: Iterable[Iterable[Line]]) -> Iterator[Line]:
+    for number, block in enumerate(blocks):
+        yield from [[]] * (number > 0)
+        yield from block
+
+
+@options.command(
+    "tokenize strawberry -v cl100k --trace --variants",
+    "tokenize 他是学科技的 --words -v o200k -v qwen",
+    "tokenize --file essay.txt --format json",
+)
+@click.argument("text", required=False)
+@click.option("--file", type=options.FILE, help="Read the text from a file, or from stdin for -.")
+@click.option("--trace", is_flag=True, help="Replay the merges, matches or scores.")
+@click.option("--words", is_flag=True, help="Mark the tokens that straddle or glue words.")
+@click.option(
+    "--segmented", metavar="TEXT", help="Your own words for that: the text, with spaces, | or /."
+)
+@click.option("--variants", is_flag=True, help="Try a leading space, letter case and normal forms.")
+@options.text_files()
+@options.vocab(several=True, encodes=True)
+@options.mask()
+@options.output()
+def tokenize(
+    request: Request,
+    text: str | None,
+    file: Path | None,
+    trace: bool,
+    words: bool,
+    segmented: str | None,
+    variants: bool,
+    encoding: str | None,
+    keep_line_ends: bool,
+) -> None:
+    """Split a text into tokens, and show why.
+
+    No BOS or EOS is added, and the name of a special token is plain text.
+    """
+    if (text is not None and file) or (text is None and not file and sys.stdin.isatty()):
+        raise InspectorError(
+            "One text is needed. Give it as an argument, with --file, or on stdin."
+        )
+    if text is None:
+        request.reads(file or STDIN)
+        text = "".join(read_blocks(file or STDIN, encoding, keep_line_ends=keep_line_ends))
+    vocabularies = request.vocabularies()
+    splits = [split(request.view(v), text) for v in request.first(vocabularies, 0)]
+    segments = segmentation(text, words, segmented)
+    rows = [tokenize_row(result, trace, segments, variants) for result in splits]
+    if request.chosen_format != "table":
+        for row in rows:
+            for note in row["notes"]:
+                request.terminal.notice(f"{row['vocab']}: {note}")
+    blocks = (views.tokenized(s, row, request.columns) for s, row in zip(splits, rows, strict=True))
+    fields = [name for name in fields_of(TokenizeRow) if name in rows[0]]
+    request.emit(vocabularies, rows, fields, lambda: _one_under_another(blocks))
+
+
+@options.command(
+    "why 事物 --in 神秘和超自然的事物 -v qwen -v deepseek", "why berry --in strawberry"
+)
+@click.argument("word")
+@click.option("--in", "text", metavar="TEXT", help="The text around it. [default: the word alone]")
+@options.vocab(several=True, encodes=True)
+@options.output()
+def why(request: Request, word: str, text: str | None) -> None:
+    """Say why a word is not one token in a text.
+
+    The outcome is whole, absent (no such token), lost (an earlier merge took a part), absorbed
+    (inside a longer token), cut (by the pre-tokenizer) or other.
+    """
+    vocabularies = _with_guesses_told(request)
+    rows = [reasons.why(vocabulary, word, text) for vocabulary in request.first(vocabularies, 0)]
+    blocks = (views.why(row, request.columns) for row in rows)
+    request.emit(vocabularies, rows, reasons.WhyRow, lambda: _one_under_another(blocks))
+
+
+@options.command("labels positive negative neutral", "labels 正面 负面 讽刺 -v o200k -v qwen")
+@click.argument("names", metavar="LABEL...", nargs=-1, required=True)
+@options.vocab(several=True, encodes=True)
+@options.output()
+def labels(request: Request, names: Sequence[str]) -> None:
+    """Check that the names of classes tokenize evenly."""
+    vocabularies = _with_guesses_told(request)
+    rows = [classes.labels(vocabulary, names) for vocabulary in request.first(vocabularies, 0)]
+    blocks = (
+        views.labels(v, row, request.columns) for v, row in zip(vocabularies, rows, strict=False)
+    )
+    request.emit(vocabularies, rows, classes.LabelsRow, lambda: _one_under_another(blocks))
+
+
+@options.command(
+    "cost --lang en,de,hi -v cl100k -v o200k", "cost en.txt hi.txt --context 8192 --price 2.5"
+)
+@click.argument(
+    "files", metavar="[FILE]...", nargs=-1, type=click.Path(dir_okay=False, allow_dash=True)
+)
+@click.option(
+    "--lang", metavar="L,...", multiple=True, help="Built-in texts, by ISO 639-1 code or name."
+)
+@click.option(
+    "--context", type=click.IntRange(1), metavar="N", help="Say if each text fits in N tokens."
+)
+@click.option(
+    "--reserve", type=click.IntRange(0), default=0, metavar="M", help="Keep M of them free."
+)
+@click.option(
+    "--price", type=click.FloatRange(0, 1e12), metavar="P", help="The price of a million tokens."
+)
+@options.text_files()
+@options.vocab(several=True, encodes=True)
+@options.output()
+def cost(
+    request: Request,
+    files: Sequence[str],
+    lang: Sequence[str],
+    context: int | None,
+    reserve: int,
+    price: float | None,
+    encoding: str | None,
+    keep_line_ends: bool,
+) -> None:
+    """Compare what texts and languages cost in tokens.
+
+    The first text is the reference. With no file, a built-in parallel text is used.
+    """
+    codes = [languages.parse_language(n) for names in lang for n in names.split(",") if n.strip()]
+    request.reads(*map(Path, files))
+    vocabularies = _with_guesses_told(request)
+    measured = costs.cost(
+        vocabularies,
+        files,
+        languages=codes,
+        context=context,
+        reserve=reserve,
+        price=price,
+        encoding=encoding,
+        keep_line_ends=keep_line_ends,
+        progress=request.terminal.progress,
+    )
+    rows = request.first(measured, 0)
+    if codes or not files:
+        request.footnote(languages.CAVEAT, always=True)
+    request.emit(vocabularies, rows, costs.CostRow, lambda: figures.cost(rows, request.columns))
+
+
+def _with_guesses_told(request: Request) -> list[Vocabulary]:
+    vocabularies = request.vocabularies()
+    for vocabulary in vocabularies:
+        if vocabulary.guess:
+            request.terminal.notice(f"{vocabulary.name}: Not certain: {vocabulary.guess}.")
+    return vocabularies

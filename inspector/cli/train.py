@@ -1,0 +1,79 @@
+"""`train`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from inspector.cli import options
+from inspector.cli.request import Request
+from inspector.core.errors import InspectorError
+from inspector.core.textfile import read_blocks
+from inspector.core.wording import count
+from inspector.output.views import figures
+from inspector.text import training
+from inspector.text.learn import Ties
+
+
+@options.command(
+    "train --counts low:5,lower:2,newest:6,widest:3 --merges 12",
+    "train corpus/*.txt --merges 1000 --save mine.json",
+)
+@click.argument("files", metavar="[FILE]...", nargs=-1, type=options.FILE)
+@click.option("--counts", metavar="WORD:N,...", help="Learn from counted words, by characters.")
+@click.option(
+    "--merges",
+    type=click.IntRange(0, 10**9),
+    required=True,
+    metavar="N",
+    help="How many merges to learn.",
+)
+@click.option(
+    "--ties",
+    type=options.Choice(("smallest", "first")),
+    default="smallest",
+    help="Which of equally common pairs wins.",
+)
+@click.option("--save", type=options.FILE, help="Write the vocabulary, as .json or .tiktoken.")
+@options.text_files()
+@options.output()
+def train(
+    request: Request,
+    files: Sequence[Path],
+    counts: str | None,
+    merges: int,
+    ties: Ties,
+    save: Path | None,
+    encoding: str | None,
+    keep_line_ends: bool,
+) -> None:
+    """Learn BPE merges from files, and show each one.
+
+    Files are cut by o200k's pattern, and merged from bytes.
+    """
+    if bool(files) == (counts is not None):
+        raise InspectorError("One corpus is needed. Give files, or --counts low:5,lower:2.")
+    request.reads(*files)
+    request.check_not_an_input(save)
+    request.reads(*filter(None, [save]))
+    if counts is None:
+        texts = (read_blocks(file, encoding, keep_line_ends=keep_line_ends) for file in files)
+        corpus = training.corpus_of_texts(texts)
+    else:
+        corpus = training.corpus_of_counts(training.parse_counts(counts))
+    if save:
+        training.check_destination(save, corpus)
+    learned = training.learn(corpus, merges, ties, request.terminal.progress)
+    rows = request.first(training.merge_rows(learned), noun="merges")
+    if len(learned) < merges:
+        request.footnote(
+            f"Stopped after {count(len(learned), 'merge')}: no pair is left.", always=True
+        )
+    if save:
+        training.save(save, corpus, learned)
+        request.footnote(
+            f"Saved {save}. Try `inspector diff -v {save} -v o200k --only a`.", always=True
+        )
+    request.emit(
+        [], rows, training.MergeRow, lambda: figures.merges(rows, len(corpus.words), corpus.symbols)
+    )

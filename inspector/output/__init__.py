@@ -1,0 +1,1 @@
+"""From rows to a terminal, a file or a page."""

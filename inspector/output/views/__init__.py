@@ -1,0 +1,1 @@
+"""What each command shows a person, as lines that the CLI and the TUI both draw."""

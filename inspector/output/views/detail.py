@@ -1,0 +1,132 @@
+"""One token in full, for `show` and for the TUI's detail pane."""
+
+from collections.abc import Iterable, Iterator
+
+from inspector.analysis.query import quote
+from inspector.analysis.show import TokenFacts
+from inspector.contamination.audit import Audit
+from inspector.contamination.findings import MEANINGS
+from inspector.core.display import display_text
+from inspector.core.token import Token
+from inspector.core.utf8 import SHAPES
+from inspector.core.wording import count
+from inspector.output.lines import Cell, Line, Span, bold, dim, flow, line, prose, table
+from inspector.output.views.tokens import head_range, named, origin_note
+
+_LABEL = 10
+_MOST_LISTED = 24
+_MOST_LINES = 200
+
+
+def heading(token: Token) -> Iterator[Line]:
+    sizes = f"{count(token.chars, 'char')}, {count(len(token.data), 'byte')}"
+    rank = None if token.rank is None else f"rank {token.rank}"
+    facts = (f"id {token.id}", rank, token.kind, "+".join(token.scripts), sizes)
+    yield line(bold(token.display))
+    yield line(dim(" · ".join(filter(None, facts))))
+
+
+def finding(token: Token, audit: Audit, columns: int) -> Iterator[Line]:
+    found, mark = audit.finding(token.id), audit.mark(token.id)
+    if found:
+        label = Span(f"{found.level} {found.category}", found.category)
+        yield line(_label("finding"), label, dim(f": {MEANINGS[found.category]}"))
+        for sentence in found.sentences(mask=bool(token.vocabulary.masked)):
+            yield from prose(sentence, columns, first=_label(""))
+        kin = sum(other.family == found.family for other in audit.detected.values())
+        if kin > 1 and not token.masked:
+            family = Span(display_text(found.family), "", f"family:{quote(found.family)}")
+            yield line(_label("family"), family, dim(f" ({count(kin, 'token')})"))
+    else:
+        yield line(_label("finding"), dim("none"))
+    if mark.verdict or mark.note:
+        said = ": ".join(filter(None, (mark.verdict, mark.note)))
+        yield from prose(said, columns, first=_label("review"))
+
+
+def meaning(facts: TokenFacts, columns: int) -> Iterator[Line]:
+    words = [
+        line(entry["word"], " ", dim(entry["meaning"][: columns - 30])) for entry in facts["gloss"]
+    ]
+    return _section("gloss", words, columns)
+
+
+def kin(token: Token, facts: TokenFacts, columns: int) -> Iterator[Line]:
+    vocabulary = token.vocabulary
+    if facts["shape"]:
+        yield line(_label("fragment"), facts["shape"], dim(f": {SHAPES[facts['shape']]}"))
+        if start := head_range(facts):
+            yield from prose(f"can start {start}", columns, first=_label(""))
+        yield from _tokens(
+            "builds", map(vocabulary.__getitem__, facts["examples"]), facts["builds"], columns
+        )
+    if not token.masked:
+        yield from _tokens("parents", token.parents or (), 2, columns)
+    children = facts["children"]
+    yield from _tokens(
+        "children", map(vocabulary.__getitem__, children[:_MOST_LISTED]), len(children), columns
+    )
+
+
+def anatomy(token: Token, facts: TokenFacts, columns: int) -> Iterator[Line]:
+    if token.masked:
+        yield line(_label(""), dim("The mask hides its bytes, code points and merge tree."))
+        return
+    yield from _section("bytes", token.data.hex(" ").split()[: 8 * _MOST_LINES], columns, " ")
+    if facts["spelling"] not in (None, token.text):
+        yield line(_label("spelled"), display_text(facts["spelling"] or ""))
+    if facts["score"] is not None:
+        yield line(_label("score"), f"{facts['score']:g}")
+    points = {point["code"]: point for point in facts["code_points"]}.values()
+    if points:
+        yield []
+        cells = ((f"U+{p['code']:04X}", p["script"], p["name"], p["display"]) for p in points)
+        yield from _limited(table(("code", "script", "name", "char"), cells))
+    yield []
+    if token.parents is None:
+        merged = token.vocabulary.merges is not None
+        yield line(dim("No merge builds this token." if merged else origin_note(token.vocabulary)))
+    else:
+        source = "recovered from the ranks" if facts["parents"] == "recovered" else "as published"
+        yield from _limited(table((">id", ">rank", f"merge tree, {source}"), _tree(token)))
+
+
+def _tree(root: Token) -> Iterator[tuple[Cell, Cell, Cell]]:
+    """A subtree that has been drawn is not drawn again."""
+    stack, drawn = [(root, "", "")], set()
+    while stack and len(drawn) <= _MOST_LINES:
+        token, branch, trunk = stack.pop()
+        parents = None if token.masked else token.parents
+        again = parents and token.id in drawn
+        rank = token.rank if token.parents else ""
+        yield token.id, rank, line(dim(branch), named(token), dim(" (as above)" if again else ""))
+        drawn.add(token.id)
+        if parents and not again:
+            stack += [
+                (parents[1], trunk + "└ ", trunk + "  "),
+                (parents[0], trunk + "├ ", trunk + "│ "),
+            ]
+
+
+def _limited(lines: Iterable[Line]) -> Iterator[Line]:
+    for number, drawn in enumerate(lines):
+        if number > _MOST_LINES:
+            yield line(dim("… and more"))
+            return
+        yield drawn
+
+
+def _label(text: str) -> Span:
+    return dim(text.ljust(_LABEL))
+
+
+def _section(label: str, items: Iterable[Cell], columns: int, gap: str = "  ") -> Iterator[Line]:
+    if listed := list(items):
+        yield from flow(listed, columns, first=_label(label), gap=gap)
+
+
+def _tokens(label: str, tokens: Iterable[Token], total: int, columns: int) -> Iterator[Line]:
+    items = [line(dim(f"{token.id} "), named(token)) for token in tokens]
+    if items and total > len(items):
+        items.append(line(dim(f"and {total - len(items):,} more")))
+    return _section(label, items, columns)

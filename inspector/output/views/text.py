@@ -1,0 +1,174 @@
+"""A text's pieces, their history, and how they fit its words."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from inspector.analysis.decode import whole_groups
+from inspector.analysis.labels import LabelsRow
+from inspector.analysis.tokenize import TokenizeRow
+from inspector.analysis.why import WhyRow
+from inspector.core.display import display, display_text
+from inspector.core.vocabulary import Vocabulary
+from inspector.core.wording import count
+from inspector.output.lines import Cell, Line, Span, bold, dim, flow, joined, line, prose, table
+from inspector.output.views.tokens import title
+from inspector.text.split import Split
+from inspector.text.trace import Course, Move, trace
+from inspector.text.words import fits
+
+_COLOURS = 4
+_LONGEST_STATE = 48
+_SHORT_TEXT = 400
+
+
+def tokenized(result: Split, row: TokenizeRow, columns: int) -> Iterator[Line]:
+    vocabulary = result.vocabulary
+    yield title(
+        vocabulary, f"{count(row['count'], 'token')}, {count(len(result.text), 'character')}"
+    )
+    if row["ids"]:
+        yield from _pieces(vocabulary, row["ids"], columns)
+    for note in row["notes"]:
+        yield from prose(note, columns, "warn", first="  ")
+    if "words" in row:
+        yield from _words(result, row, columns)
+    if "variants" in row:
+        yield []
+        yield from table(
+            ("  written", ">tokens", ">change", "pieces"),
+            (
+                (
+                    f"  {v['variant']}",
+                    v["count"],
+                    f"{v['count'] - row['count']:+}",
+                    _coloured(v["pieces"][:12]) + line(" …" * (v["count"] > 12)),
+                )
+                for v in row["variants"]
+            ),
+        )
+    if "steps" in row and row["ids"]:
+        yield []
+        yield from _trace(result)
+
+
+def _piece(text: str, place: int, link: int | None = None) -> Span:
+    return Span(text, f"piece{place % _COLOURS}", link)
+
+
+def _coloured(pieces: Sequence[str]) -> Line:
+    return joined(_piece(piece, place) for place, piece in enumerate(pieces))
+
+
+def _pieces(vocabulary: Vocabulary, ids: list[int], columns: int) -> Iterator[Line]:
+    """Ids follow as a list of their own: under the pieces they would drift in many scripts."""
+    tokens = [vocabulary[token_id] for token_id in ids]
+    shown, numbers, broken = [], [], {}
+    for place, group in enumerate(whole_groups([token.data for token in tokens])):
+        members = [tokens[n] for n in group]
+        text, whole = members[0].display, b"".join(token.data for token in members)
+        if len(members) > 1:
+            text = display(whole) if not any(t.masked for t in members) else text
+            broken[text] = members
+        shown.append(
+            line(_piece(text, place, members[0].id), dim(f"×{len(members)}" * (len(members) > 1)))
+        )
+        numbers.append(
+            joined((_piece(str(token.id), place, token.id) for token in members), dim("+"))
+        )
+    yield from flow(shown, columns, first=dim("  pieces  "))
+    yield from flow(numbers, columns, first=dim("  ids     "))
+    if broken and len(ids) <= _SHORT_TEXT:
+        made = (
+            line(
+                text, dim(" = "), joined((Span(t.display, "dim", t.id) for t in members), dim("+"))
+            )
+            for text, members in broken.items()
+        )
+        yield from flow(made, columns, first=dim("  bytes   "), gap="   ")
+
+
+def _words(result: Split, row: TokenizeRow, columns: int) -> Iterator[Line]:
+    marks = {"straddles": ("⟨{}⟩", "bad"), "glues": ("[{}]", "warn"), None: ("{}", "")}
+    marked = zip(row["pieces"], map(marks.__getitem__, fits(result, row["words"])), strict=True)
+    yield []
+    yield from flow(map(display_text, row["words"]), columns, first=dim("  words   "))
+    yield from flow(
+        (Span(form.format(p), role) for p, (form, role) in marked), columns, first=dim("  tokens  ")
+    )
+    legend = (
+        f"Words by {row['segmenter']}. Tokens that ⟨straddle⟩ a boundary and cut a word: "
+        f"{len(row['straddles'])}. Tokens that [glue] whole words: {len(row['glues'])}."
+    )
+    yield from prose(legend, columns, "dim", first="  ")
+
+
+def _trace(result: Split) -> Iterator[Line]:
+    vocabulary = result.vocabulary
+    measure = {"BPE": "rank", "Unigram": "score"}.get(vocabulary.model, "")
+    rows: list[Sequence[Cell]] = []
+    for course in {course.data: course for course in trace(result)}.values():
+        if vocabulary.masked.intersection(course.ids):
+            continue
+        rows.append(("", "", bold(display(course.data))))
+        cuts = _first_cuts(vocabulary, course)
+        for move in course.moves:
+            figure = move.rank if move.score is None else f"{move.score:.2f}"
+            rows.append(
+                (
+                    "" if figure is None else figure,
+                    move.id,
+                    line("  ", _move(vocabulary, course, move, cuts)),
+                )
+            )
+        if len(scores := [m.score for m in course.moves if m.score is not None]) > 1:
+            rows.append((f"{sum(scores):.2f}", "", dim("  in all: no other split scores higher")))
+    return table((f">  {measure}", ">id", "how each pre-token becomes its tokens"), rows)
+
+
+def _first_cuts(vocabulary: Vocabulary, course: Course) -> set[int]:
+    starts = (n for n, byte in enumerate(course.data) if vocabulary.byte_level or byte >> 6 != 2)
+    return {*starts, len(course.data)}
+
+
+def _move(vocabulary: Vocabulary, course: Course, move: Move, cuts: set[int]) -> Line:
+    """A merge shows the whole pre-token after it, where that is short, and takes its seam from `cuts`."""
+    data, made = course.data, Span(vocabulary[move.id].display, "accent", move.id)
+    if move.seam is None:
+        remarks = {
+            "whole": "is a token as it stands, so merging is skipped",
+            "added": "is an added token",
+            "unknown": f"stands for {display(data[move.start : move.end])}",
+            "longest-match": f"is the longest match for {display(data[move.start :])}",
+        }
+        return line(made, " ", dim(remarks.get(move.how, "")))
+    cuts.discard(move.seam)
+    left, right = display(data[move.start : move.seam]), display(data[move.seam : move.end])
+    merge = line(Span(left, "accent", move.id), Span("+", "seam"), Span(right, "accent", move.id))
+    if len(display(data)) > _LONGEST_STATE // 2 or not data.isascii():
+        return line(merge, dim(" → "), made)
+    return joined(
+        merge if a == move.start else dim(display(data[a:b])) for a, b in pairwise(sorted(cuts))
+    )
+
+
+def why(row: WhyRow, columns: int) -> Iterator[Line]:
+    outcome = Span(row["outcome"], "good" if row["outcome"] == "whole" else "warn")
+    yield line(bold(row["vocab"]), dim(" · "), outcome, "  ", _coloured(row["pieces"]))
+    yield from prose(row["reason"], columns, first="  ")
+
+
+def labels(vocabulary: Vocabulary, row: LabelsRow, columns: int) -> Iterator[Line]:
+    def pieces(ids: list[int]) -> Line:
+        return _coloured([vocabulary[token_id].display for token_id in ids])
+
+    evenness = ["even" if even else "uneven" for even in (row["even"], row["spaced_even"])]
+    yield title(vocabulary, "{} as typed, {} after a space".format(*evenness))
+    yield from table(
+        (">  typed", ">spaced", "pieces, as typed and after a space"),
+        (
+            (len(ids), len(spaced), line(pieces(ids), dim("  /  "), pieces(spaced)))
+            for ids, spaced in zip(row["ids"], row["spaced_ids"], strict=True)
+        ),
+    )
+    for warning in row["warnings"]:
+        yield from prose(warning, columns, "warn", first="  ")

@@ -1,0 +1,166 @@
+"""Lists of tokens: the longest, a search's matches, fragments, and decoded ids."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from inspector.core.token import Token
+from inspector.core.utf8 import SHAPES, shape_of
+from inspector.core.vocabulary import Vocabulary
+from inspector.core.wording import count
+from inspector.output.lines import Cell, Line, Span, bold, dim, joined, line, prose, table
+
+if TYPE_CHECKING:
+    from inspector.analysis.decode import DecodeRow
+    from inspector.analysis.fragments import FragmentFacts, FragmentRow
+
+Row = Mapping[str, Any]
+
+
+def title(vocabulary: Vocabulary, text: str) -> Line:
+    return line(bold(vocabulary.name), dim(" · "), text)
+
+
+def named(token: Token) -> Span:
+    return Span(token.display, "", token.id)
+
+
+def seam(token: Token) -> Line:
+    """The token with its last merge marked. A seam inside a character follows the token."""
+    if token.masked or (parents := token.parents) is None:
+        return [named(token)]
+    halves = line(named(parents[0]), Span("|", "seam"), named(parents[1]))
+    if token.text is not None and (parents[0].text is None or any(p.masked for p in parents)):
+        return line(named(token), "  ", dim("("), halves, dim(")"))
+    return halves
+
+
+def finding_label(row: Row) -> Span:
+    """The category, with a question mark where it is only `possible`."""
+    category = row["category"] or ""
+    return Span(category + "?" * (row["level"] == "possible"), category)
+
+
+def origin_note(vocabulary: Vocabulary) -> str:
+    if vocabulary.merges is None:
+        return f"This {vocabulary.model} vocabulary has no merges, so no ranks or parents."
+    source = (
+        "recovered from the ranks" if vocabulary.parents_origin == "recovered" else "as published"
+    )
+    return f"| marks each token's last merge, {source}."
+
+
+def longest(vocabulary: Vocabulary, rows: Sequence[Row], per_script: bool) -> Iterator[Line]:
+    columns: dict[str, list[Cell]] = {}
+    if per_script:
+        before = [None, *(row["script"] for row in rows)]
+        columns["script"] = [
+            bold("" if r["script"] == s else r["script"])
+            for r, s in zip(rows, before, strict=False)
+        ]
+    columns[">length"] = [row["length"] for row in rows]
+    columns[">id"] = [row["id"] for row in rows]
+    if vocabulary.merges is not None:
+        columns[">rank"] = [row["rank"] for row in rows]
+    if rows and "category" in rows[0]:
+        columns["finding"] = list(map(finding_label, rows))
+    columns["token"] = [seam(vocabulary[row["id"]]) for row in rows]
+    return table(list(columns), zip(*columns.values(), strict=True))
+
+
+def listing(vocabulary: Vocabulary, rows: Sequence[Row]) -> Iterator[Line]:
+    return table(
+        (">id", ">rank", ">chars", "kind", "scripts", "token"),
+        (
+            (
+                r["id"],
+                r["rank"],
+                r["chars"],
+                r["kind"],
+                "+".join(r["scripts"]),
+                named(vocabulary[r["id"]]),
+            )
+            for r in rows
+        ),
+    )
+
+
+def head_range(facts: "FragmentFacts") -> str:
+    """Such as `U+0900–U+093F Devanagari`."""
+    if facts["first"] is None or facts["last"] is None:
+        return ""
+    blocks, scripts = facts["blocks"], facts["range_scripts"]
+    block = blocks[0] if len(blocks) == 1 else count(len(blocks), "block")
+    script = scripts[0] if len(scripts) == 1 else count(len(scripts), "script")
+    where = block if not scripts or script == block else f"{block}, {script}"
+    return f"U+{facts['first']:04X}–U+{facts['last']:04X} {where}"
+
+
+def fragments(
+    vocabulary: Vocabulary, rows: Sequence["FragmentRow"], columns: int
+) -> Iterator[Line]:
+    shapes = Counter(shape_of(vocabulary.data[row]) for row in vocabulary.fragment_rows)
+    yield title(
+        vocabulary, f"{count(shapes.total(), 'fragment')}: tokens that are not whole characters"
+    )
+    if not rows:
+        return
+    yield []
+    yield from table(
+        (">", "", ""), ((f"{n:,}", s, dim(SHAPES[s])) for s, n in shapes.most_common())
+    )
+    yield []
+    cells = []
+    for row in rows:
+        examples = joined(named(vocabulary[token_id]) for token_id in row["examples"][:3])
+        built = line(dim(" → "), examples) if examples else None
+        cells.append(
+            (
+                row["id"],
+                row["shape"],
+                f"{row['builds']:,}",
+                line(named(vocabulary[row["id"]]), built),
+            )
+        )
+    heading, *body = table(
+        (">id", "shape", ">builds", "token → whole tokens that it builds"), cells
+    )
+    yield heading
+    for row, drawn in zip(rows, body, strict=True):
+        yield drawn
+        if start := head_range(row):
+            yield from prose(
+                f"can start {start}", columns, "dim", first=" " * (len(str(rows[-1]["id"])) + 2)
+            )
+
+
+def decoded(vocabulary: Vocabulary, row: "DecodeRow") -> Iterator[Line]:
+    yield title(
+        vocabulary,
+        f"{count(len(row['ids']), 'token')}, {count(len(row['characters']), 'character')}",
+    )
+    yield []
+    yield line(bold(row["display"]))
+    yield []
+    runs: list[tuple[list[int], list[str], list[str]]] = []
+    for char in row["characters"]:
+        if not runs or runs[-1][0] != char["ids"] or len(char["ids"]) > 1:
+            runs.append((char["ids"], [], []))
+        runs[-1][1].append(char["hex"])
+        runs[-1][2].append(char["display"])
+    yield from table(
+        ("made by", "bytes", "characters"),
+        (
+            (" + ".join(map(str, ids)), dim(_clipped(" ".join(codes), 30)), "".join(shown))
+            for ids, codes, shown in runs
+        ),
+    )
+    if row["text"] is None:
+        yield []
+        yield line(
+            dim(r"A \xNN is a byte that these tokens leave without the rest of its character.")
+        )
+
+
+def _clipped(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
