@@ -1,0 +1,1 @@
+"""The Textual app. It holds no analysis of its own."""

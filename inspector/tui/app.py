@@ -1,0 +1,191 @@
+"""The app, and its keys that act: review, copy, export, and open another vocabulary."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, ClassVar
+
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+
+from inspector.contamination.audit import Audit
+from inspector.contamination.review import Mark, Verdict
+from inspector.core.display import printable
+from inspector.core.errors import InspectorError
+from inspector.core.progress import Progress, silent
+from inspector.sources.choose import load
+from inspector.tui import palette
+from inspector.tui.dialogs.help import HelpDialog
+from inspector.tui.dialogs.note import NoteDialog
+from inspector.tui.dialogs.open import OpenDialog
+from inspector.tui.dialogs.save import SaveDialog
+from inspector.tui.jobs import Jobs
+from inspector.tui.saving import formats_of, save_listing, save_report
+from inspector.tui.session import Place, Session
+from inspector.tui.themes import DARK, LIGHT
+from inspector.tui.verdicts import Verdicts
+from inspector.tui.workbench import Workbench
+
+
+class InspectorApp(App[None]):
+    TITLE = "Inspector"
+    CSS_PATH = "styles.tcss"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("c", "judge('confirmed')", "Confirm"),
+        Binding("x", "judge('dismissed')", "Dismiss"),
+        Binding("e", "export", "Export"),
+        Binding("question_mark", "help", "Help"),
+        Binding("q", "quit", "Quit"),
+        Binding("ctrl+c", "quit", show=False),
+        Binding("n", "note", show=False),
+        Binding("delete", "forget", show=False),
+        Binding("u", "undo", show=False),
+        Binding("r", "report", show=False),
+        Binding("y", "copy('token')", show=False),
+        Binding("i", "copy('id')", show=False),
+        Binding("Y", "copy('hex')", show=False),
+        Binding("m", "mask", show=False),
+        Binding("o", "open", show=False),
+        Binding("t", "switch_theme", show=False),
+    ]
+
+    def __init__(
+        self, audit: Audit, *, query: str = "", mask: bool = False, offline: bool = False
+    ) -> None:
+        super().__init__()
+        audit.progress = silent  # the terminal is the app's now
+        self.jobs, self._verdicts, self._offline = Jobs(self), Verdicts(audit), offline
+        self.bench = Workbench(self.jobs, Session(audit, mask), Place(query=query))
+        self.register_theme(DARK)
+        self.register_theme(LIGHT)
+        self.theme = DARK.name
+
+    def get_default_screen(self) -> Screen[None]:
+        return self.bench
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        return palette.commands(self, screen) if screen is self.bench else ()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        view = self.bench.place.view
+        if action in ("judge", "note", "forget"):
+            return view not in ("scripts", "text")
+        return view != "text" if action in ("export", "copy") else True
+
+    def _say(self, message: str) -> None:
+        self.clear_notifications()
+        self.notify(printable(message), timeout=3, markup=False)
+
+    def action_help(self) -> None:
+        self.push_screen(HelpDialog(), lambda query: self.bench.follow(query) if query else None)
+
+    def action_switch_theme(self) -> None:
+        self.theme = LIGHT.name if self.current_theme.dark else DARK.name
+
+    def action_mask(self) -> None:
+        self.bench.session = replace(self.bench.session, mask=not self.bench.session.mask)
+        self.bench.rearrange()
+
+    def action_copy(self, what: str) -> None:
+        if (token := self.bench.token) is None:
+            self._say("Select a single token to copy.")
+        elif token.masked and what != "id":
+            self._say("The mask hides this token. Lift it with m.")
+        else:
+            forms = {"token": token.text or token.display, "id": token.id, "hex": token.data.hex()}
+            self.copy_to_clipboard(str(forms[what]))
+            self._say(f"Copied the {what}.")
+
+    def action_judge(self, verdict: Verdict) -> None:
+        self._mark(self._selected_ids, verdict.title(), lambda mark: mark._replace(verdict=verdict))
+
+    def action_forget(self) -> None:
+        self._mark(self._selected_ids, "Cleared", lambda _: Mark())
+
+    def action_note(self) -> None:
+        def keep(note: str | None) -> None:
+            if note is not None:
+                self._mark(ids, "Noted", lambda mark: mark._replace(note=note or None))
+
+        if ids := self._selected_ids:
+            self.push_screen(NoteDialog(self.bench.session.audit.mark(ids[0]).note or ""), keep)
+
+    def action_undo(self) -> None:
+        self._review(self._verdicts.undo)
+
+    @property
+    def _selected_ids(self) -> list[int]:
+        listing = self.bench.listing
+        return listing.ids(self.bench.browser.rows.cursor) if listing else []
+
+    def _mark(self, ids: list[int], verb: str, edit: Callable[[Mark], Mark]) -> None:
+        if ids:
+            self._review(lambda: f"{verb} {self._verdicts.change(ids, edit)}. u undoes it.")
+
+    def _review(self, change: Callable[[], str]) -> None:
+        try:
+            self._say(change())
+        except InspectorError as error:
+            self.jobs.complain(str(error))
+        else:
+            self.bench.rearrange()
+
+    def action_export(self) -> None:
+        if (listing := self.bench.listing) is not None:
+            self._save(
+                f"Export {listing.tally}",
+                listing.place.view,
+                formats_of(listing),
+                lambda path, name, progress: save_listing(listing, path, name, progress),
+            )
+
+    def action_report(self) -> None:
+        session = self.bench.session
+        self._save(
+            "Write the report",
+            "audit",
+            ["html"],
+            lambda path, _, progress: save_report(session, path, progress),
+        )
+
+    def _save(
+        self,
+        title: str,
+        what: str,
+        formats: list[str],
+        write: Callable[[Path, str, Progress], None],
+    ) -> None:
+        def start(choice: tuple[Path, str] | None) -> None:
+            if choice:
+                self.jobs.start(
+                    f"write {choice[0]}",
+                    "Writing",
+                    lambda progress: write(*choice, progress),
+                    lambda _: self._say(f"Wrote {choice[0]}."),
+                    writes=True,
+                )
+
+        audit = self.bench.session.audit
+        name = re.sub(r"[^\w.-]", "", Path(audit.vocabulary.name).name)
+        inputs = [*audit.vocabulary.files, *audit.lexicons, audit.review_file.path]
+        self.push_screen(SaveDialog(title, f"{name}-{what}", formats, inputs), start)
+
+    def action_open(self) -> None:
+        self.push_screen(OpenDialog(), lambda name: self.open_vocabulary(name) if name else None)
+
+    def open_vocabulary(self, name: str) -> None:
+        old = self.bench.session.audit
+
+        def work(progress: Progress) -> Audit:
+            vocabulary = load(name, offline=self._offline, progress=progress)
+            audit = Audit(vocabulary, lexicons=old.lexicons, review=old.review)
+            audit.check_review_file()
+            return audit
+
+        def show(audit: Audit) -> None:
+            self._verdicts = Verdicts(audit)
+            self.bench.open(Session(audit, self.bench.session.mask), Place(self.bench.place.view))
+
+        self.jobs.start("open", f"Opening {name}", work, show)

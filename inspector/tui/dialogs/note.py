@@ -1,0 +1,19 @@
+"""Asking for a note."""
+
+from textual.app import ComposeResult
+from textual.widgets import Input
+
+from inspector.core.display import printable
+from inspector.tui.dialogs.dialog import Dialog
+
+
+class NoteDialog(Dialog[str]):
+    def __init__(self, note: str) -> None:
+        super().__init__("Note", "Enter saves · Esc cancels")
+        self._note = note
+
+    def content(self) -> ComposeResult:
+        yield Input(printable(self._note), "What you checked, or why", select_on_focus=False)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        self.dismiss(self._note if event.value == printable(self._note) else event.value.strip())

@@ -1,0 +1,53 @@
+"""Asking for another vocabulary."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.widgets import Input, OptionList
+from textual.widgets.option_list import Option
+
+from inspector.sources.catalogue import CATALOGUE
+from inspector.tui.dialogs.dialog import Dialog
+
+
+class OpenDialog(Dialog[str]):
+    """Enter opens what was typed, unless the arrows have picked a name."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down", "pick(1)"),
+        Binding("up", "pick(-1)"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__("Open a vocabulary", "↑↓ pick · Enter opens · Esc cancels")
+        self._names = OptionList(compact=True)
+        self._names.can_focus = False
+        self._offer("")
+
+    def content(self) -> ComposeResult:
+        yield Input(placeholder="A name, a path, or a hub id such as org/name")
+        yield self._names
+
+    def _offer(self, typed: str) -> None:
+        fitting = [
+            k for k in CATALOGUE if typed.lower() in f"{k.name} {k.aliases} {k.about}".lower()
+        ]
+        self._names.set_options(
+            Option(Content.assemble(f"{k.name:20} ", (k.about, "dim")), k.name) for k in fitting
+        )
+        self._names.highlighted = None
+
+    def action_pick(self, by: int) -> None:
+        (self._names.action_cursor_down if by > 0 else self._names.action_cursor_up)()
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        self._offer(event.value.strip())
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        picked = self._names.highlighted_option
+        self.dismiss(picked.id if picked else event.value.strip() or None)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.dismiss(event.option.id)

@@ -1,0 +1,106 @@
+"""Slow work off the screen's thread. A job cancels the last of its group, and that one's result."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from threading import Thread
+from typing import Any, TypeVar, cast
+
+from textual.app import App
+
+from inspector.core.display import printable
+from inspector.core.errors import InspectorError
+from inspector.core.progress import Progress
+
+T = TypeVar("T")
+
+_PATIENCE = 0.15
+"""Seconds of work before a job is worth a word."""
+
+
+class _CancelledError(Exception):
+    """Raised inside a job whose result nobody waits for."""
+
+
+@dataclass(eq=False)
+class Job:
+    task: str
+    done: int = 0
+    total: int | None = None
+    cancelled: bool = False
+    started: float = field(default_factory=time.monotonic)
+
+    def progress(self, task: str, done: int, total: int | None) -> None:
+        if self.cancelled:
+            raise _CancelledError
+        self.task, self.done, self.total = task, done, total
+
+
+class Jobs:
+    def __init__(self, app: App[None]) -> None:
+        self._app = app
+        self._newest: dict[str, Job] = {}
+
+    @property
+    def slow(self) -> Job | None:
+        """The job to tell the user of: the latest, or the latest that knows how far it is."""
+        late = [job for job in self._newest.values() if time.monotonic() - job.started > _PATIENCE]
+        return max(late, key=lambda job: (bool(job.total), job.started), default=None)
+
+    def start(
+        self,
+        group: str,
+        task: str,
+        work: Callable[[Progress], T],
+        then: Callable[[T], object],
+        *,
+        failed: Callable[[str], object] | None = None,
+        delay: float = 0,
+        writes: bool = False,
+    ) -> None:
+        """`then` and `failed` run on the screen's thread. Quitting waits for what `writes`."""
+        self.cancel(group)
+        job = self._newest[group] = Job(task)
+
+        async def run() -> None:
+            try:
+                await asyncio.sleep(delay)
+                if not job.cancelled:
+                    result = await _in_thread(lambda: work(job.progress), daemon=not writes)
+                    if not job.cancelled:
+                        then(result)
+            except _CancelledError:
+                pass
+            except InspectorError as error:
+                if not job.cancelled:
+                    (failed or self.complain)(str(error))
+            finally:
+                job.cancelled = not writes
+                if self._newest.get(group) is job:
+                    del self._newest[group]
+
+        self._app.run_worker(cast(Any, run), task, group)
+
+    def cancel(self, group: str) -> None:
+        if job := self._newest.pop(group, None):
+            job.cancelled = True
+
+    def complain(self, message: str) -> None:
+        self._app.notify(printable(message), severity="error", timeout=12, markup=False)
+
+
+async def _in_thread(work: Callable[[], T], *, daemon: bool) -> T:
+    """Textual's own threads would make quitting wait for a download or an analysis."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result(work())
+            except Exception as error:
+                future.set_exception(error)
+
+    Thread(target=run, daemon=daemon).start()
+    return await asyncio.wrap_future(future)

@@ -1,0 +1,90 @@
+"""What the list and the detail pane need of a view."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple
+
+from inspector.analysis.query import parse
+from inspector.analysis.search import matching_rows
+from inspector.core.progress import Progress
+from inspector.core.token import Token
+from inspector.core.wording import count
+from inspector.output.lines import Cell, Line, Span, joined, line, width
+from inspector.tui.session import Place, Session
+
+
+class Column(NamedTuple):
+    title: str
+    size: int
+    """Below zero, it aligns right. The last column, the token's, has no size."""
+
+
+class Listing(ABC):
+    row_type: ClassVar[type[object]]
+    noun: ClassVar[tuple[str, str]] = ("token", "tokens")
+    sorts: ClassVar[bool] = True
+
+    keys: Sequence[object]
+    """One for each item: the same in every listing that has the item."""
+    total: int
+    """How many items there are with no filter."""
+    columns: Sequence[Column]
+
+    def __init__(self, session: Session, place: Place, progress: Progress) -> None:
+        self.audit, self.vocabulary, self.place = session.audit, session.shown, place
+        self.query = parse(place.query)
+        self.gather(session, progress)
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    @abstractmethod
+    def gather(self, session: Session, progress: Progress) -> None:
+        """Set `keys`, `total` and `columns`."""
+
+    @abstractmethod
+    def cells(self, index: int) -> Sequence[Cell]: ...
+
+    @abstractmethod
+    def detail(self, index: int, columns: int, progress: Progress) -> Iterator[Line]:
+        """Runs in a worker."""
+
+    @abstractmethod
+    def row(self, index: int) -> Mapping[str, Any]:
+        """What an export holds of an item."""
+
+    def token(self, index: int) -> Token | None:
+        return None
+
+    def ids(self, index: int) -> list[int]:
+        """The tokens that a verdict on this item is about."""
+        return [token.id] if (token := self.token(index)) else []
+
+    def opens(self, index: int) -> Place | None:
+        """Where Enter leads, if not to the detail pane."""
+        return None
+
+    def matching(self, among: Sequence[int] | None, progress: Progress) -> Sequence[int]:
+        return matching_rows(self.audit, self.query, among, progress)
+
+    @property
+    def tally(self) -> str:
+        everything = count(self.total, *self.noun)
+        return everything if len(self) == self.total else f"{len(self):,} of {everything}"
+
+    @property
+    def arrangement(self) -> str:
+        return f"by {self.place.order}" if self.sorts else ""
+
+    def heading(self) -> Line:
+        return self._aligned(Span(column.title, "dim") for column in self.columns)
+
+    def line(self, index: int) -> Line:
+        return self._aligned(self.cells(index))
+
+    def _aligned(self, cells: Iterable[Cell]) -> Line:
+        padded = []
+        for (_, size), cell in zip(self.columns, map(line, cells), strict=True):
+            gap = " " * (abs(size) - width(cell))
+            padded.append(line(gap, cell) if size < 0 else line(cell, gap))
+        return joined(padded, "  ")

@@ -1,0 +1,133 @@
+"""Lists of groups of tokens: scripts, and families of findings. Enter lists a group's tokens."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from math import sqrt
+from typing import Any
+
+from inspector.analysis.longest import rank
+from inspector.analysis.query import family_query
+from inspector.analysis.scripts import ScriptRow, rows_by_script, scripts
+from inspector.analysis.suspicious import FamilyRow, family_row, group, select
+from inspector.contamination.findings import MEANINGS
+from inspector.core.display import MASK
+from inspector.core.progress import Progress
+from inspector.core.wording import count
+from inspector.output.lines import Cell, Line, Span, bar, bold, dim, line, percent, prose
+from inspector.output.views import detail
+from inspector.output.views.tokens import finding_label, seam
+from inspector.tui.listings.base import Column, Listing
+from inspector.tui.listings.tokens import VERDICT_MARKS
+from inspector.tui.session import Place, Session
+
+_BAR = 24
+_LONGEST = 20
+
+
+class Scripts(Listing):
+    """A filter keeps the scripts that have a matching token."""
+
+    row_type = ScriptRow
+    noun = ("script", "scripts")
+    sorts = False
+
+    def gather(self, session: Session, progress: Progress) -> None:
+        if (key := ("scripts", session.mask)) not in session.kept:
+            session.kept[key] = scripts(self.vocabulary)
+        rows: list[ScriptRow] = session.kept[key]
+        members, matches = rows_by_script(self.vocabulary), set(self.matching(None, progress))
+        self._rows = [row for row in rows if not matches.isdisjoint(members[row["script"]])]
+        self._most = rows[0]["tokens"] if rows else 1
+        self.keys, self.total = [row["script"] for row in self._rows], len(rows)
+        self.columns = (
+            Column("script", max((len(row["script"]) for row in rows), default=0) or 6),
+            Column("tokens", -9),
+            Column("√ scale", _BAR),
+            Column("share", -6),
+            Column("longest", 0),
+        )
+
+    def cells(self, index: int) -> Sequence[Cell]:
+        row = self._rows[index]
+        size = bar(sqrt(row["tokens"] / self._most), _BAR)
+        share = dim(percent(row["share"]))
+        return row["script"], f"{row['tokens']:,}", size, share, row["longest"] or MASK
+
+    def detail(self, index: int, columns: int, progress: Progress) -> Iterator[Line]:
+        row, vocabulary = self._rows[index], self.vocabulary
+        facts = (
+            count(row["tokens"], "token"),
+            count(row["fragments"], "fragment"),
+            f"mean length {row['mean_length']:.1f}",
+            "" if row["first_rank"] is None else f"first merge at rank {row['first_rank']}",
+        )
+        yield line(bold(row["script"]), "  ", dim(" · ".join(filter(None, facts))))
+        members = rows_by_script(vocabulary)[row["script"]]
+        ranking = rank(vocabulary, [row["script"]], include_all=True, among=members)
+        for top in ranking.top(vocabulary, _LONGEST):
+            token = vocabulary[top["id"]]
+            number = Span(str(token.id), "", token.id)
+            padding = " " * (8 - len(number.text))
+            halves = [span._replace(link=None) for span in seam(token)]
+            yield line(dim(f"{top['length']:3}"), padding, number, "  ", halves)
+
+    def row(self, index: int) -> Mapping[str, Any]:
+        return self._rows[index]
+
+    def opens(self, index: int) -> Place:
+        return Place("tokens", f"script:{self._rows[index]['script']}", "length")
+
+
+class Families(Listing):
+    row_type = FamilyRow
+    noun = ("family", "families")
+    sorts = False
+
+    def gather(self, session: Session, progress: Progress) -> None:
+        self._mask = session.mask
+        findings = {self.vocabulary.row_of(f.id): f for f in select(self.audit, self.place.level)}
+        self._families = group(findings[row] for row in self.matching(list(findings), progress))
+        self.keys = [members[0].kin for members in self._families]
+        self.total = len({finding.kin for finding in findings.values()})
+        self.columns = (
+            Column("tokens", -6),
+            Column("", 12),
+            Column("finding", 12),
+            Column("", 1),
+            Column("family, and its main evidence", 0),
+        )
+
+    @property
+    def arrangement(self) -> str:
+        return self.place.level
+
+    def ids(self, index: int) -> list[int]:
+        return [finding.id for finding in self._families[index]]
+
+    def cells(self, index: int) -> Sequence[Cell]:
+        row = self.row(index)
+        verdicts = {self.audit.mark(token_id).verdict for token_id in row["ids"]}
+        return (
+            row["count"],
+            bar(row["count"] / len(self._families[0]), 12, row["category"]),
+            finding_label(row),
+            VERDICT_MARKS[verdicts.pop() if len(verdicts) == 1 else None],
+            line(row["family"] or MASK, "  ", dim(row["reasons"][0])),
+        )
+
+    def detail(self, index: int, columns: int, progress: Progress) -> Iterator[Line]:
+        row = self.row(index)
+        label = Span(f"{row['level']} {row['category']}", row["category"])
+        meaning = dim(f": {MEANINGS[row['category']]}")
+        yield line(bold(row["family"] or MASK), "  ", label, meaning)
+        for reason in row["reasons"]:
+            yield from prose(reason, columns)
+        members = map(self.vocabulary.__getitem__, row["ids"][:200])
+        yield from detail.linked("members", members, row["count"], columns)
+
+    def row(self, index: int) -> Mapping[str, Any]:
+        return family_row(self._families[index], self._mask)
+
+    def opens(self, index: int) -> Place:
+        query = family_query(self._families[index][0], mask=self._mask)
+        return replace(self.place, query=query, by_family=False, selected=None, cursor=0)

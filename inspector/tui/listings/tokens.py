@@ -1,0 +1,176 @@
+"""Lists of single tokens: all of them, the findings, the fragments and the defects."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, ClassVar
+
+from inspector.analysis import defects
+from inspector.analysis.fragments import FragmentRow, fragment_row
+from inspector.analysis.order import in_order, length_of
+from inspector.analysis.show import token_facts
+from inspector.analysis.suspicious import FindingRow, finding_row, select
+from inspector.core.display import display
+from inspector.core.lineage import built_from_fragments
+from inspector.core.progress import Progress
+from inspector.core.token import Token
+from inspector.output.lines import Cell, Line, Span, dim, joined, line, prose
+from inspector.output.views import detail
+from inspector.output.views.tokens import finding_label, highlighted, named
+from inspector.tui.listings.base import Column, Listing
+from inspector.tui.session import Session
+
+VERDICT_MARKS = {"confirmed": Span("✓", "good"), "dismissed": Span("✗", "bad"), None: Span("")}
+
+
+class Tokens(Listing):
+    row_type: ClassVar[type[object]] = FindingRow
+
+    def gather(self, session: Session, progress: Progress) -> None:
+        self.arrange(self.candidates(progress), progress)
+        scripts = self.query.scripts
+        self._length = length_of(self.vocabulary, scripts) if scripts else None
+        self.columns = (
+            self.id_column,
+            Column("rank", self.id_column.size),
+            Column("len", -3),
+            Column("script", 10),
+            Column("finding", 12),
+            Column("", 1),
+            Column("token", 0),
+        )
+
+    def candidates(self, progress: Progress) -> Sequence[int]:
+        return range(len(self.vocabulary))
+
+    def arrange(self, among: Sequence[int], progress: Progress) -> None:
+        matches = self.matching(among, progress)
+        self.keys = self.rows = in_order(
+            self.vocabulary, matches, self.place.order, self.query.scripts
+        )
+        self.total = len(among)
+
+    @property
+    def id_column(self) -> Column:
+        return Column("id", -max(len(str(self.vocabulary.ids[-1])), 4))
+
+    def token(self, index: int) -> Token:
+        return self.vocabulary.at(self.rows[index])
+
+    def matched(self, token: Token) -> Line:
+        return highlighted(token, self.query.spans(token.data))
+
+    def cells(self, index: int) -> Sequence[Cell]:
+        token = self.token(index)
+        found = self.audit.finding(token.id) if self.audit.ready else None
+        mark, scripts = self.audit.mark(token.id), "+".join(token.scripts)
+        return (
+            token.id,
+            dim("–" if token.rank is None else str(token.rank)),
+            self._length(self.rows[index]) if self._length else token.chars,
+            dim(_clipped(scripts, 10) if token.kind == "text" else token.kind),
+            finding_label(vars(found)) if found else "",
+            VERDICT_MARKS[mark.verdict] if mark.verdict or not mark.note else dim("…"),
+            self.matched(token),
+        )
+
+    def detail(self, index: int, columns: int, progress: Progress) -> Iterator[Line]:
+        return token_detail(self, self.token(index), columns, progress)
+
+    def row(self, index: int) -> Mapping[str, Any]:
+        return finding_row(self.audit, self.token(index))
+
+
+class Findings(Tokens):
+    noun = ("finding", "findings")
+
+    def candidates(self, progress: Progress) -> Sequence[int]:
+        return [self.vocabulary.row_of(f.id) for f in select(self.audit, self.place.level)]
+
+    @property
+    def arrangement(self) -> str:
+        return f"{self.place.level} · {super().arrangement}"
+
+
+class Fragments(Tokens):
+    row_type = FragmentRow
+    noun = ("fragment", "fragments")
+
+    def gather(self, session: Session, progress: Progress) -> None:
+        built_from_fragments(self.vocabulary)  # here, so that drawing a row never waits for it
+        self.arrange(self.vocabulary.fragment_rows, progress)
+        self.columns = (
+            self.id_column,
+            Column("shape", 12),
+            Column("builds", -6),
+            Column("token → whole tokens that it builds", 0),
+        )
+
+    def cells(self, index: int) -> Sequence[Cell]:
+        token, row = self.token(index), self.row(index)
+        built = joined(named(self.vocabulary[token_id]) for token_id in row["examples"])
+        arrow = dim(" → " if built else "")
+        return token.id, dim(row["shape"]), row["builds"], line(self.matched(token), arrow, built)
+
+    def row(self, index: int) -> Mapping[str, Any]:
+        return fragment_row(self.token(index))
+
+
+class Defects(Listing):
+    row_type = defects.DefectRow
+    noun = ("defect", "defects")
+
+    def gather(self, session: Session, progress: Progress) -> None:
+        if "defects" not in session.kept:
+            session.kept["defects"] = defects.check(session.vocabulary, (), progress)
+        self._checkup: defects.Checkup = session.kept["defects"]
+        vocabulary, found = self.vocabulary, self._checkup.defects
+        rows = sorted({vocabulary.row_of(d.flaw.id) for d in found if d.flaw.id is not None})
+        ordered = in_order(vocabulary, self.matching(rows, progress), self.place.order)
+        places: dict[int | None, int] = {vocabulary.ids[r]: n for n, r in enumerate(ordered)}
+        if not self.query.terms:
+            places[None] = -1  # missing bytes have no token to match
+        self.keys = self._defects = sorted(
+            (defect for defect in found if defect.flaw.id in places),
+            key=lambda defect: places[defect.flaw.id],
+        )
+        self.total = len(found)
+        self.columns = (
+            Column("id", -7),
+            Column("type", 13),
+            Column("cause", max((len(defect.flaw.cause) for defect in found), default=5)),
+            Column("token", 0),
+        )
+
+    def token(self, index: int) -> Token | None:
+        token_id = self._defects[index].flaw.id
+        return None if token_id is None else self.vocabulary[token_id]
+
+    def cells(self, index: int) -> Sequence[Cell]:
+        (kind, flaw), token = self._defects[index], self.token(index)
+        shown = highlighted(token, self.query.spans(token.data)) if token else display(flaw.data)
+        return token.id if token else "–", Span(kind, "warn"), dim(flaw.cause), shown
+
+    def detail(self, index: int, columns: int, progress: Progress) -> Iterator[Line]:
+        yield from prose(self.row(index)["reason"], columns, "warn")
+        for note in self._checkup.notes:
+            yield from prose(note, columns, "dim")
+        if token := self.token(index):
+            yield from token_detail(self, token, columns, progress)
+
+    def row(self, index: int) -> Mapping[str, Any]:
+        return defects.defect_row(self.vocabulary, self._defects[index])
+
+
+def token_detail(
+    listing: Listing, token: Token, columns: int, progress: Progress
+) -> Iterator[Line]:
+    """All that `show` has, with what leads to other tokens first."""
+    facts = token_facts(token, progress)
+    yield from detail.heading(token)
+    yield from detail.kin(token, facts, columns)
+    yield from detail.meaning(facts, columns)
+    yield from detail.finding(token, listing.audit, columns, wait=False)
+    yield from detail.anatomy(token, facts, columns)
+
+
+def _clipped(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"

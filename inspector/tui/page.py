@@ -1,0 +1,100 @@
+"""A page of lines with links, followed by key or by mouse."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import ClassVar
+
+from rich.segment import Segment
+from rich.style import Style
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.message import Message
+from textual.strip import Strip
+
+from inspector.output.lines import Line
+from inspector.tui.canvas import Canvas
+
+
+class Page(Canvas):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "follow", "Follow"),
+        Binding("right,l", "step(1)", "Link", key_display="←→"),
+        Binding("left,h", "step(-1)", show=False),
+        Binding("down,j", "climb(1)", show=False),
+        Binding("up,k", "climb(-1)", show=False),
+        Binding("g", "scroll_home", show=False),
+        Binding("G", "scroll_end", show=False),
+    ]
+
+    @dataclass
+    class Followed(Message):
+        link: int | str
+
+    class Rewrap(Message):
+        """The page has another width."""
+
+    def __init__(self, *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.lines: list[Line] = []
+        self._links: list[tuple[int, int]] = []
+        """The line of each link, and its place in that line."""
+        self._chosen = 0
+        self._wrapped_at = 0
+
+    def show(self, lines: Iterable[Line], *, keep_place: bool = False) -> None:
+        self.lines = list(lines)
+        self._links = [
+            (number, place)
+            for number, spans in enumerate(self.lines)
+            for place, span in enumerate(spans)
+            if span.link is not None
+        ]
+        self._chosen = max(min(self._chosen, len(self._links) - 1), 0) if keep_place else 0
+        self.hold(len(self.lines))
+        if not keep_place:
+            self.reveal(0)
+
+    def segments(self, number: int) -> Strip:
+        spans = self.lines[number]
+        chosen = self._links[self._chosen] if self._links and self.has_focus else None
+        segments = []
+        for place, (text, style, _) in enumerate(self.strip(spans, self.rich_style)):
+            if (link := spans[place].link) is not None:
+                style = (style or Style()) + Style(meta={"link": link})
+                style += Style() if spans[place].role.startswith("piece") else self.style_of("link")
+                style += Style(reverse=True, bold=True) if (number, place) == chosen else Style()
+            segments.append(Segment(text, style))
+        return Strip(segments)
+
+    def action_step(self, by: int) -> None:
+        if self._links:
+            self._chosen = (self._chosen + by) % len(self._links)
+            self.reveal(self._links[self._chosen][0])
+            self.refresh()
+
+    def action_climb(self, by: int) -> None:
+        """To the next line that has a link if it is nearly in sight, or else a line on."""
+        here = self._links[self._chosen][0] if self._links else 0
+        beyond = [number for number, _ in self._links if (number - here) * by > 0]
+        top = self.scroll_offset.y
+        if beyond and top - 1 <= (number := beyond[0 if by > 0 else -1]) <= top + self.size.height:
+            self.action_step([n for n, _ in self._links].index(number) - self._chosen)
+        else:
+            self.scroll_relative(y=by, animate=False)
+
+    def action_follow(self) -> None:
+        if self._links:
+            number, place = self._links[self._chosen]
+            self._follow(self.lines[number][place].link)
+
+    def on_click(self, event: events.Click) -> None:
+        self._follow(event.style.meta.get("link"))
+
+    def _follow(self, link: int | str | None) -> None:
+        if link is not None:
+            self.post_message(self.Followed(link))
+
+    def on_resize(self) -> None:
+        if self.columns != self._wrapped_at:
+            self._wrapped_at = self.columns
+            self.post_message(self.Rewrap())

@@ -1,0 +1,81 @@
+"""The list: a cursor over a listing of any length."""
+
+from typing import ClassVar
+
+from rich.style import Style
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.message import Message
+from textual.strip import Strip
+
+from inspector.output.lines import dim, line
+from inspector.tui.canvas import GUTTER, Canvas
+from inspector.tui.listings.base import Listing
+
+
+class RowList(Canvas):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "choose", "Open"),
+        Binding("right,l", "choose", show=False),
+        Binding("up,k", "move(-1)", show=False),
+        Binding("down,j", "move(1)", show=False),
+        Binding("pageup,ctrl+b", "turn(-1)", show=False),
+        Binding("pagedown,ctrl+f,space", "turn(1)", show=False),
+        Binding("ctrl+u", "turn(-0.5)", show=False),
+        Binding("ctrl+d", "turn(0.5)", show=False),
+        Binding("home,g", "move(-1e10)", show=False),
+        Binding("end,G", "move(1e10)", show=False),
+    ]
+
+    class Moved(Message):
+        """The cursor is on another item."""
+
+    class Chosen(Message):
+        """Enter or a double click."""
+
+    listing: Listing | None = None
+    cursor = 0
+    _blank = ""
+
+    def show(self, listing: Listing | None, cursor: int = 0, *, blank: str = "") -> None:
+        """`blank` is what an empty list says."""
+        moved = listing is None or self.listing is None or cursor != self.cursor
+        self.listing, self._blank = listing, blank
+        self.cursor = max(min(cursor, len(listing or ()) - 1), 0)
+        self.hold(len(listing or ()) or 1)
+        if moved:
+            middle = max(self.cursor - self.size.height // 2, 0)
+            self.scroll_to(y=middle, animate=False, immediate=True, force=True)
+        self.reveal(self.cursor)
+        self.post_message(self.Moved())
+
+    def segments(self, number: int) -> Strip:
+        if not self.listing:
+            return self.strip(line(dim(self._blank)), self.rich_style)
+        base = self.rich_style + (self.style_of("cursor") if number == self.cursor else Style())
+        return self.strip(self.listing.line(number), base).extend_cell_length(self.size.width, base)
+
+    def action_move(self, by: float) -> None:
+        cursor = int(max(min(self.cursor + by, len(self.listing or ()) - 1), 0))
+        if cursor != self.cursor:
+            self.cursor = cursor
+            self.reveal(cursor)
+            self.refresh()
+            self.post_message(self.Moved())
+
+    def action_turn(self, pages: float) -> None:
+        self.action_move(round(pages * self.size.height))
+
+    def action_choose(self) -> None:
+        if self.listing:
+            self.post_message(self.Chosen())
+
+    def on_click(self, event: events.Click) -> None:
+        at = event.get_content_offset(self)
+        if at and at.x >= GUTTER and self.scroll_offset.y + at.y < len(self.listing or ()):
+            self.action_move(self.scroll_offset.y + at.y - self.cursor)
+            if event.chain == 2:
+                self.action_choose()
+
+    def on_resize(self) -> None:
+        self.reveal(self.cursor)

@@ -1,0 +1,65 @@
+"""The Text view: type, and see the pieces and how they were made."""
+
+from typing import ClassVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.widgets import TextArea
+
+from inspector.analysis.tokenize import tokenize_row
+from inspector.core.progress import Progress
+from inspector.output.lines import Line, prose
+from inspector.output.views.text import tokenized
+from inspector.text.split import split
+from inspector.tui.jobs import Jobs
+from inspector.tui.page import Page
+from inspector.tui.session import Session
+
+_TRACED = 2000
+"""Characters. A longer text gets its pieces only."""
+
+
+class _Editor(TextArea):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "app.focus_next", "To the pieces and the other keys")
+    ]
+
+
+class TextView(Vertical):
+    def __init__(self, jobs: Jobs, session: Session) -> None:
+        super().__init__()
+        self._jobs, self._session = jobs, session
+        self.editor = _Editor(
+            placeholder="Type or paste a text.", compact=True, highlight_cursor_line=False
+        )
+        self.page = Page(id="pieces")
+
+    def compose(self) -> ComposeResult:
+        yield from (self.editor, self.page)
+
+    def use(self, session: Session) -> None:
+        if session is not self._session:
+            self._session = session
+            self.page.show([])
+            self._explain()
+
+    @on(TextArea.Changed)
+    @on(Page.Rewrap)
+    def _explain(self) -> None:
+        session, text, columns = self._session, self.editor.text, self.page.columns
+
+        def work(progress: Progress) -> list[Line]:
+            result = split(session.shown, text)
+            row = tokenize_row(result, len(text) <= _TRACED, None, variants=False)
+            return list(tokenized(result, row, columns))
+
+        self._jobs.start(
+            "text",
+            "Tokenizing",
+            work,
+            self.page.show,
+            failed=lambda message: self.page.show(prose(message, columns, "bad")),
+            delay=0.03,
+        )

@@ -1,0 +1,30 @@
+"""Changes to the user's verdicts, each saved at once, and the way back from them."""
+
+from collections.abc import Callable, Sequence
+
+from inspector.contamination.audit import Audit
+from inspector.contamination.review import Mark
+from inspector.core.wording import count
+
+
+class Verdicts:
+    def __init__(self, audit: Audit) -> None:
+        self._audit = audit
+        self._before: list[dict[int, Mark]] = []
+
+    def change(self, ids: Sequence[int], edit: Callable[[Mark], Mark]) -> str:
+        """Returns the tokens in words."""
+        self._before.append(self._audit.change_marks(ids, lambda _, mark: edit(mark)))
+        return _in_words(ids)
+
+    def undo(self) -> str:
+        """Returns what happened, as a sentence."""
+        if not self._before:
+            return "There is nothing to undo."
+        marks = self._before[-1]
+        self._audit.change_marks(marks, lambda token_id, _: marks[token_id])
+        return f"Restored {_in_words(list(self._before.pop()))}."
+
+
+def _in_words(ids: Sequence[int]) -> str:
+    return f"token {ids[0]}" if len(ids) == 1 else count(len(ids), "token")

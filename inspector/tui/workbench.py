@@ -1,0 +1,183 @@
+"""The one screen: its layout, and the way from one place to another and back."""
+
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+from textual.widgets import Footer
+
+from inspector.analysis.order import ORDERS
+from inspector.analysis.query import family_query
+from inspector.analysis.search import prepare
+from inspector.core.display import printable
+from inspector.core.token import Token
+from inspector.tui.browser import Browser
+from inspector.tui.jobs import Jobs
+from inspector.tui.listings.base import Listing
+from inspector.tui.page import Page
+from inspector.tui.row_list import RowList
+from inspector.tui.session import VIEWS, Place, Session, View
+from inspector.tui.text_view import TextView
+from inspector.tui.title_bar import TitleBar
+
+
+class Workbench(Screen[None]):
+    AUTO_FOCUS = "RowList"
+    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (110, "wide")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("slash", "filter", "Filter"),
+        Binding("s", "sort", "Sort"),
+        Binding("v", "regroup", "Group"),
+        Binding("b,backspace", "back", "Back"),
+        Binding("escape", "retreat", show=False),
+        Binding("p", "level", show=False),
+        Binding("f", "family", show=False),
+        Binding("left_square_bracket", "parent(0)", show=False),
+        Binding("right_square_bracket", "parent(1)", show=False),
+        *(Binding(str(n), f"view('{view}')", show=False) for n, view in enumerate(VIEWS, 1)),
+    ]
+
+    def __init__(self, jobs: Jobs, session: Session, place: Place) -> None:
+        super().__init__()
+        self.session, self._jobs = session, jobs
+        self.browser, self.text = Browser(jobs, session, place), TextView(jobs, session)
+        self._title = TitleBar(jobs)
+        self._view = place.view
+        self._last: dict[View, Place] = {}
+        self._history: list[Place] = []
+
+    def compose(self) -> ComposeResult:
+        yield from (self._title, self.browser, self.text, Footer(compact=True))
+
+    def on_mount(self) -> None:
+        self.open(self.session, self.browser.place)
+
+    @property
+    def place(self) -> Place:
+        return Place("text") if self._view == "text" else self.browser.place
+
+    @property
+    def listing(self) -> Listing | None:
+        return None if self._view == "text" else self.browser.rows.listing
+
+    @property
+    def token(self) -> Token | None:
+        return self.listing.token(self.browser.rows.cursor) if self.listing else None
+
+    def open(self, session: Session, place: Place) -> None:
+        self.session, self._last, self._history = session, {}, []
+        self._show(place)
+        for note in session.vocabulary.notes:
+            self.notify(printable(note), timeout=10, markup=False)
+        self._jobs.start(
+            "prepare", "Indexing", lambda _: prepare(session.vocabulary), self._detect, delay=0.2
+        )
+
+    def _detect(self, _: None) -> None:
+        def show_findings(_: object) -> None:
+            self.browser.rows.refresh()
+            self.browser.show_detail()
+
+        self._jobs.start("detect", "Looking for spam", self.session.audit.detect, show_findings)
+
+    def visit(self, place: Place) -> None:
+        """Go somewhere that Back returns from."""
+        self._history.append(self.place)
+        self._show(place)
+
+    def rearrange(self, **changes: Any) -> None:
+        """Show the same place again, as it is now."""
+        self._show(replace(self.place, **changes), focus=False)
+
+    def _show(self, place: Place, *, focus: bool = True) -> None:
+        if place.view != self._view:
+            self._last[self._view] = self.place
+        self._view = place.view
+        self._title.show(self.session, place.view)
+        self.browser.display, self.text.display = place.view != "text", place.view == "text"
+        if place.view == "text":
+            self.text.use(self.session)
+        else:
+            self.browser.go(self.session, place)
+        if focus:
+            self.set_focus(self.text.editor if place.view == "text" else self.browser.rows)
+        self.refresh_bindings()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        place = self.place
+        grouped = place.view == "suspicious" and place.by_family
+        return {
+            "back": bool(self._history),
+            "filter": place.view != "text",
+            "sort": place.view not in ("text", "scripts") and not grouped,
+            "regroup": place.view == "suspicious",
+            "level": place.view == "suspicious",
+        }.get(action, True)
+
+    @on(RowList.Chosen)
+    def _enter(self) -> None:
+        if self.listing and (place := self.listing.opens(self.browser.rows.cursor)):
+            self.visit(place)
+        else:
+            self.browser.detail.focus()
+
+    @on(Page.Followed)
+    def _follow(self, event: Page.Followed) -> None:
+        self.follow(event.link)
+
+    def follow(self, link: int | str) -> None:
+        if isinstance(link, str):
+            self.visit(Place("tokens", link))
+            return
+        row, listing = self.session.vocabulary.row_of(link), self.listing
+        here = self._view == "tokens" and listing and row in listing.keys
+        self.visit(replace(self.place if here else Place(), selected=row))
+
+    def action_view(self, view: View) -> None:
+        if view != self._view:
+            self._show(self._last.get(view, Place(view)))
+
+    def action_back(self) -> None:
+        if self._history:
+            self._show(self._history.pop())
+
+    def action_retreat(self) -> None:
+        if self.browser.detail.has_focus:
+            self.browser.rows.focus()
+        elif self._history:
+            self.action_back()
+        elif self._view == "text":
+            self.action_view("tokens")
+        else:
+            self.rearrange(query="")
+
+    def action_filter(self) -> None:
+        self.set_focus(self.browser.filter)
+
+    def action_sort(self) -> None:
+        order = ORDERS[(ORDERS.index(self.place.order) + 1) % len(ORDERS)]
+        self.rearrange(order=order, selected=None, cursor=0)
+
+    def action_regroup(self) -> None:
+        self.rearrange(by_family=not self.place.by_family, selected=None, cursor=0)
+
+    def action_level(self) -> None:
+        self.rearrange(level="possible" if self.place.level == "likely" else "likely")
+
+    def action_parent(self, side: int) -> None:
+        if self.token and self.token.parent_ids and not self.token.masked:
+            self.follow(self.token.parent_ids[side])
+        else:
+            self.notify("There are no parents to go to.")
+
+    def action_family(self) -> None:
+        audit = self.session.audit
+        if self.token and audit.ready and (finding := audit.finding(self.token.id)):
+            self.follow(family_query(finding, mask=self.session.mask))
+        else:
+            self.notify(
+                "Only a finding has a family." if audit.ready else "Still looking for spam."
+            )
