@@ -5,7 +5,7 @@ from typing import TypedDict
 
 from inspector.core import utf8
 from inspector.core.lineage import built_from_fragments
-from inspector.core.scripts import block_of, scripts_of
+from inspector.core.scripts import block_of, script_of, scripts_of
 from inspector.core.token import Token, TokenRow
 from inspector.core.vocabulary import Vocabulary
 
@@ -54,12 +54,17 @@ def fragment_facts(token: Token) -> FragmentFacts:
 
 
 def scripts_of_fragment(data: bytes) -> tuple[str, ...]:
-    """Those of its whole characters, or else the only script that its head can start."""
+    """Those of its whole characters, or else the only script that its head mostly starts."""
     parts = utf8.split(data)
     if parts is None:
         return ()
-    possible = _in_range(parts.head)[1] if parts.head else ()
-    return scripts_of(parts.text) or (possible if len(possible) == 1 else ())
+    if not parts.head or scripts_of(parts.text):
+        return scripts_of(parts.text)
+    first, last = utf8.head_range(parts.head)
+    possible = _in_range(parts.head)[1]
+    probes = "".join(map(chr, range(first, last, max((last - first) // 16, 1))))
+    mostly = 2 * sum(script_of(char) in possible for char in probes) >= len(probes)
+    return possible if len(possible) == 1 and mostly else ()
 
 
 @cache

@@ -2,14 +2,17 @@
 
 import re
 import sys
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import accumulate
 from math import prod
 from typing import Any
 
 import regex
 
-from inspector.contamination.findings import CATEGORIES, LEVELS
+from inspector.contamination.findings import CATEGORIES, LEVELS, Finding
 from inspector.contamination.review import VERDICTS
 from inspector.core.errors import InspectorError, check_choice
 from inspector.core.scripts import parse_script, script_names
@@ -35,7 +38,7 @@ EXAMPLES = (
     ("hex:e0a4", "tokens that hold these bytes"),
     ("is:suspicious", "likely findings; is:possible adds the weaker ones"),
     ("category:gambling", "findings of one category"),
-    ("family:北京赛车", "findings that share a stem"),
+    ("family:北京赛车", "findings with a stem; family:#4046 goes by id"),
     ("verdict:confirmed", "your own verdicts: confirmed, dismissed or none"),
 )
 
@@ -73,17 +76,22 @@ class Query:
         wanted = (term.value for term in self.terms if term.key == "script" and not term.negated)
         return tuple(script for scripts in wanted for script in scripts)
 
-    def spans(self, text: str) -> Iterator[tuple[int, int]]:
-        """Where the terms for text match in a token's text."""
+    def spans(self, data: bytes) -> Iterator[tuple[int, int]]:
+        """Where the terms match in a token, as offsets in its loose text."""
+        text = loose(data)
         for term in (term for term in self.terms if not term.negated):
+            wanted = term.value
             if term.key == "text":
-                start = (text.lower() if term.value == term.value.lower() else text).find(
-                    term.value
-                )
+                start = (text.lower() if wanted == wanted.lower() else text).find(wanted)
                 if start >= 0:
-                    yield start, start + len(term.value)
-            elif term.key == "regex" and (match := term.value.search(text)):
-                yield match.span()
+                    yield start, start + len(wanted)
+            elif term.key == "hex" and (start := data.find(wanted)) >= 0:
+                ends = list(accumulate(len(c.encode("utf-8", "surrogateescape")) for c in text))
+                yield bisect_right(ends, start), bisect_left(ends, start + len(wanted)) + 1
+            elif term.key == "regex":
+                with suppress(TimeoutError):
+                    if match := wanted.search(text, timeout=0.002):
+                        yield match.span()
 
 
 def parse(text: str) -> Query:
@@ -97,6 +105,12 @@ def quote(text: str) -> str:
     for letter, char in _ESCAPES.items():
         escaped = escaped.replace(char, "\\" + letter)
     return text if text.isalnum() else f'"{escaped}"'
+
+
+def family_query(finding: Finding, *, mask: bool) -> str:
+    if (mask and finding.explicit) or not finding.family.isprintable():
+        return f"family:#{finding.id}"
+    return f"family:{quote(finding.family)} category:{finding.category}"
 
 
 def completion(text: str) -> str | None:

@@ -11,6 +11,7 @@ import regex
 
 from inspector.analysis.query import Query, Term, parse
 from inspector.contamination.audit import Audit
+from inspector.core.display import display_text
 from inspector.core.errors import InspectorError
 from inspector.core.lineage import rows_holding
 from inspector.core.progress import Progress, silent, tracked
@@ -18,6 +19,8 @@ from inspector.core.token import TokenRow
 from inspector.core.utf8 import loose, whole_characters
 from inspector.core.vocabulary import Vocabulary, per_vocabulary
 
+_SECONDS_ALONE = 0.01
+"""For this long a match may keep other threads waiting."""
 _SECONDS_A_TOKEN = 0.5
 _SECONDS_FOR_ALL = 2, 1e-5
 """A regular expression gets this long, and this much more for each token."""
@@ -36,7 +39,7 @@ def matching_rows(
 ) -> Sequence[int]:
     """Those of `among`, by default every row, in the order that they have there."""
     rows = range(len(audit.vocabulary)) if among is None else among
-    for term in sorted(query.terms, key=lambda term: term.key in ("regex", "rank")):  # slow last
+    for term in sorted(query.terms, key=lambda term: term.key == "regex"):  # slow last
         hits = _test(audit, term, rows, progress)
         rows = list(compress(rows, map(not_, hits) if term.negated else hits))
     return rows
@@ -64,6 +67,18 @@ def char_counts(vocabulary: Vocabulary) -> list[int]:
     return counts
 
 
+@per_vocabulary
+def ranks(vocabulary: Vocabulary) -> list[int | None]:
+    return [token.rank for token in vocabulary]
+
+
+def prepare(vocabulary: Vocabulary) -> None:
+    """Build ahead of time the columns that a first query would wait for."""
+    lower_texts(vocabulary)
+    char_counts(vocabulary)
+    vocabulary.letters(())
+
+
 def _test(audit: Audit, term: Term, rows: Sequence[int], progress: Progress) -> Iterable[object]:
     vocabulary, value = audit.vocabulary, term.value
 
@@ -83,8 +98,7 @@ def _test(audit: Audit, term: Term, rows: Sequence[int], progress: Progress) -> 
         case "id":
             return map(value.__contains__, column(vocabulary.ids))
         case "rank":
-            ranks = (vocabulary.at(row).rank for row in tracked(rows, "Searching", progress))
-            return (rank is not None and rank in value for rank in ranks)
+            return (rank is not None and rank in value for rank in column(ranks(vocabulary)))
     return map(set(_members(audit, term)).__contains__, rows)
 
 
@@ -115,7 +129,15 @@ def _members(audit: Audit, term: Term) -> Iterable[int]:
             )
         case "category", _:
             return rows_of(f.id for f in audit.findings() if f.category == value)
-    return rows_of(finding.id for finding in audit.findings() if finding.family == value)
+    return rows_of(_family(audit, value))
+
+
+def _family(audit: Audit, name: str) -> list[int]:
+    """By its stem, or as `#id`, which spells out nothing that a mask hides."""
+    findings = audit.findings()
+    if member := next((f for f in findings if name == f"#{f.id}"), None):
+        return [f.id for f in findings if f.kin == member.kin]
+    return [f.id for f in findings if name in (f.family, display_text(f.family))]
 
 
 def _search_each(
@@ -124,8 +146,11 @@ def _search_each(
     deadline = time.monotonic() + _SECONDS_FOR_ALL[0] + _SECONDS_FOR_ALL[1] * len(rows)
     find, now = pattern.search, time.monotonic
     try:
-        for row in tracked(rows, "Searching", progress, every=1024):
-            yield find(texts[row], timeout=_SECONDS_A_TOKEN)
+        for row in tracked(rows, "Searching", progress, every=64):
+            try:
+                yield find(texts[row], timeout=_SECONDS_ALONE)
+            except TimeoutError:
+                yield find(texts[row], timeout=_SECONDS_A_TOKEN, concurrent=True)
             if now() > deadline:
                 raise TimeoutError
     except (TimeoutError, MemoryError) as error:

@@ -15,6 +15,7 @@ from inspector.core.chinese import gloss
 from inspector.core.display import display, display_text
 from inspector.core.errors import InspectorError, nearest
 from inspector.core.lineage import children
+from inspector.core.progress import Progress, silent
 from inspector.core.scripts import block_of, script_of
 from inspector.core.spelling import Spelling
 from inspector.core.token import Token, TokenRow
@@ -66,7 +67,7 @@ def show(
     return {**token_facts(found), **finding_facts(audit or Audit(vocabulary), found)}
 
 
-def token_facts(token: Token) -> TokenFacts:
+def token_facts(token: Token, progress: Progress = silent) -> TokenFacts:
     vocabulary = token.vocabulary
     row, text = vocabulary.row_of(token.id), whole_characters(loose(token.data))
     text = "" if token.masked else text
@@ -78,7 +79,7 @@ def token_facts(token: Token) -> TokenFacts:
         "parents": vocabulary.parents_origin,
         "code_points": [code_point(char) for char in text],
         "gloss": [{"word": word, "meaning": meaning} for word, meaning in gloss(text)],
-        "children": [child.id for child in children(token)],
+        "children": [child.id for child in children(token, progress)],
     }
 
 

@@ -16,6 +16,8 @@ from inspector.core.vocabulary import Vocabulary
 
 CAVEAT = "Findings are evidence about the tokenizer's training text, not the model's."
 
+_SECOND_HAND = ("fragment", "piece", "rank surprise")
+
 
 class FindingFacts(TypedDict):
     category: Category | None
@@ -92,22 +94,26 @@ def select(
 def group(findings: Iterable[Finding]) -> list[list[Finding]]:
     members: defaultdict[tuple[str, Category], list[Finding]] = defaultdict(list)
     for finding in findings:
-        members[finding.family, finding.category].append(finding)
+        members[finding.kin].append(finding)
     return sorted(members.values(), key=len, reverse=True)
 
 
 def family_row(members: Sequence[Finding], mask: bool) -> FamilyRow:
     first = members[0]
     # A token's own surprise figure says nothing of its family.
-    shared = Counter(sentence for member in members for sentence in member.sentences(mask=mask))
+    shared = Counter(
+        r._replace(level="likely") for member in members for r in dict.fromkeys(member.reasons)
+    )
+    common = [r for r, n in shared.items() if n > 1 or len(members) < 3] or [*shared][:1]
+    common.sort(key=shared.__getitem__, reverse=True)
+    direct = [reason for reason in common if reason.signal not in _SECOND_HAND][:3]
     return {
         "family": "" if mask and first.explicit else display_text(first.family),
         "category": first.category,
         "level": "likely" if any(member.level == "likely" for member in members) else "possible",
         "count": len(members),
         "ids": [member.id for member in members],
-        "reasons": [s for s, n in shared.most_common(3) if n > 1 or len(members) < 3]
-        or [*shared][:1],
+        "reasons": list(dict.fromkeys(first.sentence(r, mask=mask) for r in direct or common[:1])),
     }
 
 

@@ -1,15 +1,16 @@
 """Tokens that the tokenizer's own rules keep it from emitting. The library is asked about each."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import regex
 
 from inspector.core.display import display, display_text
 from inspector.core.progress import Progress, tracked
-from inspector.core.rules import PipelineRules
+from inspector.core.rules import PipelineRules, TiktokenRules
 from inspector.core.utf8 import loose
-from inspector.core.vocabulary import Vocabulary
+from inspector.core.vocabulary import Vocabulary, per_vocabulary
 from inspector.text.encoders import encoder_for
 from inspector.text.library import Encoder
 
@@ -39,16 +40,27 @@ def no_round_trip(vocabulary: Vocabulary, progress: Progress) -> Iterator[Flaw]:
         seen = b"".join(pretoken.data for pretoken in pretokens)
         if seen == b" " + text.encode():  # the tokenizer puts a space before every text
             continue
-        if any(pretoken.added is not None for pretoken in pretokens):
+        if seen != text.encode() and _unnormalized(vocabulary).encode(text) == [token_id]:
+            cause = "the normalizer changes it"
+        elif any(pretoken.added is not None for pretoken in pretokens):
             cause = "an added token is inside it"
-        elif len(pretokens) > 1:
+        elif len(pretokens) > 1 or len(_unnormalized(vocabulary).pretokens(text)) > 1:
             cause = "the pre-tokenizer cuts it"
         else:
-            cause = (
-                "the normalizer changes it" if seen != text.encode() else "other merges come first"
-            )
+            cause = "other merges come first"
         result = " ".join(map(str, ids[:12])) + " …" * (len(ids) > 12) or "nothing"
         yield Flaw(token_id, cause, f"{cause}: its text encodes as {result}")
+
+
+@per_vocabulary
+def _unnormalized(vocabulary: Vocabulary) -> Encoder:
+    """A normalizer is to blame only where the token would come back without it."""
+    rules = vocabulary.rules
+    if isinstance(rules, TiktokenRules) and rules.nfc:
+        vocabulary = replace(vocabulary, rules=replace(rules, nfc=False))
+    elif isinstance(rules, PipelineRules) and rules.settings.get("normalizer"):
+        vocabulary = replace(vocabulary, rules=PipelineRules(rules.settings | {"normalizer": None}))
+    return encoder_for(vocabulary)
 
 
 def dead(vocabulary: Vocabulary, progress: Progress) -> Iterator[Flaw]:

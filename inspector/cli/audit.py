@@ -75,9 +75,8 @@ def suspicious(
     hints += [
         "--level possible adds weaker evidence." if level == "likely" else "A ? marks `possible`."
     ]
-    request.footnote(
-        f"{count(len(chosen), 'finding')} in {count(len(groups), 'family', 'families')}. {' '.join(hints)}"
-    )
+    tally = f"{count(len(chosen), 'finding')} in {count(len(groups), 'family', 'families')}."
+    request.footnote(" ".join([tally, *hints]))
     request.footnote(found.CAVEAT)
     if families:
         request.emit(

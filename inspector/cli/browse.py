@@ -23,14 +23,13 @@ def browse(request: Request, terms: Sequence[str] = ()) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise InspectorError("Browsing needs a terminal. In a script, use `inspector search`.")
     audit = request.audit(request.vocabulary())
-    audit.marks  # noqa: B018  (a damaged review file is refused here, in one line)
+    audit.check_review_file()
     request.terminal.end_progress()
 
     from inspector.tui.app import InspectorApp
 
-    app = InspectorApp(
-        audit, query=query, mask=request.mask, lexicons=request.lexicon, offline=request.offline
-    )
+    app = InspectorApp(audit, query=query, mask=request.mask, offline=request.offline)
+    sys.setswitchinterval(0.001)  # so that a busy worker does not hold up the keys
     app.run()
     if app.return_code:
         sys.exit(2)

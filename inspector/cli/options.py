@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from functools import reduce
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 from click.shell_completion import CompletionItem
@@ -15,8 +15,7 @@ from inspector.core.scripts import parse_script, script_names
 from inspector.output.export import ID_FORMATS, WRITERS
 from inspector.sources.catalogue import BY_NAME
 
-F = TypeVar("F", bound=Callable[..., Any])
-Decorator = Callable[[F], F]
+Decorator = Callable[[Any], Any]
 
 FILE = click.Path(dir_okay=False, path_type=Path, allow_dash=True)
 
@@ -77,11 +76,11 @@ def _store(ctx: click.Context, param: click.Parameter, value: Any) -> None:
     setattr(request, name, getattr(request, name) + value if isinstance(value, tuple) else value)
 
 
-def _shared(*names: str, **settings: Any) -> Decorator[F]:
+def _shared(*names: str, **settings: Any) -> Decorator:
     return click.option(*names, expose_value=False, callback=_store, **settings)
 
 
-def _all(*decorators: Decorator[F]) -> Decorator[F]:
+def _all(*decorators: Decorator) -> Decorator:
     return lambda function: reduce(lambda f, decorate: decorate(f), reversed(decorators), function)
 
 
@@ -100,9 +99,9 @@ def _check_script(ctx: click.Context, param: click.Parameter, value: str | None)
     return value
 
 
-def vocab(*, several: bool = False, encodes: bool = False) -> Decorator[F]:
+def vocab(*, several: bool = False, encodes: bool = False) -> Decorator:
     again = " Repeat it to compare." if several else ""
-    pattern: Decorator[F] = _shared(
+    pattern = _shared(
         "--pattern",
         metavar="NAME|REGEX",
         help="What cuts text into pre-tokens, for a file that doesn't say.",
@@ -121,7 +120,7 @@ def vocab(*, several: bool = False, encodes: bool = False) -> Decorator[F]:
     )
 
 
-def output(*, tokens: bool = False) -> Decorator[F]:
+def output(*, tokens: bool = False) -> Decorator:
     formats = ["table", *(name for name in WRITERS if tokens or name not in ID_FORMATS)]
     return _all(
         _shared(
@@ -134,17 +133,17 @@ def output(*, tokens: bool = False) -> Decorator[F]:
     )
 
 
-def mask() -> Decorator[F]:
+def mask() -> Decorator:
     return _shared("--mask", is_flag=True, help="Hide explicit tokens.")
 
 
-def review_file() -> Decorator[F]:
+def review_file() -> Decorator:
     return _shared(
         "--review", type=FILE, help="The file of verdicts. [default: in your data folder]"
     )
 
 
-def findings() -> Decorator[F]:
+def findings() -> Decorator:
     return _all(
         _shared("--lexicon", type=FILE, multiple=True, help="Your own terms: a list or a CSV."),
         review_file(),
@@ -152,7 +151,7 @@ def findings() -> Decorator[F]:
     )
 
 
-def script() -> Decorator[F]:
+def script() -> Decorator:
     return click.option(
         "--script",
         metavar="SCRIPT",
@@ -162,13 +161,13 @@ def script() -> Decorator[F]:
     )
 
 
-def fail_at() -> Decorator[F]:
+def fail_at() -> Decorator:
     return click.option(
         "--fail-at", type=click.IntRange(1), metavar="N", help="Exit with 1 if N or more are found."
     )
 
 
-def text_files() -> Decorator[F]:
+def text_files() -> Decorator:
     return _all(
         click.option(
             "--encoding", metavar="NAME", help="The files' encoding, if not UTF-8 or UTF-16."

@@ -66,7 +66,8 @@ def diff(request: Request, only: diffs.Side | None) -> None:
 
         owner, other = (b, a) if only == "b" else (a, b)
         found = diffs.compare(a, b)[only]
-        title = f"{count(len(found), 'token')} that {other.name} {'has too' if only == 'both' else 'lacks'}"
+        verb = "has too" if only == "both" else "lacks"
+        title = f"{count(len(found), 'token')} that {other.name} {verb}"
         list_tokens(request, pair, owner, found, title)
     else:
         rows = request.first(diffs.diff(a, b), 0)

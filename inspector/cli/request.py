@@ -133,7 +133,7 @@ class Request:
             names = export.fields_of(fields) if isinstance(fields, type) else fields
             if chosen in export.ID_FORMATS and "left" not in names and "family" not in names:
                 raise InspectorError(
-                    f"These rows are not tokens, so they can't be written as {chosen}. Try json or csv."
+                    f"These rows are not tokens, so {chosen} can't hold them. Try json or csv."
                 )
             lines = export.WRITERS[chosen](Export(rows, names, vocabularies, about))
         self.terminal.end_progress()

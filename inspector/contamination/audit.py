@@ -34,9 +34,11 @@ class Audit:
         progress: Progress = silent,
     ) -> None:
         self.vocabulary = vocabulary
-        self.review_file = ReviewFile(Path(review) if review else None)
+        self.lexicons = [Path(path) for path in lexicons]
+        self.review = Path(review) if review else None
+        self.review_file = ReviewFile(self.review)
         self.progress = progress
-        self._own_terms = [term for path in lexicons for term in read_lexicon(Path(path))]
+        self._own_terms = [term for path in self.lexicons for term in read_lexicon(path)]
         self._detected: dict[int, Finding] | None = None
         self._detecting = Lock()
 
@@ -48,14 +50,22 @@ class Audit:
     @property
     def detected(self) -> dict[int, Finding]:
         """What the detector found, whatever the verdicts."""
+        return self.detect(self.progress) if self._detected is None else self._detected
+
+    def detect(self, progress: Progress) -> dict[int, Finding]:
+        """Runs once, however many threads ask."""
         with self._detecting:
             if self._detected is None:
-                self._detected = findings_of(self.vocabulary, self._own_terms, self.progress)
+                self._detected = findings_of(self.vocabulary, self._own_terms, progress)
             return self._detected
 
     @cached_property
     def marks(self) -> dict[int, Mark]:
         return self.review_file.marks(self.vocabulary)
+
+    def check_review_file(self) -> None:
+        """Refuse a damaged file now, and not at the first verdict."""
+        self.marks = self.review_file.marks(self.vocabulary)
 
     def mark(self, token_id: int) -> Mark:
         return self.marks.get(token_id, Mark())
@@ -69,7 +79,7 @@ class Audit:
         return before
 
     def finding(self, token_id: int) -> Finding | None:
-        """A confirmed token is `likely` whatever the detector says, and a dismissed one is clean."""
+        """A confirmed token is `likely` whatever the detector says, and a dismissed one clean."""
         verdict, found = self.mark(token_id).verdict, self.detected.get(token_id)
         if verdict != "confirmed":
             return None if verdict else found

@@ -19,6 +19,7 @@ from inspector.contamination.signals import (
     surprise,
 )
 from inspector.contamination.terms import Term
+from inspector.core.display import display
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Vocabulary
 
@@ -47,6 +48,17 @@ SIGNALS = (
 )
 
 
+def _mark_explicit_quotes(evidence: Evidence) -> None:
+    """A reason for a token of another category may hold an explicit one as its example."""
+    keys, data = evidence.phrases.keys, evidence.vocabulary.data
+    adult = [row for row in evidence.reasons if evidence.category(row) == "adult"]
+    quotes = {display(data[row]) for row in adult} | {keys[row] for row in adult if row in keys}
+    for reasons in evidence.reasons.values():
+        for place, reason in enumerate(reasons):
+            if not quotes.isdisjoint(reason.detail.replace(",", " ").split()):
+                reasons[place] = reason._replace(explicit=True)
+
+
 def detect(
     vocabulary: Vocabulary, terms: Sequence[Term], progress: Progress = silent
 ) -> dict[int, Finding]:
@@ -55,6 +67,7 @@ def detect(
     for done, signal in enumerate(SIGNALS):
         progress("Looking for contamination", done, len(SIGNALS))
         signal(evidence)
+    _mark_explicit_quotes(evidence)
     families = name_families(evidence)
     findings = (
         Finding(

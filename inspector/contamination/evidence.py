@@ -65,7 +65,7 @@ class Evidence:
         return "likely" if row in self.likely else "possible"
 
     def category(self, row: int) -> Category:
-        """That of the first of the strongest reasons. `adult` wins, so the mask errs on its side."""
+        """That of the first of the strongest reasons. `adult` wins, for the mask's sake."""
         reasons = self.reasons[row]
         if any(reason.category == "adult" for reason in reasons):
             return "adult"

@@ -39,19 +39,17 @@ def _name(evidence: Evidence, rows: list[int]) -> dict[int, str]:
     for row, stems in options.items():
         members[max(stems, key=lambda stem: (sizes[stem], len(stem), stem))].append(row)
 
-    names = {}
+    names: dict[int, str] = {}
     for stem, family in members.items():
         shared = Counter(s for row in family for s in options[row] if stem in s)
         name = max(
             (s for s in shared if shared[s] >= _COVER * len(family)), key=lambda s: (len(s), s)
         )
         names |= dict.fromkeys(family, name)
+
     # The pieces of a brand, and the fragments that build it, belong with the brand.
-    by_size = [name for name, _ in Counter(names.values()).most_common() if name in brands]
-    home = {
-        stem: next((name for name in by_size if stem in name), stem) for stem in set(names.values())
-    }
-    return {
-        row: home[name] if name in brands or keys[row] == name or row not in phrases.keys else name
-        for row, name in names.items()
-    }
+    largest = [name for name, _ in Counter(names.values()).most_common() if name in brands]
+    for row, name in names.items():
+        if name in brands or keys[row] == name or row not in phrases.keys:
+            names[row] = next((brand for brand in largest if name in brand), name)
+    return names

@@ -25,7 +25,7 @@ LEVELS: tuple[Level, ...] = get_args(Level)
 
 MEANINGS: dict[Category, str] = {
     "gambling": "lottery, casino and betting advertising",
-    "adult": "sexual content and escort advertising",
+    "adult": "explicit sites and their advertising",
     "game": "private game servers and cheats",
     "video": "pirate streaming and download sites",
     "spam": "search-engine spam of other trades",
@@ -43,9 +43,8 @@ class Reason(NamedTuple):
     detail: str
     category: Category
     level: Level
-
-    def sentence(self, *, masked: bool = False) -> str:
-        return f"{self.signal}: {'hidden by the mask' if masked else self.detail}"
+    explicit: bool = False
+    """Whether `detail` quotes an explicit token."""
 
 
 @dataclass(frozen=True)
@@ -58,12 +57,17 @@ class Finding:
     """The stem that it shares with others of its category, or else its own text."""
 
     @property
+    def kin(self) -> tuple[str, Category]:
+        """The same for all members of a family."""
+        return self.family, self.category
+
+    @property
     def explicit(self) -> bool:
         return self.category == "adult"
 
+    def sentence(self, reason: Reason, *, mask: bool) -> str:
+        hidden = mask and (self.explicit or reason.explicit)
+        return f"{reason.signal}: {'hidden by the mask' if hidden else reason.detail}"
+
     def sentences(self, *, mask: bool = False) -> list[str]:
-        sentences = (
-            reason.sentence(masked=mask and (self.explicit or reason.category == "adult"))
-            for reason in self.reasons
-        )
-        return list(dict.fromkeys(sentences))
+        return list(dict.fromkeys(self.sentence(reason, mask=mask) for reason in self.reasons))

@@ -22,7 +22,7 @@ def frequencies(language: str, size: str = "small") -> dict[str, float]:
 
 
 def in_each_language(wanted: set[str]) -> dict[str, dict[str, float]]:
-    """For those of the `wanted` words that any language uses once in a million, their share in each."""
+    """The share of each `wanted` word in every language that uses it once in a million."""
     import wordfreq
 
     found: dict[str, dict[str, float]] = {}

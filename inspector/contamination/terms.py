@@ -84,9 +84,8 @@ def _parse(text: str, path: Path, language: str | None, source: str) -> Iterator
             ("strength", strength, _STRENGTHS),
         ):
             if value not in known:
-                raise InspectorError(
-                    f"{path}, line {number}: '{value}' is no {what}. Choose from: {', '.join(known)}."
-                )
+                cause = f"{path}, line {number}: '{value}' is no {what}"
+                raise InspectorError(f"{cause}. Choose from: {', '.join(known)}.")
         if not (key := match_key(term.removesuffix("$"))):
             raise InspectorError(f"{path}, line {number} has no term. Add one, or remove the line.")
         yield Term(

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from itertools import accumulate
 
+from inspector.core.progress import Progress, silent, tracked
 from inspector.core.token import Token
 from inspector.core.vocabulary import Vocabulary, per_vocabulary
 
@@ -25,15 +26,18 @@ def rows_holding(vocabulary: Vocabulary, part: bytes) -> list[int]:
     return rows
 
 
-def children(token: Token) -> list[Token]:
+def children(token: Token, progress: Progress = silent) -> list[Token]:
     """The tokens whose last merge takes this one."""
     vocabulary, part = token.vocabulary, token.data
     if vocabulary.merges is None:
         return []
-    data = vocabulary.data
-    rows = rows_holding(vocabulary, part)
-    at_an_end = (row for row in rows if data[row].startswith(part) or data[row].endswith(part))
-    return [t for t in map(vocabulary.at, at_an_end) if token.id in (t.parent_ids or ())]
+    rows = [
+        row
+        for row, data in enumerate(vocabulary.data)
+        if data.startswith(part) or data.endswith(part)
+    ]
+    candidates = map(vocabulary.at, tracked(rows, "Finding children", progress, every=256))
+    return [child for child in candidates if token.id in (child.parent_ids or ())]
 
 
 @per_vocabulary

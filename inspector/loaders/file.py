@@ -22,7 +22,7 @@ _JSON_ENTRY = re.compile(rb'"\s*[:,]\s*-?\d')
 
 
 class File:
-    """Sniffing looks at `head` and `first_lines`, so a file of the wrong kind is never read whole."""
+    """Sniffing looks at `head` and `first_lines`, so a file of the wrong kind is not read whole."""
 
     def __init__(self, path: Path) -> None:
         self.path = path

@@ -13,9 +13,8 @@ from inspector.loaders.file import File
 
 GUESSED_PATTERN = "o200k"
 
-_LINE = re.compile(
-    r"[ \t]*((?:[A-Za-z0-9+/]{4})*+(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?|=)[ \t]+([0-9]{1,10})\s*"
-)
+_BASE64 = r"(?:[A-Za-z0-9+/]{4})*+(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?"
+_LINE = re.compile(rf"[ \t]*({_BASE64}|=)[ \t]+([0-9]{{1,10}})\s*")
 _CHUNK = 1 << 17
 _strict_base64 = partial(a2b_base64, strict_mode=True)
 
@@ -36,7 +35,7 @@ def load(file: File) -> Vocabulary:
         data=data,
         merges=RankedMerges(ids, data, first_id=0),
         rules=TiktokenRules(PATTERNS[GUESSED_PATTERN]),
-        guess=f"the file holds no pattern, so {GUESSED_PATTERN}'s is a guess; --pattern gives yours",
+        guess=f"the file has no pattern, so {GUESSED_PATTERN}'s is a guess; --pattern gives yours",
     )
 
 

@@ -106,7 +106,9 @@ def _spelling(settings: Json) -> Spelling:
 
 def _add_tokens(added: Any, entries: dict[int, str]) -> dict[int, Literal["special", "added"]]:
     reserved: dict[int, Literal["special", "added"]] = {}
-    for token in added if _is(added, list) else [None]:
+    if not _is(added, list):
+        raise limits.damaged("its added tokens are not a list")
+    for token in added:
         if not (_is(token, dict) and _is(token.get("id"), int) and _is(token.get("content"), str)):
             raise limits.damaged("an added token has no id or no content")
         entries[token["id"]] = token["content"]

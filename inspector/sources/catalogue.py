@@ -233,7 +233,10 @@ CATALOGUE = (
 BY_NAME = {name: known for known in CATALOGUE for name in (known.name, *known.aliases.split())}
 
 # OpenAI's sizes and snapshots are a family's name and a suffix, as in gpt-4o-mini.
-_FAMILIES = "gpt-4o gpt-4.1 gpt-4.5 gpt-4 gpt-3.5 gpt-35-turbo gpt-5 gpt-oss chatgpt-4o o1 o3 o4-mini text-embedding-3"
+_FAMILIES = (
+    "gpt-4o gpt-4.1 gpt-4.5 gpt-4 gpt-3.5 gpt-35-turbo gpt-5 gpt-oss chatgpt-4o o1 o3 o4-mini "
+    "text-embedding-3"
+)
 
 
 def look_up(name: str) -> Known | None:

@@ -66,7 +66,7 @@ class Repository:
         class Bar(tqdm):
             def __init__(self, *args: Any, **options: Any) -> None:
                 self.done, self.size = options.get("initial") or 0, options.get("total")
-                super().__init__(*args, **options | {"disable": True})
+                super().__init__(*args, **options | {"disable": True})  # type: ignore[no-untyped-call]
 
             def update(self, n: float | None = 1) -> None:
                 self.done += int(n or 0)
@@ -145,7 +145,7 @@ class Repository:
             raise self.not_cached()
         try:
             yield
-        except (OSError, errors.HTTPError, errors.HFValidationError) as error:
+        except (OSError, errors.HTTPError, errors.HFValidationError) as error:  # type: ignore[attr-defined]
             raise UnavailableError(self._explain(error)) from error
 
     def not_cached(self) -> UnavailableError:

@@ -48,7 +48,8 @@ def llama3() -> dict[int, str]:
         128000,
         "begin_of_text end_of_text",
         _series(spare, 0, 2),
-        "finetune_right_pad_id step_id start_header_id end_header_id eom_id eot_id python_tag image",
+        "finetune_right_pad_id step_id start_header_id end_header_id eom_id eot_id "
+        "python_tag image",
         _series(spare, 2, 246),
     )
 

@@ -1,4 +1,4 @@
-"""Finding a model's input embeddings among its safetensors files, and fetching those bytes alone."""
+"""Finding a model's input embeddings in its safetensors files, and fetching those bytes alone."""
 
 import json
 import re
@@ -104,9 +104,8 @@ def find_embeddings(
         _check(tensor, vocabulary, store.name)
         tied = _is_tied(store, tensor, next(map(describe, filter(_OUTPUT.search, homes)), None))
         if not store.is_local(tensor.file, tensor.start, tensor.size):
-            announce(
-                f"Downloading {wording.size(tensor.size)}: only {tensor.name} of {store.name}/{tensor.file}."
-            )
+            what = f"only {tensor.name} of {store.name}/{tensor.file}"
+            announce(f"Downloading {wording.size(tensor.size)}: {what}.")
         path, offset = store.part(tensor.file, tensor.start, tensor.size)
         if path.stat().st_size < offset + tensor.size:
             raise InspectorError(f"{tensor.file} of {store.name} is cut off. Download it again.")
@@ -219,7 +218,7 @@ def _check(tensor: Tensor, vocabulary: Vocabulary, source: str) -> None:
     if not needed <= rows <= vocabulary.ids[-1] + 1 + padding:
         raise InspectorError(
             f"{tensor.name} of {source} has {rows:,} rows, which does not fit the "
-            f"{vocabulary.ids[-1] + 1:,} ids of {vocabulary.name}. Give the same model's vocabulary."
+            f"{vocabulary.ids[-1] + 1:,} ids of {vocabulary.name}. Give the model's own vocabulary."
         )
 
 

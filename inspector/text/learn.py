@@ -50,7 +50,7 @@ def merge_word(word: Word, pair: Pair) -> Word:
 def learn_bpe(words: Mapping[Word, int], ties: Ties = "smallest") -> Iterator[Learned]:
     """Merge the best pair, again and again, until no pair is left."""
     while pairs := count_pairs(words):
-        podium = []
+        podium: list[tuple[Pair, int]] = []
         while pairs and len(podium) <= RUNNERS_UP:
             pair = best_pair(pairs, ties)
             podium.append((pair, pairs.pop(pair)))

@@ -89,9 +89,7 @@ class Split:
             return notes
         if ink(self.seen) != ink(self.text.encode()):
             notes += self._normalization_notes()
-        if _spaces(self.seen) != _spaces(self.text.encode()):
-            prefix = _spaces(self.seen) == b" " + _spaces(self.text.encode())
-            notes.append("Adds a space at the start." if prefix else "Changes the white space.")
+        notes += _spacing_notes(_spaces(self.text.encode()), _spaces(self.seen))
         spans = (self.seen[p.start : p.end] for p in self.pieces if p.id == unknown)
         if unknown is not None and (unspelled := _listed([loose(span) for span in spans])):
             notes.append(f"Can't spell {unspelled}, and writes {vocabulary[unknown].display}.")
@@ -132,6 +130,14 @@ def ink(data: bytes) -> bytes:
 
 def normalized_ink(vocabulary: Vocabulary, text: str) -> bytes:
     return ink(b"".join(pretoken.data for pretoken in encoder_for(vocabulary).pretokens(text)))
+
+
+def _spacing_notes(typed: bytes, seen: bytes) -> list[str]:
+    if seen == typed:
+        return []
+    if not seen:
+        return ["Keeps no white space: it only tells where words end."]
+    return ["Adds a space at the start." if seen == b" " + typed else "Changes the white space."]
 
 
 def _spaces(data: bytes) -> bytes:

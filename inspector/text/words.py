@@ -47,7 +47,7 @@ def segment(text: str) -> Segmentation:
 
 
 def own_segmentation(text: str, segmented: str) -> Segmentation:
-    """Words set apart by spaces, `|` or `/`. THULAC's tags (`科技_n`) and jieba's (`科技/n`) may stay."""
+    """Words set apart by spaces, `|` or `/`. Tags, as in `科技_n` and `科技/n`, may stay."""
     plain = "".join(text.split())
     untagged = regex.sub(r"(?<=\S)[_/][A-Za-z]{1,5}(?=\s|$)", "", segmented)
     for candidate in (segmented, untagged):

@@ -13,7 +13,7 @@ def run(evidence: Evidence) -> None:
     sources = {phrases.keys[row] for row in phrases.surprise if evidence.in_a_trade(row)}
     stems = sources.union(*map(phrases.inside, sources))
     for stem in sorted(stems, key=lambda stem: (-len(stem), stem)):
-        if stem not in sources and phrases.in_a_word(stem) or is_chinese_word(stem):
+        if (stem not in sources and phrases.in_a_word(stem)) or is_chinese_word(stem):
             continue
         members = phrases.containing(stem)
         flagged = [row for row in members if evidence.in_a_trade(row)]

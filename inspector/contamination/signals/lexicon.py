@@ -90,7 +90,7 @@ def _longest(terms: list[Term]) -> list[Term]:
 
 
 def _is_accident(term: Term, key: str, chinese: bool) -> bool:
-    """Whether the term only spans a gap between words, as 配资 does in 分配资源, or is in a word."""
+    """Whether the term only spans a gap between words, as 配资 does in 分配资源."""
     if not chinese:
         listed = term.language in ("ja", "ko")
         return listed and frequencies(term.language or "").get(key, 0) > _COMMON
@@ -114,9 +114,8 @@ def _match_words(evidence: Evidence, terms: list[Term]) -> None:
             if term.language is None and term.strength == "jargon":
                 _post(evidence, row, term, "likely")
             elif word != term.text and max(used.values(), default=0) > max(_COMMON, 10 * at_home):
-                if (
-                    len(term.text) >= _TELLING
-                ):  # or else another language's word starts so by chance
+                # A short term starts another language's word by chance.
+                if len(term.text) >= _TELLING:
                     _post_topic(evidence, row, term)
             elif term.strength == "topic":
                 _post_topic(evidence, row, term)

@@ -1,4 +1,4 @@
-"""Pieces: a token that is no word, and only ever goes into flagged tokens, was learned from them."""
+"""Pieces: a token that is no word, and only goes into flagged tokens, was learned from them."""
 
 from bisect import bisect_left
 
@@ -39,6 +39,7 @@ def _inherit(evidence: Evidence, row: int, wholes: list[int]) -> None:
     longest = max(wholes, key=lambda whole: len(texts[whole] or ""))
     place = evidence.place
     if place[row] >= _NEAR * min(place[whole] for whole in wholes):
-        detail = f"every longer token that holds it is flagged, such as {display_text(texts[longest] or '')}"
+        example = display_text(texts[longest] or "")
+        detail = f"every longer token that holds it is flagged, such as {example}"
         reason = Reason("piece", detail, evidence.category(longest), "possible")
         evidence.post(row, reason, *evidence.stems.get(longest, [])[:1])

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from inspector.analysis.query import quote
+from inspector.analysis.query import family_query
 from inspector.analysis.show import TokenFacts
 from inspector.contamination.audit import Audit
 from inspector.contamination.findings import MEANINGS
-from inspector.core.display import display_text
+from inspector.core.display import MASK, display_text
 from inspector.core.token import Token
 from inspector.core.utf8 import SHAPES
 from inspector.core.wording import count
@@ -26,19 +26,21 @@ def heading(token: Token) -> Iterator[Line]:
     yield line(dim(" · ".join(filter(None, facts))))
 
 
-def finding(token: Token, audit: Audit, columns: int) -> Iterator[Line]:
-    found, mark = audit.finding(token.id), audit.mark(token.id)
+def finding(token: Token, audit: Audit, columns: int, *, wait: bool = True) -> Iterator[Line]:
+    known = wait or audit.ready
+    found, mark = audit.finding(token.id) if known else None, audit.mark(token.id)
     if found:
         label = Span(f"{found.level} {found.category}", found.category)
         yield line(_label("finding"), label, dim(f": {MEANINGS[found.category]}"))
         for sentence in found.sentences(mask=bool(token.vocabulary.masked)):
             yield from prose(sentence, columns, first=_label(""))
-        kin = sum(other.family == found.family for other in audit.detected.values())
-        if kin > 1 and not token.masked:
-            family = Span(display_text(found.family), "", f"family:{quote(found.family)}")
-            yield line(_label("family"), family, dim(f" ({count(kin, 'token')})"))
+        size = sum(other.kin == found.kin for other in audit.findings())
+        if size > 1:
+            name = MASK if token.masked else display_text(found.family)
+            family = Span(name, "", family_query(found, mask=token.masked))
+            yield line(_label("family"), family, dim(f" ({count(size, 'token')})"))
     else:
-        yield line(_label("finding"), dim("none"))
+        yield line(_label("finding"), dim("none" if known else "still looking…"))
     if mark.verdict or mark.note:
         said = ": ".join(filter(None, (mark.verdict, mark.note)))
         yield from prose(said, columns, first=_label("review"))
@@ -57,13 +59,13 @@ def kin(token: Token, facts: TokenFacts, columns: int) -> Iterator[Line]:
         yield line(_label("fragment"), facts["shape"], dim(f": {SHAPES[facts['shape']]}"))
         if start := head_range(facts):
             yield from prose(f"can start {start}", columns, first=_label(""))
-        yield from _tokens(
+        yield from linked(
             "builds", map(vocabulary.__getitem__, facts["examples"]), facts["builds"], columns
         )
     if not token.masked:
-        yield from _tokens("parents", token.parents or (), 2, columns)
+        yield from linked("parents", token.parents or (), 2, columns)
     children = facts["children"]
-    yield from _tokens(
+    yield from linked(
         "children", map(vocabulary.__getitem__, children[:_MOST_LISTED]), len(children), columns
     )
 
@@ -93,7 +95,8 @@ def anatomy(token: Token, facts: TokenFacts, columns: int) -> Iterator[Line]:
 
 def _tree(root: Token) -> Iterator[tuple[Cell, Cell, Cell]]:
     """A subtree that has been drawn is not drawn again."""
-    stack, drawn = [(root, "", "")], set()
+    stack = [(root, "", "")]
+    drawn: set[int] = set()
     while stack and len(drawn) <= _MOST_LINES:
         token, branch, trunk = stack.pop()
         parents = None if token.masked else token.parents
@@ -125,7 +128,7 @@ def _section(label: str, items: Iterable[Cell], columns: int, gap: str = "  ") -
         yield from flow(listed, columns, first=_label(label), gap=gap)
 
 
-def _tokens(label: str, tokens: Iterable[Token], total: int, columns: int) -> Iterator[Line]:
+def linked(label: str, tokens: Iterable[Token], total: int, columns: int) -> Iterator[Line]:
     items = [line(dim(f"{token.id} "), named(token)) for token in tokens]
     if items and total > len(items):
         items.append(line(dim(f"and {total - len(items):,} more")))

@@ -12,7 +12,7 @@ from inspector.text.training import MergeRow
 def cost(rows: Sequence[CostRow], columns: int) -> Iterator[Line]:
     first = rows[0]
     most = max(row["premium"] or 0 for row in rows) or 1
-    extras = [name for name in ("room", "price") if first[name] is not None]  # type: ignore[literal-required]
+    extras = [name for name in ("room", "price") if first[name] is not None]
     names = [_text_name(row) for row in rows]
     cells = max(min(columns - 62 - max(map(len, names)) - 13 * len(extras), 30), 6)
     headings = ["text", ">tokens", ">ch/tok", ">B/tok", ">tok/word", ">frag.", ">attn", ">premium"]
@@ -33,8 +33,8 @@ def cost(rows: Sequence[CostRow], columns: int) -> Iterator[Line]:
             yield from prose(warning, columns, "warn")
         yield []
     legend = (
-        f"premium: tokens relative to {names[0]}. attn: the cost of attention, the premium squared. "
-        "frag.: the share of byte fragments. A word is what spaces set apart."
+        f"premium: tokens relative to {names[0]}. attn: the cost of attention, the premium "
+        "squared. frag.: the share of byte fragments. A word is what spaces set apart."
     )
     yield from prose(legend, columns, "dim")
 

@@ -6,7 +6,7 @@ from math import log1p
 
 from inspector.analysis import suspicious
 from inspector.analysis.defects import Defect, DefectRow
-from inspector.analysis.histogram import histogram
+from inspector.analysis.distributions import histogram
 from inspector.analysis.suspicious import FamilyRow, FindingRow, ReviewRow
 from inspector.analysis.undertrained import Scores, UndertrainedRow
 from inspector.contamination.findings import Finding

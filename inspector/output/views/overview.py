@@ -19,10 +19,11 @@ _SCALE = "Bars grow with the square root of the count."
 def info(rows: Sequence[InfoRow]) -> Iterator[Line]:
     for number, row in enumerate(rows):
         origin = {"published": ", as published", "recovered": ", recovered from the ranks"}
+        tokens = count(row["ordinary"], "token")
         facts = {
             "format": f"{row['format']} ({row['model']})",
-            "ordinary": f"{count(row['ordinary'], 'token')}, {row['fragments']:,} of them fragments",
-            "reserved": f"{row['reserved']:,} special or added; the highest id is {row['highest_id']}",
+            "ordinary": f"{tokens}, {row['fragments']:,} of them fragments",
+            "reserved": f"{row['reserved']:,} special or added; ids end at {row['highest_id']}",
             "merges": f"{row['merges']:,}{origin.get(row['parents'] or '', '')}",
             "digest": row["digest"],
             "same as": row["known_as"] if row["known_as"] != row["vocab"] else None,

@@ -40,7 +40,7 @@ def tokenized(result: Split, row: TokenizeRow, columns: int) -> Iterator[Line]:
                 (
                     f"  {v['variant']}",
                     v["count"],
-                    f"{v['count'] - row['count']:+}",
+                    f"{v['count'] - row['count']:+}" if v["count"] != row["count"] else "",
                     _coloured(v["pieces"][:12]) + line(" …" * (v["count"] > 12)),
                 )
                 for v in row["variants"]
@@ -131,7 +131,7 @@ def _first_cuts(vocabulary: Vocabulary, course: Course) -> set[int]:
 
 
 def _move(vocabulary: Vocabulary, course: Course, move: Move, cuts: set[int]) -> Line:
-    """A merge shows the whole pre-token after it, where that is short, and takes its seam from `cuts`."""
+    """A merge shows the whole of a short pre-token, and takes its seam out of `cuts`."""
     data, made = course.data, Span(vocabulary[move.id].display, "accent", move.id)
     if move.seam is None:
         remarks = {

@@ -1,11 +1,15 @@
 """Lists of tokens: the longest, a search's matches, fragments, and decoded ids."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
+import regex
+
+from inspector.core.display import display_text
 from inspector.core.token import Token
-from inspector.core.utf8 import SHAPES, shape_of
+from inspector.core.utf8 import SHAPES, loose, shape_of
 from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import count
 from inspector.output.lines import Cell, Line, Span, bold, dim, joined, line, prose, table
@@ -23,6 +27,21 @@ def title(vocabulary: Vocabulary, text: str) -> Line:
 
 def named(token: Token) -> Span:
     return Span(token.display, "", token.id)
+
+
+def highlighted(token: Token, spans: Iterable[tuple[int, int]]) -> Line:
+    """`spans` are offsets in the token's loose text. A mark stays with its base."""
+    text, spans = loose(token.data), list(spans)
+    if token.masked or not spans:
+        return [named(token)]
+    graphemes = groupby(
+        regex.finditer(r"\X", text),
+        lambda g: any(start < g.end() and g.start() < end for start, end in spans),
+    )
+    return line(
+        "##" * token.continuation,
+        *(Span(display_text("".join(g[0] for g in run)), "match" * hit) for hit, run in graphemes),
+    )
 
 
 def seam(token: Token) -> Line:
@@ -90,10 +109,11 @@ def head_range(facts: "FragmentFacts") -> str:
     if facts["first"] is None or facts["last"] is None:
         return ""
     blocks, scripts = facts["blocks"], facts["range_scripts"]
-    block = blocks[0] if len(blocks) == 1 else count(len(blocks), "block")
+    block = " or ".join(blocks) if len(blocks) <= 2 else count(len(blocks), "block")
     script = scripts[0] if len(scripts) == 1 else count(len(scripts), "script")
-    where = block if not scripts or script == block else f"{block}, {script}"
-    return f"U+{facts['first']:04X}–U+{facts['last']:04X} {where}"
+    stray = len(blocks) > 4 and len(scripts) == 1  # as the one kana among the emoji is
+    where = block if not scripts or script == block or stray else f"{block}, {script}"
+    return f"U+{facts['first']:04X}–U+{facts['last']:04X} {where or 'unassigned'}"
 
 
 def fragments(
