@@ -29,17 +29,17 @@ RANGES = ("len", "id", "bytes", "rank")
 KEYS = ("script", *CHOICES, *RANGES, "hex", "family")
 
 EXAMPLES = (
-    ("彩票", "tokens that hold this text, fragments too"),
-    ('" the"', "quotes keep a space; a capital makes case count"),
+    ("彩票", "tokens that hold this, fragments too"),
+    ('" the"', "quotes keep a space; a capital fixes case"),
     ("/^ ?[A-Z]{6,}$/", "a regular expression"),
-    ("script:Han len>=6", "all terms must match; also bytes, id and rank"),
+    ("script:Han len>=6", "all must match; also bytes, id and rank"),
     ("script:hindi -kind:fragment", "a minus negates a term"),
     ("id:100..200", "a range, with both ends"),
     ("hex:e0a4", "tokens that hold these bytes"),
-    ("is:suspicious", "likely findings; is:possible adds the weaker ones"),
+    ("is:suspicious", "likely findings; is:possible adds more"),
     ("category:gambling", "findings of one category"),
-    ("family:北京赛车", "findings with a stem; family:#4046 goes by id"),
-    ("verdict:confirmed", "your own verdicts: confirmed, dismissed or none"),
+    ("family:北京赛车", "findings with a stem, or family:#4046"),
+    ("verdict:confirmed", "your verdicts; also dismissed and none"),
 )
 
 _QUOTED = r'"(?:[^"\\]|\\.)*"'

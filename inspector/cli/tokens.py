@@ -90,16 +90,9 @@ def show(request: Request, token: str | None, text: str | None, hex_digits: str 
     found = vocabulary[int(wanted)] if by_id else look_up(vocabulary, wanted)
     audit, found = request.audit(vocabulary), request.view(vocabulary)[found.id]
     row = show_token(found.vocabulary, found.id, audit=audit)
-
-    def draw() -> Iterator[Line]:
-        yield from detail.heading(found)
-        yield []
-        yield from detail.meaning(row, request.columns)
-        yield from detail.finding(found, audit, request.columns)
-        yield from detail.kin(found, row, request.columns)
-        yield from detail.anatomy(found, row, request.columns)
-
-    request.emit([vocabulary], [row], ShowRow, draw)
+    request.emit(
+        [vocabulary], [row], ShowRow, lambda: detail.in_full(found, row, audit, request.columns)
+    )
 
 
 @options.command("fragments -v r50k", "fragments -n 0 -o fragments.csv")

@@ -18,3 +18,12 @@ def some(names: Sequence[str], most: int = 5) -> str:
     """some(["a", "b", "c"], 2) is "a, b and 1 more"."""
     rest = len(names) - most
     return ", ".join(names[:most]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def clipped(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def clipped_path(text: str, most: int) -> str:
+    """A path's end says more than its start."""
+    return text if len(text) <= most else "…" + text[1 - most :]

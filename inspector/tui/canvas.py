@@ -42,6 +42,9 @@ class Canvas(ScrollView, can_focus=True):
         number, room = self.scroll_offset.y + y, self.size.width - GUTTER
         base = self.rich_style
         text = self.segments(number) if number < self.virtual_size.height else Strip([])
+        if text.cell_length > room > 1:
+            ellipsis = Segment("…", list(text)[-1].style)
+            text = Strip([*text.adjust_cell_length(room - 1, base), ellipsis])
         thumb = Segment("▎ " if y in self._thumb() else "  ", base + self.style_of("thumb"))
         return Strip([thumb, *text.adjust_cell_length(max(room, 0), base)])
 

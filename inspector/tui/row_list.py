@@ -53,7 +53,8 @@ class RowList(Canvas):
         if not self.listing:
             return self.strip(line(dim(self._blank)), self.rich_style)
         base = self.rich_style + (self.style_of("cursor") if number == self.cursor else Style())
-        return self.strip(self.listing.line(number), base).extend_cell_length(self.size.width, base)
+        text = self.strip(self.listing.line(number), base)
+        return text.extend_cell_length(self.size.width - GUTTER, base)
 
     def action_move(self, by: float) -> None:
         cursor = int(max(min(self.cursor + by, len(self.listing or ()) - 1), 0))

@@ -40,8 +40,7 @@ class TitleBar(Vertical):
 
     def show(self, session: Session, view: View) -> None:
         vocabulary = session.vocabulary
-        name = printable(vocabulary.name)
-        self._name_label.update(name if len(name) <= 36 else "…" + name[-35:])
+        self._name_label.update(wording.clipped_path(printable(vocabulary.name), 36))
         self._facts = f"{vocabulary.model} · {vocabulary.format}" + " · masked" * session.mask
         self._update_status()
         for tab in self._tabs:

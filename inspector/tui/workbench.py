@@ -111,7 +111,7 @@ class Workbench(Screen[None]):
         grouped = place.view == "suspicious" and place.by_family
         return {
             "back": bool(self._history),
-            "filter": place.view != "text",
+            "filter": place.view != "text" and not self.browser.filter.has_focus,
             "sort": place.view not in ("text", "scripts") and not grouped,
             "regroup": place.view == "suspicious",
             "level": place.view == "suspicious",

@@ -28,7 +28,7 @@ def run(evidence: Evidence) -> None:
             continue
         category = evidence.usual_category(chain)
         if category == "odd" and end.isascii():
-            category = category_of(end) if len(end) < 24 else "dump"
+            category = "dump" if len(end) >= 24 or _is_glued(evidence, end) else category_of(end)
         detail = (
             f"one of {len(chain)} tokens learned within {_WITHIN} ranks of each other on the way "
             f"to {display_text(end)}, which is in no word list"
@@ -38,6 +38,12 @@ def run(evidence: Evidence) -> None:
                 evidence.post(
                     row, Reason("merge chain", detail, category, "possible"), match_key(end)
                 )
+
+
+def _is_glued(evidence: Evidence, text: str) -> bool:
+    """Two words run together are a page's buttons with the markup stripped, and no handle."""
+    halves = ((text[:cut], text[cut:]) for cut in range(3, len(text) - 2))
+    return text.islower() and any(all(map(evidence.is_word, pair)) for pair in halves)
 
 
 def _chains(evidence: Evidence) -> list[list[int]]:

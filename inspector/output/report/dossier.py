@@ -20,6 +20,7 @@ from inspector.core.errors import InspectorError
 from inspector.core.progress import Progress
 from inspector.core.utf8 import Shape
 from inspector.core.vocabulary import Vocabulary
+from inspector.core.wording import clipped
 from inspector.output.report.charts import Chart, stacked
 
 MOST_FAMILIES = 1500
@@ -70,8 +71,8 @@ class Dossier:
         return Veiled(shown, None if self.mask or shown == hidden else hidden)
 
     def token(self, token_id: int) -> Veiled:
-        shown, hidden = (v[token_id].display for v in (self.view, self.vocabulary))
-        return self.veil(*(t if len(t) <= _WIDEST else t[:_WIDEST] + "…" for t in (shown, hidden)))
+        shown, hidden = self.view[token_id].display, self.vocabulary[token_id].display
+        return self.veil(clipped(shown, _WIDEST), clipped(hidden, _WIDEST))
 
     def meaning(self, token_id: int) -> Veiled:
         words = " · ".join(sense for _, sense in gloss((self.vocabulary[token_id].text or "")[:24]))
@@ -80,6 +81,17 @@ class Dossier:
     @cached_property
     def info(self) -> InfoRow:
         return info(self.vocabulary)
+
+    @property
+    def figures(self) -> dict[str, int]:
+        return {
+            "Tokens": self.info["ordinary"],
+            "Scripts": len(self.scripts),
+            "Likely findings": len(self.likely),
+            "Possible ones": len(self.possible),
+            "Fragments": self.info["fragments"],
+            "Defects": len(self.checkup.defects),
+        }
 
     @cached_property
     def likely(self) -> list[Finding]:

@@ -18,6 +18,18 @@ _MOST_LISTED = 24
 _MOST_LINES = 200
 
 
+def in_full(
+    token: Token, facts: TokenFacts, audit: Audit, columns: int, *, wait: bool = True
+) -> Iterator[Line]:
+    """Without `wait`, the finding is left open until the detector has run."""
+    yield from heading(token)
+    yield from _origin(token, facts, columns)
+    yield from _meaning(facts, columns)
+    yield from _finding(token, audit, columns, wait)
+    yield from _children(token, facts, columns)
+    yield from _anatomy(token, facts, columns)
+
+
 def heading(token: Token) -> Iterator[Line]:
     sizes = f"{count(token.chars, 'char')}, {count(len(token.data), 'byte')}"
     rank = None if token.rank is None else f"rank {token.rank}"
@@ -26,7 +38,7 @@ def heading(token: Token) -> Iterator[Line]:
     yield line(dim(" · ".join(filter(None, facts))))
 
 
-def finding(token: Token, audit: Audit, columns: int, *, wait: bool = True) -> Iterator[Line]:
+def _finding(token: Token, audit: Audit, columns: int, wait: bool) -> Iterator[Line]:
     known = wait or audit.ready
     found, mark = audit.finding(token.id) if known else None, audit.mark(token.id)
     if found:
@@ -46,14 +58,14 @@ def finding(token: Token, audit: Audit, columns: int, *, wait: bool = True) -> I
         yield from prose(said, columns, first=_label("review"))
 
 
-def meaning(facts: TokenFacts, columns: int) -> Iterator[Line]:
+def _meaning(facts: TokenFacts, columns: int) -> Iterator[Line]:
     words = [
         line(entry["word"], " ", dim(entry["meaning"][: columns - 30])) for entry in facts["gloss"]
     ]
     return _section("gloss", words, columns)
 
 
-def kin(token: Token, facts: TokenFacts, columns: int) -> Iterator[Line]:
+def _origin(token: Token, facts: TokenFacts, columns: int) -> Iterator[Line]:
     vocabulary = token.vocabulary
     if facts["shape"]:
         yield line(_label("fragment"), facts["shape"], dim(f": {SHAPES[facts['shape']]}"))
@@ -64,13 +76,14 @@ def kin(token: Token, facts: TokenFacts, columns: int) -> Iterator[Line]:
         )
     if not token.masked:
         yield from linked("parents", token.parents or (), 2, columns)
-    children = facts["children"]
-    yield from linked(
-        "children", map(vocabulary.__getitem__, children[:_MOST_LISTED]), len(children), columns
-    )
 
 
-def anatomy(token: Token, facts: TokenFacts, columns: int) -> Iterator[Line]:
+def _children(token: Token, facts: TokenFacts, columns: int) -> Iterator[Line]:
+    first = map(token.vocabulary.__getitem__, facts["children"][:_MOST_LISTED])
+    return linked("children", first, len(facts["children"]), columns)
+
+
+def _anatomy(token: Token, facts: TokenFacts, columns: int) -> Iterator[Line]:
     if token.masked:
         yield line(_label(""), dim("The mask hides its bytes, code points and merge tree."))
         return

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from inspector.analysis.cost import BASELINE, CostRow
-from inspector.core.wording import count
+from inspector.core.wording import clipped_path, count
 from inspector.output.lines import Cell, Line, Span, bar, bold, dim, line, number, prose, table
 from inspector.text.training import MergeRow
 
@@ -40,8 +40,7 @@ def cost(rows: Sequence[CostRow], columns: int) -> Iterator[Line]:
 
 
 def _text_name(row: CostRow) -> str:
-    name = row["language"] or row["source"]
-    return name if len(name) <= 16 else "…" + name[-15:]
+    return clipped_path(row["language"] or row["source"], 16)
 
 
 def _figures(row: CostRow) -> list[Cell]:

@@ -8,7 +8,7 @@ from inspector.analysis.info import InfoRow
 from inspector.analysis.scripts import ScriptRow, largest_first
 from inspector.core.display import MASK
 from inspector.core.vocabulary import Vocabulary
-from inspector.core.wording import count
+from inspector.core.wording import clipped, clipped_path, count
 from inspector.output.lines import Cell, Line, bar, bold, dim, line, percent, prose, table
 from inspector.output.views.tokens import title
 from inspector.sources.filed import KnownRow
@@ -73,8 +73,7 @@ def scripts(vocabulary: Vocabulary, rows: Sequence[ScriptRow], columns: int) -> 
 
 
 def _shortened(text: str) -> str:
-    most = 18 if text.isascii() else 10
-    return text if len(text) <= most else text[: most - 1] + "…"
+    return clipped(text, 18 if text.isascii() else 10)
 
 
 def scripts_side_by_side(
@@ -83,7 +82,7 @@ def scripts_side_by_side(
     counts = [{row["script"]: row["tokens"] for row in rows} for rows in each]
     most = max((n for tokens in counts for n in tokens.values()), default=1)
     cells = max(min((columns - 16) // len(counts) - 10, 24), 4)
-    labels = [name if len(name) <= cells + 8 else "…" + name[-cells - 7 :] for name in names]
+    labels = [clipped_path(name, cells + 8) for name in names]
     yield from table(
         ("script", *labels),
         (

@@ -11,7 +11,7 @@ from inspector.core.display import display_text
 from inspector.core.token import Token
 from inspector.core.utf8 import SHAPES, loose, shape_of
 from inspector.core.vocabulary import Vocabulary
-from inspector.core.wording import count
+from inspector.core.wording import clipped, count
 from inspector.output.lines import Cell, Line, Span, bold, dim, joined, line, prose, table
 
 if TYPE_CHECKING:
@@ -171,7 +171,7 @@ def decoded(vocabulary: Vocabulary, row: "DecodeRow") -> Iterator[Line]:
     yield from table(
         ("made by", "bytes", "characters"),
         (
-            (" + ".join(map(str, ids)), dim(_clipped(" ".join(codes), 30)), "".join(shown))
+            (" + ".join(map(str, ids)), dim(clipped(" ".join(codes), 30)), "".join(shown))
             for ids, codes, shown in runs
         ),
     )
@@ -180,7 +180,3 @@ def decoded(vocabulary: Vocabulary, row: "DecodeRow") -> Iterator[Line]:
         yield line(
             dim(r"A \xNN is a byte that these tokens leave without the rest of its character.")
         )
-
-
-def _clipped(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"

@@ -40,12 +40,11 @@ KEYS = {
 
 
 def _lines() -> Iterator[Line]:
+    yield line(bold("Queries"), Span("  Enter tries one", "dim"))
+    yield from table(("", ""), ((line("  ", Span(q, "", q)), what) for q, what in EXAMPLES))
     for section, keys in KEYS.items():
         yield line(bold(section))
         yield from (line(Span(f"  {key:11}", "accent"), what) for key, what in keys)
-    yield []
-    yield line(bold("Queries"), Span("  choose one to try it", "dim"))
-    yield from table(("", ""), ((line("  ", Span(q, "", q)), what) for q, what in EXAMPLES))
 
 
 class HelpDialog(Dialog[str]):
@@ -54,7 +53,7 @@ class HelpDialog(Dialog[str]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("q,question_mark,f1", "dismiss")]
 
     def __init__(self) -> None:
-        super().__init__("Help", "↓ queries · Esc closes")
+        super().__init__("Help", "↓ more · Esc closes")
 
     def content(self) -> ComposeResult:
         yield Page()

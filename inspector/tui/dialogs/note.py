@@ -13,7 +13,7 @@ class NoteDialog(Dialog[str]):
         self._note = note
 
     def content(self) -> ComposeResult:
-        yield Input(printable(self._note), "What you checked, or why", select_on_focus=False)
+        yield Input(printable(self._note), "What you checked", select_on_focus=False, compact=True)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         self.dismiss(self._note if event.value == printable(self._note) else event.value.strip())

@@ -27,7 +27,7 @@ class OpenDialog(Dialog[str]):
         self._offer("")
 
     def content(self) -> ComposeResult:
-        yield Input(placeholder="A name, a path, or a hub id such as org/name")
+        yield Input(placeholder="A name, a path, or a hub id such as org/name", compact=True)
         yield self._names
 
     def _offer(self, typed: str) -> None:

@@ -44,7 +44,7 @@ class SaveDialog(Dialog[tuple[Path, str]]):
         hint = "Tab changes the format · " if len(formats) > 1 else ""
         super().__init__(title, f"{hint}Enter writes · Esc cancels")
         self._formats, self._inputs = formats, inputs
-        self._file = Input(stem + _SUFFIXES[formats[0]])
+        self._file = Input(stem + _SUFFIXES[formats[0]], compact=True)
         self._choices = Label(id="formats")
         self._problem = Label(classes="wrong", markup=False)
 

@@ -20,7 +20,7 @@ from inspector.tui.listings.base import Column, Listing
 from inspector.tui.listings.tokens import VERDICT_MARKS
 from inspector.tui.session import Place, Session
 
-_BAR = 24
+_BAR = 18
 _LONGEST = 20
 
 
@@ -61,7 +61,8 @@ class Scripts(Listing):
             f"mean length {row['mean_length']:.1f}",
             "" if row["first_rank"] is None else f"first merge at rank {row['first_rank']}",
         )
-        yield line(bold(row["script"]), "  ", dim(" · ".join(filter(None, facts))))
+        yield line(bold(row["script"]))
+        yield from prose(" · ".join(filter(None, facts)), columns, "dim")
         members = rows_by_script(vocabulary)[row["script"]]
         ranking = rank(vocabulary, [row["script"]], include_all=True, among=members)
         for top in ranking.top(vocabulary, _LONGEST):
@@ -91,7 +92,7 @@ class Families(Listing):
         self.total = len({finding.kin for finding in findings.values()})
         self.columns = (
             Column("tokens", -6),
-            Column("", 12),
+            Column("", 6),
             Column("finding", 12),
             Column("", 1),
             Column("family, and its main evidence", 0),
@@ -109,7 +110,7 @@ class Families(Listing):
         verdicts = {self.audit.mark(token_id).verdict for token_id in row["ids"]}
         return (
             row["count"],
-            bar(row["count"] / len(self._families[0]), 12, row["category"]),
+            bar(row["count"] / len(self._families[0]), 6, row["category"]),
             finding_label(row),
             VERDICT_MARKS[verdicts.pop() if len(verdicts) == 1 else None],
             line(row["family"] or MASK, "  ", dim(row["reasons"][0])),

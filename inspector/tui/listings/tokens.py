@@ -12,6 +12,7 @@ from inspector.core.display import display
 from inspector.core.lineage import built_from_fragments
 from inspector.core.progress import Progress
 from inspector.core.token import Token
+from inspector.core.wording import clipped
 from inspector.output.lines import Cell, Line, Span, dim, joined, line, prose
 from inspector.output.views import detail
 from inspector.output.views.tokens import finding_label, highlighted, named
@@ -66,14 +67,14 @@ class Tokens(Listing):
             token.id,
             dim("–" if token.rank is None else str(token.rank)),
             self._length(self.rows[index]) if self._length else token.chars,
-            dim(_clipped(scripts, 10) if token.kind == "text" else token.kind),
+            dim(clipped(scripts, 10) if token.kind == "text" else token.kind),
             finding_label(vars(found)) if found else "",
             VERDICT_MARKS[mark.verdict] if mark.verdict or not mark.note else dim("…"),
             self.matched(token),
         )
 
     def detail(self, index: int, columns: int, progress: Progress) -> Iterator[Line]:
-        return token_detail(self, self.token(index), columns, progress)
+        return _detail(self, self.token(index), columns, progress)
 
     def row(self, index: int) -> Mapping[str, Any]:
         return finding_row(self.audit, self.token(index))
@@ -154,23 +155,11 @@ class Defects(Listing):
         for note in self._checkup.notes:
             yield from prose(note, columns, "dim")
         if token := self.token(index):
-            yield from token_detail(self, token, columns, progress)
+            yield from _detail(self, token, columns, progress)
 
     def row(self, index: int) -> Mapping[str, Any]:
         return defects.defect_row(self.vocabulary, self._defects[index])
 
 
-def token_detail(
-    listing: Listing, token: Token, columns: int, progress: Progress
-) -> Iterator[Line]:
-    """All that `show` has, with what leads to other tokens first."""
-    facts = token_facts(token, progress)
-    yield from detail.heading(token)
-    yield from detail.kin(token, facts, columns)
-    yield from detail.meaning(facts, columns)
-    yield from detail.finding(token, listing.audit, columns, wait=False)
-    yield from detail.anatomy(token, facts, columns)
-
-
-def _clipped(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
+def _detail(listing: Listing, token: Token, columns: int, progress: Progress) -> Iterator[Line]:
+    return detail.in_full(token, token_facts(token, progress), listing.audit, columns, wait=False)
