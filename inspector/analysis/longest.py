@@ -9,8 +9,7 @@ import regex
 from inspector.core.errors import check_choice
 from inspector.core.scripts import parse_script
 from inspector.core.token import TokenRow
-from inspector.core.utf8 import loose, whole_characters
-from inspector.core.vocabulary import Vocabulary
+from inspector.core.vocabulary import Vocabulary, Written
 
 Unit = Literal["chars", "bytes", "graphemes"]
 UNITS: tuple[Unit, ...] = ("chars", "bytes", "graphemes")
@@ -38,9 +37,10 @@ class Ranking:
         return list(map(self.lengths.get, self.rows[n:])).count(self.lengths[self.rows[n - 1]])
 
     def top(self, vocabulary: Vocabulary, n: int) -> list[LongestRow]:
+        rows = self.rows[: n or None]
         return [
-            {**vocabulary.at(row).row(), "length": self.lengths[row], "script": self.script}
-            for row in self.rows[: n or None]
+            {**token.row(), "length": self.lengths[row], "script": self.script}
+            for row, token in zip(rows, vocabulary.tokens_at(rows), strict=True)
         ]
 
 
@@ -53,9 +53,8 @@ def longest(
     n: int = 30,
 ) -> list[LongestRow]:
     """The `n` longest tokens, or all for 0. Those with no letter need `include_all`."""
-    return rank(vocabulary, parse_script(script) if script else (), by, include_all).top(
-        vocabulary, n
-    )
+    scripts = parse_script(script) if script else ()
+    return rank(vocabulary, scripts, by, include_all).top(vocabulary, n)
 
 
 def rank(
@@ -63,17 +62,16 @@ def rank(
     scripts: Sequence[str] = (),
     by: Unit = "chars",
     include_all: bool = False,
-    among: Sequence[int] | None = None,
+    written: Written | None = None,
 ) -> Ranking:
-    """`among` are the rows of the script's tokens, where the caller has them already."""
+    """`written` are the scripts' tokens, where the caller has them already."""
     check_choice("unit", by, UNITS)
-    letters = vocabulary.letters(scripts) if scripts else None
-    if among is None:
-        among = vocabulary.ordinary_rows if letters is None else vocabulary.rows_with(letters)
-    texts, data, measure = vocabulary.texts, vocabulary.data, _measure(by, letters)
+    written = written or (vocabulary.written_in(scripts) if scripts else None)
+    letters, among = written or (None, vocabulary.ordinary_rows)
+    data, measure = vocabulary.data, _measure(by, letters)
     lengths = {}
     for row in among:
-        text = texts[row] or whole_characters(loose(data[row]))
+        text = data[row].decode("utf-8", "ignore")  # a fragment's whole characters
         if include_all or text.isalpha() or _ALPHABETIC.search(text):
             lengths[row] = len(data[row]) if by == "bytes" and not scripts else measure(text)
     rows = sorted(lengths, key=lengths.__getitem__, reverse=True)

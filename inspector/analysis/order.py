@@ -15,7 +15,7 @@ def length_of(vocabulary: Vocabulary, scripts: Sequence[str] = ()) -> Callable[[
     """A row's characters; with `scripts`, only theirs, as in `longest`."""
     if not scripts:
         return char_counts(vocabulary).__getitem__
-    is_letter, texts = vocabulary.letters(scripts).__contains__, loose_texts(vocabulary)
+    is_letter, texts = vocabulary.written_in(scripts).letters.__contains__, loose_texts(vocabulary)
     return lambda row: sum(map(is_letter, texts[row]))
 
 

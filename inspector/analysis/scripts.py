@@ -6,8 +6,8 @@ from typing import TypedDict
 
 from inspector.analysis.fragments import scripts_of_fragment
 from inspector.analysis.longest import Ranking, Unit, rank
-from inspector.core.scripts import scripts_of
-from inspector.core.vocabulary import Vocabulary, per_vocabulary
+from inspector.core.scripts import script_of, scripts_of
+from inspector.core.vocabulary import Vocabulary, Written, per_vocabulary
 
 
 class ScriptRow(TypedDict):
@@ -23,7 +23,7 @@ class ScriptRow(TypedDict):
 
 
 @per_vocabulary
-def rows_by_script(vocabulary: Vocabulary) -> dict[str, list[int]]:
+def by_script(vocabulary: Vocabulary) -> dict[str, Written]:
     """The script with most tokens first. A token of two scripts is in both."""
     rows: defaultdict[str, list[int]] = defaultdict(list)
     for row, text in enumerate(vocabulary.texts):
@@ -32,12 +32,16 @@ def rows_by_script(vocabulary: Vocabulary) -> dict[str, list[int]]:
                 rows[script].append(row)
         elif text and text.lower() != text.upper():
             rows["Latin"].append(row)
-    return dict(sorted(rows.items(), key=lambda item: (-len(item[1]), item[0])))
+    letters: defaultdict[str, set[str]] = defaultdict(set)
+    for char in vocabulary.alphabet:
+        letters[script_of(char)].add(char)
+    ordered = sorted(rows, key=lambda script: (-len(rows[script]), script))
+    return {script: Written(frozenset(letters[script]), rows[script]) for script in ordered}
 
 
 def rank_each_script(vocabulary: Vocabulary, by: Unit, include_all: bool) -> list[Ranking]:
-    groups = rows_by_script(vocabulary).items()
-    return [rank(vocabulary, [script], by, include_all, rows) for script, rows in groups]
+    groups = by_script(vocabulary).items()
+    return [rank(vocabulary, [script], by, include_all, written) for script, written in groups]
 
 
 def scripts(vocabulary: Vocabulary) -> list[ScriptRow]:

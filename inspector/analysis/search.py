@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterable, Sequence
 from functools import partial
-from itertools import compress, repeat
+from itertools import compress, islice, repeat
 from operator import contains, not_
 from typing import Any
 
@@ -13,10 +13,10 @@ from inspector.analysis.query import Query, Term, parse
 from inspector.contamination.audit import Audit
 from inspector.core.display import display_text
 from inspector.core.errors import InspectorError
-from inspector.core.lineage import rows_holding
+from inspector.core.haystack import Haystack, rows_holding
 from inspector.core.progress import Progress, silent, tracked
 from inspector.core.token import TokenRow
-from inspector.core.utf8 import loose, whole_characters
+from inspector.core.utf8 import has_stray_bytes, loose, whole_characters
 from inspector.core.vocabulary import Vocabulary, per_vocabulary
 
 _SECONDS_ALONE = 0.01
@@ -31,15 +31,19 @@ def search(
 ) -> list[TokenRow]:
     """The first `n` tokens that match, or all for 0, in id order."""
     rows = matching_rows(audit or Audit(vocabulary), parse(query))
-    return [vocabulary.at(row).row() for row in rows[: n or None]]
+    return [token.row() for token in vocabulary.tokens_at(rows[: n or None])]
 
 
 def matching_rows(
     audit: Audit, query: Query, among: Sequence[int] | None = None, progress: Progress = silent
 ) -> Sequence[int]:
     """Those of `among`, by default every row, in the order that they have there."""
-    rows = range(len(audit.vocabulary)) if among is None else among
+    everything = range(len(audit.vocabulary))
+    rows = everything if among is None else among
     for term in sorted(query.terms, key=lambda term: term.key == "regex"):  # slow last
+        if rows == everything and (few := _few_with_text(audit.vocabulary, term)) is not None:
+            rows = few
+            continue
         hits = _test(audit, term, rows, progress)
         rows = list(compress(rows, map(not_, hits) if term.negated else hits))
     return rows
@@ -72,11 +76,36 @@ def ranks(vocabulary: Vocabulary) -> list[int | None]:
     return [token.rank for token in vocabulary]
 
 
+@per_vocabulary
+def _lower_haystack(vocabulary: Vocabulary) -> Haystack:
+    texts = lower_texts(vocabulary)
+    return Haystack(list(map(str.encode, texts, repeat("utf-8"), repeat("surrogateescape"))))
+
+
+def _few_with_text(vocabulary: Vocabulary, term: Term) -> list[int] | None:
+    """A short cut, for rare text: None where each token is better looked at."""
+    if term.key != "text" or term.negated or not term.value or has_stray_bytes(term.value):
+        return None
+    part = term.value.encode()
+    if term.value != term.value.lower() or _is_caseless(term.value):
+        rows = rows_holding(vocabulary, part)
+    else:
+        rows = _lower_haystack(vocabulary).holding(part)
+    most = len(vocabulary) // 20
+    few = list(islice(rows, most + 1)) if len(part) > 1 else None
+    return few if few is not None and len(few) <= most else None
+
+
+def _is_caseless(text: str) -> bool:
+    """A dot above is not, because İ lower-cases to an i and that dot."""
+    return text.lower() == text.upper() and "\u0307" not in text
+
+
 def prepare(vocabulary: Vocabulary) -> None:
     """Build ahead of time the columns that a first query would wait for."""
-    lower_texts(vocabulary)
+    _lower_haystack(vocabulary)
+    rows_holding(vocabulary, b"")
     char_counts(vocabulary)
-    vocabulary.letters(())
 
 
 def _test(audit: Audit, term: Term, rows: Sequence[int], progress: Progress) -> Iterable[object]:
@@ -107,7 +136,7 @@ def _members(audit: Audit, term: Term) -> Iterable[int]:
     rows_of = partial(map, vocabulary.row_of)
     match term.key, value:
         case "script", _:
-            return vocabulary.rows_with(vocabulary.letters(value))
+            return vocabulary.written_in(value).rows
         case "hex", _:
             return rows_holding(vocabulary, value)
         case "kind", "text":

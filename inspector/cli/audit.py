@@ -70,7 +70,8 @@ def suspicious(
             found.family_row(group, request.mask) for group in request.first(groups, 0, "families")
         ]
     else:
-        rows = [found.finding_row(audit, view[f.id]) for f in request.first(chosen, 0, "findings")]
+        shown = [view.row_of(finding.id) for finding in request.first(chosen, 0, "findings")]
+        rows = [found.finding_row(audit, token) for token in view.tokens_at(shown)]
     hints = ["--families groups them."] if len(groups) < len(chosen) and not families else []
     hints += [
         "--level possible adds weaker evidence." if level == "likely" else "A ? marks `possible`."

@@ -51,7 +51,7 @@ def list_tokens(
     title: str,
 ) -> None:
     view = request.view(vocabulary)
-    shown = (view.at(row).row() for row in request.first(rows, noun="tokens"))
+    shown = (token.row() for token in view.tokens_at(request.first(rows, noun="tokens")))
 
     def draw() -> Iterator[Line]:
         yield tokens.title(vocabulary, title)

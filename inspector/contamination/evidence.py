@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from inspector.contamination.findings import Category, Level, Reason
-from inspector.contamination.frequency import frequencies, in_each_language
+from inspector.contamination.frequency import WordLists, frequencies
 from inspector.contamination.phrases import UNSPACED, Phrases, is_chinese_word, phrase_key
 from inspector.contamination.terms import Term
 from inspector.core.vocabulary import Vocabulary
@@ -35,22 +35,18 @@ class Evidence:
         return Phrases(self.vocabulary)
 
     @cached_property
-    def usage(self) -> dict[str, dict[str, float]]:
-        """For each token that is a common word, its share of each language's text."""
-        texts = filter(None, self.vocabulary.texts)
-        return in_each_language({text.strip().lower() for text in texts})
+    def word_lists(self) -> WordLists:
+        return WordLists()
 
-    @cached_property
-    def place(self) -> dict[int, int]:
-        """Each row's place in the order of learning."""
-        order = self.vocabulary.learning_order
-        return dict(zip(order, range(len(order)), strict=True))
-
-    def is_word(self, text: str) -> bool:
-        word = text.strip().lower()
-        if UNSPACED.search(word):
-            return is_chinese_word(phrase_key(word)) or word in frequencies("ja")
-        return word in self.usage
+    def words_among(self, texts: Iterable[str | None]) -> set[str]:
+        """Those that are, but for case and spaces, a common word of some language."""
+        words = {text: text.strip().lower() for text in texts if text}
+        spaced = {word for word in words.values() if not UNSPACED.search(word)}
+        known = set(self.word_lists.shares(spaced) if spaced else ())
+        for word in set(words.values()) - spaced:
+            if is_chinese_word(phrase_key(word)) or word in frequencies("ja"):
+                known.add(word)
+        return {text for text, word in words.items() if word in known}
 
     def post(self, row: int, reason: Reason, stem: str = "") -> None:
         if row in self.everyday:

@@ -34,7 +34,7 @@ class Phrases:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
         texts = vocabulary.texts
-        rows = vocabulary.rows_with(vocabulary.letters(SCRIPTS))
+        rows = vocabulary.written_in(SCRIPTS).rows
         self.keys = {row: phrase_key(texts[row] or "") for row in rows}
         self.by_pair: defaultdict[str, list[int]] = defaultdict(list)
         """The rows that hold each pair of neighbouring characters."""
@@ -99,7 +99,7 @@ def pairs_of(key: str) -> list[str]:
 
 
 def is_chinese_word(key: str) -> bool:
-    return key in dictionary().senses
+    return key in dictionary().words
 
 
 def likeliest_words(key: str) -> tuple[float, list[str]]:

@@ -4,6 +4,7 @@ import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 from typing import BinaryIO
 
@@ -20,6 +21,14 @@ def data_folder() -> Path:
     from platformdirs import user_data_path
 
     return Path(os.environ.get("INSPECTOR_DATA_DIR") or user_data_path("inspector"))
+
+
+def package_folder(name: str) -> Path:
+    """Where a dependency keeps its data, without the time that importing it takes."""
+    spec = find_spec(name)
+    if spec is None or not spec.submodule_search_locations:
+        raise InspectorError(f"The package {name} is missing. Install Inspector again.")
+    return Path(next(iter(spec.submodule_search_locations)))
 
 
 @contextmanager

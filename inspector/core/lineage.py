@@ -1,29 +1,11 @@
 """Who is built from whom: the children and descendants of tokens."""
 
-from bisect import bisect_right
 from collections import defaultdict
-from itertools import accumulate
 
-from inspector.core.progress import Progress, silent, tracked
+from inspector.core.haystack import rows_holding
+from inspector.core.progress import Progress, silent
 from inspector.core.token import Token
 from inspector.core.vocabulary import Vocabulary, per_vocabulary
-
-
-@per_vocabulary
-def _haystack(vocabulary: Vocabulary) -> tuple[bytes, list[int]]:
-    return b"".join(vocabulary.data), [0, *accumulate(map(len, vocabulary.data))]
-
-
-def rows_holding(vocabulary: Vocabulary, part: bytes) -> list[int]:
-    """The rows whose bytes contain `part`."""
-    haystack, starts = _haystack(vocabulary)
-    rows, at = [], haystack.find(part) if part else -1
-    while at >= 0:
-        row = bisect_right(starts, at) - 1
-        if at + len(part) <= starts[row + 1]:
-            rows.append(row)
-        at = haystack.find(part, starts[row + 1])
-    return rows
 
 
 def children(token: Token, progress: Progress = silent) -> list[Token]:
@@ -31,13 +13,14 @@ def children(token: Token, progress: Progress = silent) -> list[Token]:
     vocabulary, part = token.vocabulary, token.data
     if vocabulary.merges is None:
         return []
-    rows = [
-        row
-        for row, data in enumerate(vocabulary.data)
-        if data.startswith(part) or data.endswith(part)
-    ]
-    candidates = map(vocabulary.at, tracked(rows, "Finding children", progress, every=256))
-    return [child for child in candidates if token.id in (child.parent_ids or ())]
+    found = []
+    for row in rows_holding(vocabulary, part):
+        progress("Finding children", row, len(vocabulary))
+        other = vocabulary.at(row)
+        at_an_end = other.data.startswith(part) or other.data.endswith(part)
+        if at_an_end and token.id in (other.parent_ids or ()):
+            found.append(other)
+    return found
 
 
 @per_vocabulary

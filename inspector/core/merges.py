@@ -1,8 +1,10 @@
 """Which merge builds each token: read from a published list, or recovered from ranks."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress, count
+from typing import NamedTuple
 
 from inspector.core.bpe import replay
 from inspector.core.spelling import Spelling
@@ -10,18 +12,29 @@ from inspector.core.spelling import Spelling
 Parents = tuple[int, int]
 
 
+class MergeIds(NamedTuple):
+    """A column each, by rank. -1 is a symbol with no token."""
+
+    lefts: list[int]
+    rights: list[int]
+    results: list[int]
+
+
 @dataclass(eq=False)
 class ListedMerges:
-    """A published merge list, as three columns of ids. -1 is a symbol with no token."""
+    """A published merge list. Its tokens are looked up when they are first needed."""
 
-    lefts: Sequence[int]
-    rights: Sequence[int]
-    results: Sequence[int]
+    size: int
+    look_up: Callable[[], MergeIds]
     id_of: dict[str, int]
     spelling: Spelling
 
     def __len__(self) -> int:
-        return len(self.results)
+        return self.size
+
+    @cached_property
+    def ids(self) -> MergeIds:
+        return self.look_up()
 
     def rank(self, token_id: int, data: bytes) -> int | None:
         first = self._first_rank.get(token_id)
@@ -33,7 +46,7 @@ class ListedMerges:
 
     def parents(self, token_id: int, data: bytes) -> Parents | None:
         rank = self.rank(token_id, data)
-        return None if rank is None else (self.lefts[rank], self.rights[rank])
+        return None if rank is None else (self.ids.lefts[rank], self.ids.rights[rank])
 
     def builds(self, token_id: int, data: bytes) -> bool:
         """Whether merging the token's own symbols ends in the token."""
@@ -45,7 +58,7 @@ class ListedMerges:
     @cached_property
     def order(self) -> list[int]:
         """Ids in the order of their first merge."""
-        return [token_id for token_id in dict.fromkeys(self.results) if token_id >= 0]
+        return [token_id for token_id in dict.fromkeys(self.ids.results) if token_id >= 0]
 
     @cached_property
     def _entry_of(self) -> dict[int, str]:
@@ -53,17 +66,17 @@ class ListedMerges:
 
     @cached_property
     def _first_rank(self) -> dict[int, int]:
-        return dict(zip(reversed(self.results), reversed(range(len(self))), strict=True))
+        return dict(zip(reversed(self.ids.results), reversed(range(len(self))), strict=True))
 
     @cached_property
     def _listed_again(self) -> frozenset[int]:
-        first = self._first_rank
-        return frozenset(result for rank, result in enumerate(self.results) if first[result] < rank)
+        first, results = self._first_rank, self.ids.results
+        return frozenset(result for rank, result in enumerate(results) if first[result] < rank)
 
     @cached_property
     def pairs(self) -> dict[tuple[str, str], tuple[float, str]]:
         entry = self._entry_of
-        merges = enumerate(zip(self.lefts, self.rights, self.results, strict=True))
+        merges = enumerate(zip(*self.ids, strict=True))
         return {(entry[a], entry[b]): (rank, entry[ab]) for rank, (a, b, ab) in merges if ab >= 0}
 
     def _symbols(self, token_id: int) -> list[str]:
@@ -95,6 +108,7 @@ class RankedMerges:
     """Where the file states ranks, the id of rank 0. Otherwise a rank is a place in `order`."""
     by_character: bool = False
     _splits: dict[bytes, int] = field(default_factory=dict, repr=False)
+    _excerpt: "RankedMerges | None" = field(default=None, repr=False)
 
     def __len__(self) -> int:
         return sum(not self._is_base(data) for data in self.data)
@@ -106,9 +120,22 @@ class RankedMerges:
         return place if place is not None and self.order[place] == token_id else None
 
     def parents(self, token_id: int, data: bytes) -> Parents | None:
-        if self.rank(token_id, data) is None or not (cut := self._split(data)):
+        if self.rank(token_id, data) is None:
+            return None
+        if (excerpt := self._excerpt) is not None and data in excerpt.place_of:
+            return excerpt.parents(token_id, data)
+        if not (cut := self._split(data)):
             return None
         return self.order[self.place_of[data[:cut]]], self.order[self.place_of[data[cut:]]]
+
+    def foresee(self, tokens: Sequence[bytes]) -> None:
+        """A few tokens' parents need only the tokens inside them, and no index of all."""
+        if "place_of" in vars(self) or sum(len(data) ** 2 for data in tokens) > len(self.data) // 2:
+            return
+        parts = {data[a:b] for data in tokens for b in range(len(data) + 1) for a in range(b)}
+        places = list(compress(count(), map(parts.__contains__, self.data)))
+        order, inside = [self.order[p] for p in places], [self.data[p] for p in places]
+        self._excerpt = RankedMerges(order, inside, self.first_id, self.by_character)
 
     def builds(self, token_id: int, data: bytes) -> bool:
         """Whether merging the token's own symbols ends in the token."""

@@ -1,10 +1,11 @@
 """Unicode scripts and blocks of characters, and the names that people give to scripts."""
 
 from collections import Counter
+from collections.abc import Collection
 from functools import cache
 
 from fontTools import unicodedata as unicode_tables
-from fontTools.unicodedata.Scripts import NAMES
+from fontTools.unicodedata.Scripts import NAMES, RANGES, VALUES
 
 from inspector.core.errors import unknown_choice
 
@@ -45,6 +46,15 @@ def script_lengths(text: str) -> dict[str, int]:
 
 def scripts_of(text: str) -> tuple[str, ...]:
     return tuple(sorted(set(map(script_of, text)) - _NO_SCRIPT))
+
+
+def first_bytes(scripts: Collection[str]) -> bytes:
+    """The bytes that a character of these scripts can start with in UTF-8."""
+    found: set[int] = set()
+    for start, end, code in zip(RANGES, RANGES[1:], VALUES, strict=False):
+        if NAMES[code] in scripts:
+            found.update(range(chr(start).encode()[0], chr(end - 1).encode()[0] + 1))
+    return bytes(sorted(found))
 
 
 @cache

@@ -2,24 +2,31 @@
 
 import copy
 import hashlib
+import re
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
-from itertools import compress, filterfalse, repeat
+from itertools import compress, count, filterfalse, repeat
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from inspector.core.errors import InspectorError
-from inspector.core.merges import ListedMerges, Merges
+from inspector.core.merges import ListedMerges, Merges, RankedMerges
 from inspector.core.rules import Rules
-from inspector.core.scripts import script_of
+from inspector.core.scripts import first_bytes, script_of
 from inspector.core.spelling import Spelling
 from inspector.core.token import Token
+from inspector.core.utf8 import has_stray_bytes, loose
 
 Model = Literal["BPE", "WordPiece", "Unigram", "WordLevel"]
 Reserved = Mapping[int, Literal["special", "added"]]
 T = TypeVar("T")
+
+
+class Written(NamedTuple):
+    letters: frozenset[str]
+    rows: list[int]
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -82,6 +89,12 @@ class Vocabulary:
     def at(self, row: int) -> Token:
         return Token(self, self.ids[row], self.data[row])
 
+    def tokens_at(self, rows: Sequence[int]) -> list[Token]:
+        """Tokens whose parents are about to be asked for."""
+        if isinstance(self.merges, RankedMerges):
+            self.merges.foresee([self.data[row] for row in rows])
+        return list(map(self.at, rows))
+
     def find(self, data: bytes, continuation: bool | None = None) -> list[Token]:
         """The tokens that stand for exactly these bytes, a byte piece after its twin."""
         found = map(self.at, compress(range(len(self)), map(data.__eq__, self.data)))
@@ -110,6 +123,8 @@ class Vocabulary:
         if not self.reserved:
             return range(len(self))
         reserved = set(map(self.row_of, self.reserved))
+        if min(reserved) == len(self) - len(reserved):
+            return range(min(reserved))
         return list(filterfalse(reserved.__contains__, range(len(self))))
 
     @cached_property
@@ -137,8 +152,28 @@ class Vocabulary:
         beyond_ascii = "".join(filterfalse(str.isascii, filter(None, self.texts)))
         return frozenset(beyond_ascii).union(map(chr, range(128)))
 
-    def letters(self, scripts: Collection[str]) -> frozenset[str]:
-        return frozenset(char for char in self.alphabet if script_of(char) in scripts)
+    def written_in(self, scripts: Collection[str]) -> Written:
+        """The text tokens with a character of these scripts. Few others are even decoded."""
+        key = frozenset(scripts)
+        if key not in self.memo:
+            leads, data = first_bytes(key), self.data
+            has_lead = re.compile(b"[%s]" % re.escape(leads)).search
+            texts = {row: loose(data[row]) for row in compress(count(), map(has_lead, data))}
+            alphabet = set("".join(texts.values()))
+            letters = frozenset(char for char in alphabet if script_of(char) in key)
+            strays = frozenset(filter(has_stray_bytes, alphabet))
+            reserved = set(map(self.row_of, self.reserved))
+            self.memo[key] = Written(
+                letters,
+                [
+                    row
+                    for row, text in texts.items()
+                    if not letters.isdisjoint(text) and strays.isdisjoint(text)
+                    if row not in reserved
+                ],
+            )
+        written: Written = self.memo[key]
+        return written
 
     def rows_with(self, chars: frozenset[str]) -> list[int]:
         """The rows of the text tokens that hold any of these characters."""
@@ -150,14 +185,18 @@ class Vocabulary:
     @cached_property
     def digest(self) -> str:
         """SHA-256 of "<id> <hex>\\n" over the ordinary tokens: the same in every file format."""
-        ids, data = self.ids, self.data
-        lines = "".join([f"{ids[row]} {data[row].hex()}\n" for row in self.ordinary_rows])
-        return hashlib.sha256(lines.encode()).hexdigest()
+        ids, data, rows, digest = self.ids, self.data, self.ordinary_rows, hashlib.sha256()
+        for start in range(0, len(rows), 8192):
+            lines = [f"{ids[row]} {data[row].hex()}\n" for row in rows[start : start + 8192]]
+            digest.update("".join(lines).encode())
+        return digest.hexdigest()
 
     @cached_property
     def learning_order(self) -> Sequence[int]:
         """The rows of the ordinary tokens, commonest in training first, as far as can be told."""
         ordinary = self.ordinary_rows
+        if isinstance(self.merges, RankedMerges) and self.merges.first_id is not None:
+            return ordinary
         if self.merges is not None:
             merged = (i for i in self.merges.order if i not in self.reserved)
             rows = dict.fromkeys(map(self.row_of, merged))

@@ -107,9 +107,8 @@ def _listed_bpe(tokenizer: _Tokenizer, entries: list[str], *, byte_level: bool) 
         spaces = {"type": "Replace", "pattern": {"String": " "}, "content": "▁"}
         rules = pipeline({"type": "BPE", "byte_fallback": True}, normalizer=spaces)
     id_of = dict(zip(entries, range(len(entries)), strict=True))
-    pairs = spelled.split_merges(tokenizer.texts("merges"))
     # Converters rewrite added tokens and leave their merges behind.
-    merges = spelled.list_merges(pairs, id_of, spelling, strict=False)
+    merges = spelled.lenient_merges(tokenizer.texts("merges"), id_of, spelling)
     return spelled.build(
         "gguf", "BPE", entries, spelling, rules, reserved, merges=merges, guess=guess
     )

@@ -5,7 +5,7 @@ from itertools import repeat
 from typing import Any
 
 from inspector.core.display import display_text
-from inspector.core.merges import ListedMerges
+from inspector.core.merges import ListedMerges, MergeIds
 from inspector.core.rules import Rules
 from inspector.core.spelling import Spelling
 from inspector.core.vocabulary import Model, Reserved, Vocabulary
@@ -30,9 +30,29 @@ def list_merges(
     spelling: Spelling,
     *,
     first_line: int | None = None,
-    strict: bool = True,
 ) -> ListedMerges:
-    """Look up each merge's tokens. Without `strict`, a merge of unknown tokens is passed over."""
+    """A merge that does not join two of the tokens into one is refused."""
+    ids = _look_up(pairs, id_of, spelling, first_line, strict=True)
+    return ListedMerges(len(ids.results), lambda: ids, id_of, spelling)
+
+
+def lenient_merges(lines: Sequence[str], id_of: dict[str, int], spelling: Spelling) -> ListedMerges:
+    """A merge of unknown tokens is passed over, so nothing has to be looked up yet."""
+
+    def look_up() -> MergeIds:
+        return _look_up(split_merges(lines), id_of, spelling, None, strict=False)
+
+    return ListedMerges(len(lines), look_up, id_of, spelling)
+
+
+def _look_up(
+    pairs: Iterable[Sequence[str]],
+    id_of: dict[str, int],
+    spelling: Spelling,
+    first_line: int | None,
+    *,
+    strict: bool,
+) -> MergeIds:
     lefts: list[int] = []
     rights: list[int] = []
     results: list[int] = []
@@ -52,7 +72,7 @@ def list_merges(
         lefts.append(a)
         rights.append(b)
         results.append(ab)
-    return ListedMerges(lefts, rights, results, id_of, spelling)
+    return MergeIds(lefts, rights, results)
 
 
 def split_merges(lines: Iterable[str]) -> Iterable[list[str]]:

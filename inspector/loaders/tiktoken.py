@@ -3,7 +3,7 @@
 import re
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Iterable, Sequence
-from functools import partial
+from string import ascii_letters, digits
 
 from inspector.core.merges import RankedMerges
 from inspector.core.rules import PATTERNS, TiktokenRules
@@ -16,7 +16,7 @@ GUESSED_PATTERN = "o200k"
 _BASE64 = r"(?:[A-Za-z0-9+/]{4})*+(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?"
 _LINE = re.compile(rf"[ \t]*({_BASE64}|=)[ \t]+([0-9]{{1,10}})\s*")
 _CHUNK = 1 << 17
-_strict_base64 = partial(a2b_base64, strict_mode=True)
+_UNPADDED = (ascii_letters + digits + "+/ \r\n").encode()
 
 
 def sniff(file: File) -> bool:
@@ -47,6 +47,9 @@ def dump(tokens: Iterable[tuple[int, bytes]]) -> bytes:
 
 def _read_tidy(content: bytes) -> tuple[Sequence[int], list[bytes]] | None:
     """The usual file, with ranks 0, 1, 2 and so on: read in C, a chunk at a time to save memory."""
+    padding = content.count(b"= ") + content.count(b"== ")
+    if content.translate(None, _UNPADDED) != b"=" * padding:  # a2b_base64 passes over such faults
+        return None
     data: list[bytes] = []
     start = 0
     while start < len(content):
@@ -58,7 +61,7 @@ def _read_tidy(content: bytes) -> tuple[Sequence[int], list[bytes]] | None:
         if b" ".join(fields[1::2]) + b" " != b"%d " * len(ranks) % tuple(ranks):
             return None
         try:
-            data += map(_strict_base64, fields[::2])
+            data += map(a2b_base64, fields[::2])
         except ValueError:
             return None
         start = end

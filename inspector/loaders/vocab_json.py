@@ -88,7 +88,7 @@ def _load(vocab_file: File, merges_file: File | None) -> Vocabulary:
     listed = merges_txt.read(merges_file)
     spelling = merges_txt.spelling_of("".join(pair) for pair in listed.pairs)
     merges = spelled.list_merges(listed.pairs, id_of, spelling, first_line=listed.first_line)
-    made = set(merges.results)
+    made = set(merges.ids.results)
     left_over = [
         token_id
         for entry, token_id in id_of.items()

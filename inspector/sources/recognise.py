@@ -1,6 +1,7 @@
 """Telling which known vocabulary a file holds, and adding what the file leaves out."""
 
 import hashlib
+from array import array
 from dataclasses import replace
 from pathlib import Path
 
@@ -35,7 +36,7 @@ def complete(vocabulary: Vocabulary, known: Known | None) -> Vocabulary:
     if vocabulary.format != "tiktoken":
         return vocabulary
     specials = known.specials()
-    ids, data = list(vocabulary.ids), list(vocabulary.data)
+    ids, data = array("q", vocabulary.ids), list(vocabulary.data)
     for token_id in sorted(specials):
         row = len(ids) if token_id > ids[-1] else ids.index(token_id + 1)  # p50k leaves a gap
         ids.insert(row, token_id)

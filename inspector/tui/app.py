@@ -6,9 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
 
+from textual import events
 from textual.app import App, SystemCommand
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.screen import Screen
+from textual.widgets import Input, TextArea
 
 from inspector.contamination.audit import Audit
 from inspector.contamination.review import Mark, Verdict
@@ -22,33 +24,36 @@ from inspector.tui.dialogs.note import NoteDialog
 from inspector.tui.dialogs.open import OpenDialog
 from inspector.tui.dialogs.save import SaveDialog
 from inspector.tui.jobs import Jobs
+from inspector.tui.keys import catch_up, key
 from inspector.tui.saving import formats_of, save_listing, save_report
 from inspector.tui.session import Place, Session
 from inspector.tui.themes import DARK, LIGHT
 from inspector.tui.verdicts import Verdicts
 from inspector.tui.workbench import Workbench
 
+_ANYWHERE = ("quit", "command_palette", "focus_next", "focus_previous")
+
 
 class InspectorApp(App[None]):
     TITLE = "Inspector"
     CSS_PATH = "styles.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("c", "judge('confirmed')", "Confirm"),
-        Binding("x", "judge('dismissed')", "Dismiss"),
-        Binding("e", "export", "Export"),
-        Binding("question_mark", "help", "Help"),
-        Binding("q", "quit", "Quit"),
-        Binding("ctrl+c", "quit", show=False),
-        Binding("n", "note", show=False),
-        Binding("delete", "forget", show=False),
-        Binding("u", "undo", show=False),
-        Binding("r", "report", show=False),
-        Binding("y", "copy('token')", show=False),
-        Binding("i", "copy('id')", show=False),
-        Binding("Y", "copy('hex')", show=False),
-        Binding("m", "mask", show=False),
-        Binding("o", "open", show=False),
-        Binding("t", "switch_theme", show=False),
+        key("c", "judge('confirmed')", "Confirm"),
+        key("x", "judge('dismissed')", "Dismiss"),
+        key("e", "export", "Export"),
+        key("question_mark", "help", "Help"),
+        key("q", "leave", "Quit"),
+        key("ctrl+c", "quit"),
+        key("n", "note"),
+        key("delete", "forget"),
+        key("u", "undo"),
+        key("r", "report"),
+        key("y", "copy('token')"),
+        key("i", "copy('id')"),
+        key("Y", "copy('hex')"),
+        key("m", "mask"),
+        key("o", "open"),
+        key("t", "switch_theme"),
     ]
 
     def __init__(
@@ -69,17 +74,33 @@ class InspectorApp(App[None]):
         return palette.commands(self, screen) if screen is self.bench else ()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if self.screen is not self.bench or self.bench.typing:
+            return action in _ANYWHERE or (action == "help" and self.screen is self.bench)
         view = self.bench.place.view
         if action in ("judge", "note", "forget"):
             return view not in ("scripts", "text")
         return view != "text" if action in ("export", "copy") else True
 
+    async def on_event(self, event: events.Event) -> None:
+        """A key that is typed ahead is meant for the text, or the list, that is about to come."""
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            if not isinstance(self.focused, Input | TextArea):
+                await self.jobs.allow_a_moment("list")
+            elif not event.is_printable:
+                await catch_up(self.focused)
+        await super().on_event(event)
+
     def _say(self, message: str) -> None:
         self.clear_notifications()
         self.notify(printable(message), timeout=3, markup=False)
 
-    def action_help(self) -> None:
-        self.push_screen(HelpDialog(), lambda query: self.bench.follow(query) if query else None)
+    def action_leave(self) -> None:
+        self.exit()
+
+    async def action_help(self) -> None:
+        await self.push_screen(
+            HelpDialog(), lambda query: self.bench.follow(query) if query else None
+        )
 
     def action_switch_theme(self) -> None:
         self.theme = LIGHT.name if self.current_theme.dark else DARK.name
@@ -104,13 +125,14 @@ class InspectorApp(App[None]):
     def action_forget(self) -> None:
         self._mark(self._selected_ids, "Cleared", lambda _: Mark())
 
-    def action_note(self) -> None:
+    async def action_note(self) -> None:
         def keep(note: str | None) -> None:
             if note is not None:
                 self._mark(ids, "Noted", lambda mark: mark._replace(note=note or None))
 
         if ids := self._selected_ids:
-            self.push_screen(NoteDialog(self.bench.session.audit.mark(ids[0]).note or ""), keep)
+            note = self.bench.session.audit.mark(ids[0]).note
+            await self.push_screen(NoteDialog(note or ""), keep)
 
     def action_undo(self) -> None:
         self._review(self._verdicts.undo)
@@ -118,7 +140,8 @@ class InspectorApp(App[None]):
     @property
     def _selected_ids(self) -> list[int]:
         listing = self.bench.listing
-        return listing.ids(self.bench.browser.rows.cursor) if listing else []
+        settled = self.bench.browser.settled
+        return listing.ids(self.bench.browser.rows.cursor) if listing and settled else []
 
     def _mark(self, ids: list[int], verb: str, edit: Callable[[Mark], Mark]) -> None:
         if ids:
@@ -132,25 +155,25 @@ class InspectorApp(App[None]):
         else:
             self.bench.rearrange()
 
-    def action_export(self) -> None:
+    async def action_export(self) -> None:
         if (listing := self.bench.listing) is not None:
-            self._save(
+            await self._save(
                 f"Export {listing.tally}",
                 listing.place.view,
                 formats_of(listing),
                 lambda path, name, progress: save_listing(listing, path, name, progress),
             )
 
-    def action_report(self) -> None:
+    async def action_report(self) -> None:
         session = self.bench.session
-        self._save(
+        await self._save(
             "Write the report",
             "audit",
             ["html"],
             lambda path, _, progress: save_report(session, path, progress),
         )
 
-    def _save(
+    async def _save(
         self,
         title: str,
         what: str,
@@ -170,10 +193,12 @@ class InspectorApp(App[None]):
         audit = self.bench.session.audit
         name = re.sub(r"[^\w.-]", "", Path(audit.vocabulary.name).name)
         inputs = [*audit.vocabulary.files, *audit.lexicons, audit.review_file.path]
-        self.push_screen(SaveDialog(title, f"{name}-{what}", formats, inputs), start)
+        await self.push_screen(SaveDialog(title, f"{name}-{what}", formats, inputs), start)
 
-    def action_open(self) -> None:
-        self.push_screen(OpenDialog(), lambda name: self.open_vocabulary(name) if name else None)
+    async def action_open(self) -> None:
+        await self.push_screen(
+            OpenDialog(), lambda name: self.open_vocabulary(name) if name else None
+        )
 
     def open_vocabulary(self, name: str) -> None:
         old = self.bench.session.audit

@@ -50,6 +50,11 @@ class Browser(Vertical):
         yield from (self._heading, self.rows, self.detail)
 
     @property
+    def settled(self) -> bool:
+        """Whether the list on the screen is the last that was asked for."""
+        return not self._jobs.is_running("list")
+
+    @property
     def place(self) -> Place:
         """With the selection as it is now."""
         listing, cursor = self.rows.listing, self.rows.cursor
@@ -89,8 +94,11 @@ class Browser(Vertical):
         if not listing.total:
             blank = f"{listing.vocabulary.name} has no {listing.noun[1]}."
         self.rows.show(listing, cursor, blank=blank)
-        self._tally.update(" · ".join(filter(None, (listing.tally, listing.arrangement))))
-        self._heading.update(render(listing.heading()), layout=self._heading.has_class("wrong"))
+        tally = " · ".join(filter(None, (listing.tally, listing.arrangement)))
+        if len(tally) + 2 > self._tally.outer_size.width:  # else spare the keystroke a new layout
+            self._tally.styles.width = len(tally) + 2
+        self._tally.update(tally, layout=False)
+        self._heading.update(render(listing.heading()), layout=False)
         self._heading.remove_class("wrong")
 
     def _refuse(self, message: str) -> None:
@@ -100,16 +108,10 @@ class Browser(Vertical):
             self.rows.show(None)
 
     @on(FilterBox.Changed)
-    def _filter(self, event: FilterBox.Changed) -> None:
-        if event.value == self.filter.value != self._wanted.query:
-            selected = None if event.value else self.place.selected
-            self.go(
-                self._session, replace(self._wanted, query=event.value, selected=selected, cursor=0)
-            )
-
-    @on(FilterBox.Submitted)
-    def _leave_filter(self) -> None:
-        self.rows.focus()
+    def apply_filter(self) -> None:
+        if (query := self.filter.value) != self._wanted.query:
+            selected = None if query else self.place.selected
+            self.go(self._session, replace(self._wanted, query=query, selected=selected, cursor=0))
 
     @on(RowList.Moved)
     @on(Page.Rewrap)

@@ -23,7 +23,8 @@ class Canvas(ScrollView, can_focus=True):
         raise NotImplementedError
 
     def hold(self, lines: int) -> None:
-        self.virtual_size = Size(1, lines)
+        self.set_reactive(ScrollView.virtual_size, Size(1, lines))  # with no new layout
+        self.scroll_to(y=min(self.scroll_y, self.max_scroll_y), animate=False, immediate=True)
         self.refresh()
 
     @property
@@ -46,7 +47,7 @@ class Canvas(ScrollView, can_focus=True):
             ellipsis = Segment("…", list(text)[-1].style)
             text = Strip([*text.adjust_cell_length(room - 1, base), ellipsis])
         thumb = Segment("▎ " if y in self._thumb() else "  ", base + self.style_of("thumb"))
-        return Strip([thumb, *text.adjust_cell_length(max(room, 0), base)])
+        return Strip([thumb, *text.adjust_cell_length(max(room, 0), base)]).simplify()
 
     def _thumb(self) -> range:
         height, lines = self.size.height, self.virtual_size.height

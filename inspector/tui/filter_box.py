@@ -2,11 +2,11 @@
 
 from typing import ClassVar
 
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.suggester import Suggester
-from textual.widgets import Input
 
 from inspector.analysis.query import completion
+from inspector.tui.keys import Field, key
 
 
 class _Completions(Suggester):
@@ -14,25 +14,21 @@ class _Completions(Suggester):
         return completion(value)
 
 
-class FilterBox(Input):
+class FilterBox(Field):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "submit", "To the list"),
-        Binding("tab", "complete", "Complete"),
-        Binding("down,escape", "submit", show=False),
-        Binding("f1", "app.help", "Query help"),
+        key("enter", "screen.leave_filter", "To the list"),
+        key("tab", "complete", "Complete"),
+        key("down,escape", "screen.leave_filter"),
+        key("f1", "app.help", "Query help"),
     ]
 
     def __init__(self) -> None:
-        super().__init__(
-            placeholder="Filter, as in 彩票 or script:Han len>=6",
-            suggester=_Completions(use_cache=False, case_sensitive=True),
-            select_on_focus=False,
-            compact=True,
-        )
+        super().__init__(placeholder="Filter, as in 彩票 or script:Han len>=6")
+        self.suggester = _Completions(use_cache=False, case_sensitive=True)
 
     async def action_complete(self) -> None:
         if completed := completion(self.value):
             self.value = completed
             self.action_end()
         else:
-            await self.action_submit()
+            await self.run_action("screen.leave_filter")

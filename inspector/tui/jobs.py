@@ -16,6 +16,7 @@ from inspector.core.progress import Progress
 
 T = TypeVar("T")
 
+_MOMENT = 0.5
 _PATIENCE = 0.15
 """Seconds of work before a job is worth a word."""
 
@@ -82,6 +83,14 @@ class Jobs:
                     del self._newest[group]
 
         self._app.run_worker(cast(Any, run), task, group)
+
+    def is_running(self, group: str) -> bool:
+        return group in self._newest
+
+    async def allow_a_moment(self, group: str) -> None:
+        """Wait for a job that has only just begun. Most end at once."""
+        while (job := self._newest.get(group)) and time.monotonic() - job.started < _MOMENT:
+            await asyncio.sleep(0.003)
 
     def cancel(self, group: str) -> None:
         if job := self._newest.pop(group, None):

@@ -7,23 +7,24 @@ from typing import ClassVar
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.message import Message
 from textual.strip import Strip
 
 from inspector.output.lines import Line
 from inspector.tui.canvas import Canvas
+from inspector.tui.keys import key
 
 
 class Page(Canvas):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "follow", "Follow"),
-        Binding("right,l", "step(1)", "Link", key_display="←→"),
-        Binding("left,h", "step(-1)", show=False),
-        Binding("down,j", "climb(1)", show=False),
-        Binding("up,k", "climb(-1)", show=False),
-        Binding("g", "scroll_home", show=False),
-        Binding("G", "scroll_end", show=False),
+        key("enter", "follow", "Follow"),
+        key("right,l", "step(1)", "Link", shown_as="←→"),
+        key("left,h", "step(-1)"),
+        key("down,j", "climb(1)"),
+        key("up,k", "climb(-1)"),
+        key("g", "scroll_home"),
+        key("G", "scroll_end"),
     ]
 
     @dataclass

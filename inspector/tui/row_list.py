@@ -4,34 +4,32 @@ from typing import ClassVar
 
 from rich.style import Style
 from textual import events
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.message import Message
 from textual.strip import Strip
 
 from inspector.output.lines import dim, line
 from inspector.tui.canvas import GUTTER, Canvas
+from inspector.tui.keys import key
 from inspector.tui.listings.base import Listing
 
 
 class RowList(Canvas):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "choose", "Open"),
-        Binding("right,l", "choose", show=False),
-        Binding("up,k", "move(-1)", show=False),
-        Binding("down,j", "move(1)", show=False),
-        Binding("pageup,ctrl+b", "turn(-1)", show=False),
-        Binding("pagedown,ctrl+f,space", "turn(1)", show=False),
-        Binding("ctrl+u", "turn(-0.5)", show=False),
-        Binding("ctrl+d", "turn(0.5)", show=False),
-        Binding("home,g", "move(-1e10)", show=False),
-        Binding("end,G", "move(1e10)", show=False),
+        key("enter", "screen.enter", "Open"),
+        key("right,l", "screen.enter"),
+        key("up,k", "move(-1)"),
+        key("down,j", "move(1)"),
+        key("pageup,ctrl+b", "turn(-1)"),
+        key("pagedown,ctrl+f,space", "turn(1)"),
+        key("ctrl+u", "turn(-0.5)"),
+        key("ctrl+d", "turn(0.5)"),
+        key("home,g", "move(-1e10)"),
+        key("end,G", "move(1e10)"),
     ]
 
     class Moved(Message):
         """The cursor is on another item."""
-
-    class Chosen(Message):
-        """Enter or a double click."""
 
     listing: Listing | None = None
     cursor = 0
@@ -67,16 +65,12 @@ class RowList(Canvas):
     def action_turn(self, pages: float) -> None:
         self.action_move(round(pages * self.size.height))
 
-    def action_choose(self) -> None:
-        if self.listing:
-            self.post_message(self.Chosen())
-
-    def on_click(self, event: events.Click) -> None:
+    async def on_click(self, event: events.Click) -> None:
         at = event.get_content_offset(self)
         if at and at.x >= GUTTER and self.scroll_offset.y + at.y < len(self.listing or ()):
             self.action_move(self.scroll_offset.y + at.y - self.cursor)
             if event.chain == 2:
-                self.action_choose()
+                await self.run_action("screen.enter")
 
     def on_resize(self) -> None:
         self.reveal(self.cursor)

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.widgets import TextArea
 
@@ -14,6 +14,7 @@ from inspector.output.lines import Line, prose
 from inspector.output.views.text import tokenized
 from inspector.text.split import split
 from inspector.tui.jobs import Jobs
+from inspector.tui.keys import at_once, key
 from inspector.tui.page import Page
 from inspector.tui.session import Session
 
@@ -23,7 +24,8 @@ _TRACED = 2000
 
 class _Editor(TextArea):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "app.focus_next", "To the pieces and the other keys")
+        *at_once(TextArea.BINDINGS),
+        key("escape", "app.focus_next", "To the pieces and the other keys"),
     ]
 
 

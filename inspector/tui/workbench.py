@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.screen import Screen
 from textual.widgets import Footer
 
@@ -16,9 +16,9 @@ from inspector.core.display import printable
 from inspector.core.token import Token
 from inspector.tui.browser import Browser
 from inspector.tui.jobs import Jobs
+from inspector.tui.keys import key
 from inspector.tui.listings.base import Listing
 from inspector.tui.page import Page
-from inspector.tui.row_list import RowList
 from inspector.tui.session import VIEWS, Place, Session, View
 from inspector.tui.text_view import TextView
 from inspector.tui.title_bar import TitleBar
@@ -28,16 +28,16 @@ class Workbench(Screen[None]):
     AUTO_FOCUS = "RowList"
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (110, "wide")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("slash", "filter", "Filter"),
-        Binding("s", "sort", "Sort"),
-        Binding("v", "regroup", "Group"),
-        Binding("b,backspace", "back", "Back"),
-        Binding("escape", "retreat", show=False),
-        Binding("p", "level", show=False),
-        Binding("f", "family", show=False),
-        Binding("left_square_bracket", "parent(0)", show=False),
-        Binding("right_square_bracket", "parent(1)", show=False),
-        *(Binding(str(n), f"view('{view}')", show=False) for n, view in enumerate(VIEWS, 1)),
+        key("slash", "filter", "Filter"),
+        key("s", "sort", "Sort"),
+        key("v", "regroup", "Group"),
+        key("b,backspace", "back", "Back"),
+        key("escape", "retreat"),
+        key("p", "level"),
+        key("f", "family"),
+        key("left_square_bracket", "parent(0)"),
+        key("right_square_bracket", "parent(1)"),
+        *(key(str(n), f"view('{view}')") for n, view in enumerate(VIEWS, 1)),
     ]
 
     def __init__(self, jobs: Jobs, session: Session, place: Place) -> None:
@@ -58,6 +58,10 @@ class Workbench(Screen[None]):
     @property
     def place(self) -> Place:
         return Place("text") if self._view == "text" else self.browser.place
+
+    @property
+    def typing(self) -> bool:
+        return self.focused in (self.browser.filter, self.text.editor)
 
     @property
     def listing(self) -> Listing | None:
@@ -107,22 +111,23 @@ class Workbench(Screen[None]):
         self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if self.typing:
+            return action in ("leave_filter", "view")
         place = self.place
         grouped = place.view == "suspicious" and place.by_family
         return {
             "back": bool(self._history),
-            "filter": place.view != "text" and not self.browser.filter.has_focus,
+            "filter": place.view != "text",
             "sort": place.view not in ("text", "scripts") and not grouped,
             "regroup": place.view == "suspicious",
             "level": place.view == "suspicious",
         }.get(action, True)
 
-    @on(RowList.Chosen)
-    def _enter(self) -> None:
+    def action_enter(self) -> None:
         if self.listing and (place := self.listing.opens(self.browser.rows.cursor)):
             self.visit(place)
-        else:
-            self.browser.detail.focus()
+        elif self.listing:
+            self.set_focus(self.browser.detail)
 
     @on(Page.Followed)
     def _follow(self, event: Page.Followed) -> None:
@@ -145,8 +150,8 @@ class Workbench(Screen[None]):
             self._show(self._history.pop())
 
     def action_retreat(self) -> None:
-        if self.browser.detail.has_focus:
-            self.browser.rows.focus()
+        if self.focused is self.browser.detail:
+            self.set_focus(self.browser.rows)
         elif self._history:
             self.action_back()
         elif self._view == "text":
@@ -156,6 +161,10 @@ class Workbench(Screen[None]):
 
     def action_filter(self) -> None:
         self.set_focus(self.browser.filter)
+
+    def action_leave_filter(self) -> None:
+        self.browser.apply_filter()
+        self.set_focus(self.browser.rows)
 
     def action_sort(self) -> None:
         order = ORDERS[(ORDERS.index(self.place.order) + 1) % len(ORDERS)]

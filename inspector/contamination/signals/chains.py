@@ -4,6 +4,9 @@ Each was then almost never seen outside the last, so one string was repeated ver
 template, a log line. Long words do the same, and are cleared by the word lists.
 """
 
+from itertools import compress, count
+from operator import contains
+
 from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import Reason
 from inspector.contamination.signals.identifiers import category_of
@@ -13,6 +16,7 @@ from inspector.core.display import display_text
 _WITHIN = 3
 _SHORTEST_PART = 3
 _SHORTEST_END = 8
+_LONGEST_HANDLE = 24
 
 
 def run(evidence: Evidence) -> None:
@@ -21,29 +25,31 @@ def run(evidence: Evidence) -> None:
     # Chains of two abound in code and in languages with no word list, and then say nothing.
     pairs = sum(len(chain) == 2 for chain in chains)
     fewest = 2 if pairs * 1000 < len(texts) else 3
-    for chain in chains:
+    # One that starts in lower case, with no space, is the end of some word.
+    chains = [c for c in chains if len(c) >= (3 if (texts[c[-1]] or "")[0].islower() else fewest)]
+    halves = (half for c in chains for pair in _halves(texts[c[-1]] or "") for half in pair)
+    words = evidence.words_among([*halves, *(texts[row] for chain in chains for row in chain)])
+    for chain in (chain for chain in chains if texts[chain[-1]] not in words):
         end = (texts[chain[-1]] or "").strip()
-        inner = (texts[chain[-1]] or "")[0].islower()  # the end of some word
-        if len(chain) < (3 if inner else fewest) or evidence.is_word(end):
-            continue
         category = evidence.usual_category(chain)
         if category == "odd" and end.isascii():
-            category = "dump" if len(end) >= 24 or _is_glued(evidence, end) else category_of(end)
+            # Two words run together are a page's buttons with the markup stripped, not a handle.
+            glued = end.islower() and any(map(words.issuperset, _halves(end)))
+            category = "dump" if glued or len(end) >= _LONGEST_HANDLE else category_of(end)
         detail = (
             f"one of {len(chain)} tokens learned within {_WITHIN} ranks of each other on the way "
             f"to {display_text(end)}, which is in no word list"
         )
         for row in chain:
-            if not evidence.is_word(texts[row] or ""):
+            if texts[row] not in words:
                 evidence.post(
                     row, Reason("merge chain", detail, category, "possible"), match_key(end)
                 )
 
 
-def _is_glued(evidence: Evidence, text: str) -> bool:
-    """Two words run together are a page's buttons with the markup stripped, and no handle."""
-    halves = ((text[:cut], text[cut:]) for cut in range(3, len(text) - 2))
-    return text.islower() and any(all(map(evidence.is_word, pair)) for pair in halves)
+def _halves(text: str) -> list[tuple[str, str]]:
+    text = text.strip()[:_LONGEST_HANDLE]
+    return [(text[:cut], text[cut:]) for cut in range(3, len(text) - 2)]
 
 
 def _chains(evidence: Evidence) -> list[list[int]]:
@@ -54,8 +60,8 @@ def _chains(evidence: Evidence) -> list[list[int]]:
     links = sorted(
         (place + gap, place)
         for gap in range(1, _WITHIN + 1)
-        for place, (part, whole) in enumerate(zip(learned, learned[gap:], strict=False))
-        if part in whole and len(part) >= _SHORTEST_PART
+        for place in compress(count(), map(contains, learned[gap:], learned))
+        if len(learned[place]) >= _SHORTEST_PART
     )
     chains: dict[int, list[int]] = {}
     for later, earlier in links:

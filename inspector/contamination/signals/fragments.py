@@ -1,9 +1,11 @@
 """Fragments inherit from the whole tokens that they go on to build."""
 
+from itertools import islice
+
 from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import Level, Reason
 from inspector.core.display import display
-from inspector.core.lineage import rows_holding
+from inspector.core.haystack import rows_holding
 from inspector.core.utf8 import loose, whole_characters
 
 _SHARE = 0.8
@@ -13,11 +15,13 @@ def run(evidence: Evidence) -> None:
     vocabulary = evidence.vocabulary
     data = vocabulary.data
     flagged = b"\0".join(data[row] for row in evidence.reasons)
+    most = int(len(evidence.reasons) / _SHARE) + 1  # with so many holders, too few can be flagged
     for row in vocabulary.fragment_rows:
         text = whole_characters(loose(data[row])).strip()
         if not text or data[row] not in flagged:
             continue
-        wholes = [w for w in rows_holding(vocabulary, data[row]) if vocabulary.texts[w] is not None]
+        holders = rows_holding(vocabulary, data[row])
+        wholes = list(islice((w for w in holders if vocabulary.texts[w] is not None), most))
         found = [whole for whole in wholes if whole in evidence.reasons]
         if not found or len(found) < _SHARE * len(wholes):
             continue

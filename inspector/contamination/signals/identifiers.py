@@ -18,7 +18,8 @@ _SHORTEST = 8
 
 def _humped(evidence: Evidence) -> list[int]:
     texts = enumerate(evidence.vocabulary.texts)
-    return [row for row, t in texts if t and not t.islower() and _HUMPED.fullmatch(t)]
+    mixed = ((row, t) for row, t in texts if t and not t.islower() and not t.istitle())
+    return [row for row, text in mixed if text.isascii() and _HUMPED.fullmatch(text)]
 
 
 def category_of(text: str) -> Category:
@@ -31,10 +32,11 @@ def run(evidence: Evidence) -> None:
     share = len(rows) / len(texts)
     if share > _RARE or sum(bool(_METHOD.match(texts[r] or "")) for r in rows) >= _METHODS_OF_CODE:
         return
+    words = evidence.words_among(texts[row] for row in rows)
     for row in rows:
         text = (texts[row] or "").strip()
         surname = text.startswith(("Mc", "Mac"))
-        if len(text) >= _SHORTEST and not surname and not evidence.is_word(text):
+        if len(text) >= _SHORTEST and not surname and texts[row] not in words:
             detail = (
                 f"camelCase that is in no word list, where only {share:.2%} of tokens are camelCase"
             )

@@ -1,8 +1,9 @@
 """The lexicon's terms: anywhere in a phrase, and at the start of a word in spaced scripts."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
+from string import punctuation, whitespace
 
 import regex
 
@@ -19,6 +20,7 @@ from inspector.contamination.terms import Term, match_key
 from inspector.core.display import display_text, printable
 
 _WORD = regex.compile(r"\p{Lu}+(?![\p{Ll}\p{M}])|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}\u200c]+|\p{N}+")
+_MARKS = punctuation + whitespace
 _PREFIX = 3
 _TELLING = 5
 _COMMON = 3e-6
@@ -105,11 +107,13 @@ def _match_words(evidence: Evidence, terms: list[Term]) -> None:
     found: defaultdict[int, list[tuple[Term, str]]] = defaultdict(list)
     for row, term, word in _word_starts(evidence, terms):
         found[row].append((term, word))
+    matched = {word for hits in found.values() for _, word in hits}
+    usage = evidence.word_lists.shares(matched) if matched else {}
     for row, hits in found.items():
         words = dict(hits)
         inner = evidence.vocabulary.ids[row] in evidence.vocabulary.continuations
         for term in _longest([term for term in words if term.strength != "hint"]):
-            word, used = words[term], evidence.usage.get(words[term], {})
+            word, used = words[term], usage.get(words[term], {})
             at_home = used.get(term.language or "", 0)
             if term.language is None and term.strength == "jargon":
                 _post(evidence, row, term, "likely")
@@ -130,21 +134,29 @@ def _word_starts(evidence: Evidence, terms: list[Term]) -> Iterator[tuple[int, T
     for term in terms:
         by_start[term.text[:_PREFIX]].append(term)
     sizes = sorted(set(map(len, by_start)))
-    for row, text in enumerate(evidence.vocabulary.texts):
+    for row, text in _candidates(evidence.vocabulary.texts, terms):
+        for match in _WORD.finditer(text):
+            word, rest = match_key(match[0]), match_key(text[match.start() :][:64])
+            for term in (term for size in sizes for term in by_start.get(rest[:size], ())):
+                if _starts(term, word, rest):
+                    yield row, term, max(word, term.text, key=len)
+
+
+def _candidates(texts: Sequence[str | None], terms: list[Term]) -> Iterator[tuple[int, str]]:
+    """Passes quickly over most tokens: those that are one word, which starts with no term."""
+    shortest = min([_PREFIX, *(len(term.text) for term in terms)])
+    openings: defaultdict[str, tuple[str, ...]] = defaultdict(tuple)
+    for term in terms:
+        openings[term.text[:shortest]] += (term.text,)
+    for row, text in enumerate(texts):
         if not text:
             continue
-        bare = text.lstrip()
-        if bare.isalpha() and (bare[1:].islower() or bare.isupper()):  # one word: most tokens
-            rests = [(match_key(bare),) * 2]
-        else:
-            rests = [
-                (match_key(m[0]), match_key(text[m.start() :][:64])) for m in _WORD.finditer(text)
-            ]
-        for word, rest in rests:
-            for size in sizes:
-                for term in by_start.get(rest[:size], ()):
-                    if _starts(term, word, rest):
-                        yield row, term, max(word, term.text, key=len)
+        word = text.lstrip(_MARKS)
+        if (word.isalpha() and word[1:].islower()) or _WORD.fullmatch(word) or not word:
+            key = match_key(word)
+            if not key.startswith(openings.get(key[:shortest], ())):
+                continue
+        yield row, text
 
 
 def _starts(term: Term, word: str, rest: str) -> bool:

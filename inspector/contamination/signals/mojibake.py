@@ -9,14 +9,16 @@ from inspector.contamination.frequency import frequencies
 from inspector.contamination.phrases import is_chinese_word
 from inspector.core.display import display_text
 
+_SUSPECTS = frozenset([*map(chr, range(0x80, 0x100)), "\ufffd"])
 _C1 = re.compile("[\x80-\x9f]")
 _LEAD_BYTES = re.compile("(?:[ÃÂ][\x80-\x9f]?){2,}|â€|ï¿|ï»|Ã[ƒ‚]")
 _MISREAD_LEAD = re.compile("[Â-ßà-ð][\x80-¿ŒœŠšŸŽžƒˆ˜–-›€™]")
 
 
 def run(evidence: Evidence) -> None:
-    for row, text in enumerate(evidence.vocabulary.texts):
-        if text and not text.isascii() and (found := _western(text)):
+    texts = evidence.vocabulary.texts
+    for row in evidence.vocabulary.rows_with(_SUSPECTS):
+        if found := _western(text := texts[row] or ""):
             stem, detail = found
             # A vocabulary keeps single characters for coverage, however rare they were.
             level: Level = "likely" if len(text.strip()) > 1 else "possible"

@@ -1,6 +1,7 @@
 """Pieces: a token that is no word, and only goes into flagged tokens, was learned from them."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
 
 from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import Reason
@@ -12,34 +13,42 @@ _NEAR = 0.7
 
 
 def run(evidence: Evidence) -> None:
-    phrases, texts = evidence.phrases, evidence.vocabulary.texts
-    flagged = [row for row in evidence.reasons if row not in phrases.surprise]
-    for key in sorted(
-        {k for r in flagged if r in phrases.keys for k in phrases.inside(phrases.keys[r])}
-    ):
+    texts = evidence.vocabulary.texts
+    flagged = [row for row in evidence.reasons if row not in evidence.phrases.surprise]
+    pieces = [*_of_phrases(evidence, flagged), *_of_words(evidence, flagged)]
+    involved = {row for piece, wholes in pieces for row in (piece, *wholes)}
+    order = evidence.vocabulary.learning_order
+    place = {row: n for n, row in enumerate(order) if row in involved}
+    for row, wholes in pieces:
+        if row in evidence.reasons or not wholes or not all(w in evidence.reasons for w in wholes):
+            continue
+        if place[row] >= _NEAR * min(place[whole] for whole in wholes):
+            longest = max(wholes, key=lambda whole: len(texts[whole] or ""))
+            example = display_text(texts[longest] or "")
+            detail = f"every longer token that holds it is flagged, such as {example}"
+            reason = Reason("piece", detail, evidence.category(longest), "possible")
+            evidence.post(row, reason, *evidence.stems.get(longest, [])[:1])
+
+
+def _of_phrases(evidence: Evidence, flagged: list[int]) -> Iterator[tuple[int, list[int]]]:
+    """Each token inside a flagged phrase, with all that hold it. Chinese has its own signals."""
+    phrases = evidence.phrases
+    keys = [phrases.keys[row] for row in flagged if row in phrases.keys]
+    for key in sorted({part for key in keys for part in phrases.inside(key)}):
         if len(key) >= _SHORTEST and not phrases.surprise.keys() & phrases.by_key[key]:
             wholes = [row for row in phrases.containing(key) if phrases.keys[row] != key]
-            for row in phrases.by_key[key]:
-                _inherit(evidence, row, wholes)
+            yield from ((row, wholes) for row in phrases.by_key[key])
 
-    spaced = [text for row in flagged if row not in phrases.keys and (text := texts[row])]
+
+def _of_words(evidence: Evidence, flagged: list[int]) -> Iterator[tuple[int, list[int]]]:
+    """Each token that starts a flagged word and is none itself, with all that start with it."""
+    texts = evidence.vocabulary.texts
+    spaced = [text for row in flagged if row not in evidence.phrases.keys and (text := texts[row])]
     starts = {text[:end] for text in spaced for end in range(_SHORTEST, min(len(text), 32))}
     openings = {start[:_SHORTEST] for start in starts}
     alike = sorted((t, row) for row, t in enumerate(texts) if t and t[:_SHORTEST] in openings)
+    starts -= evidence.words_among(text for text, _ in alike if text in starts)
     for place, (text, row) in enumerate(alike):
-        if text in starts and not evidence.is_word(text):
+        if text in starts:
             end = bisect_left(alike, (text + "\U0010ffff", 0), place)
-            _inherit(evidence, row, [whole for _, whole in alike[place + 1 : end]])
-
-
-def _inherit(evidence: Evidence, row: int, wholes: list[int]) -> None:
-    texts = evidence.vocabulary.texts
-    if row in evidence.reasons or not wholes or not all(w in evidence.reasons for w in wholes):
-        return
-    longest = max(wholes, key=lambda whole: len(texts[whole] or ""))
-    place = evidence.place
-    if place[row] >= _NEAR * min(place[whole] for whole in wholes):
-        example = display_text(texts[longest] or "")
-        detail = f"every longer token that holds it is flagged, such as {example}"
-        reason = Reason("piece", detail, evidence.category(longest), "possible")
-        evidence.post(row, reason, *evidence.stems.get(longest, [])[:1])
+            yield row, [whole for _, whole in alike[place + 1 : end]]

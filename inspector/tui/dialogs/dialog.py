@@ -27,3 +27,7 @@ class Dialog(ModalScreen[T | None]):
         box = Vertical(*self.content(), classes="box")
         box.border_title, box.border_subtitle = Content(printable(self._title)), self._keys
         yield box
+
+    def on_mount(self) -> None:
+        """Now, and not when the screen is shown: keys that are typed ahead must find the focus."""
+        self.set_focus(next(iter(self.query("Input, Page")), None))

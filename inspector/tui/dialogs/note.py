@@ -5,6 +5,7 @@ from textual.widgets import Input
 
 from inspector.core.display import printable
 from inspector.tui.dialogs.dialog import Dialog
+from inspector.tui.keys import Field
 
 
 class NoteDialog(Dialog[str]):
@@ -13,7 +14,7 @@ class NoteDialog(Dialog[str]):
         self._note = note
 
     def content(self) -> ComposeResult:
-        yield Input(printable(self._note), "What you checked", select_on_focus=False, compact=True)
+        yield Field(printable(self._note), "What you checked")
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         self.dismiss(self._note if event.value == printable(self._note) else event.value.strip())

@@ -3,21 +3,22 @@
 from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.content import Content
 from textual.widgets import Input, OptionList
 from textual.widgets.option_list import Option
 
 from inspector.sources.catalogue import CATALOGUE
 from inspector.tui.dialogs.dialog import Dialog
+from inspector.tui.keys import Field, key
 
 
 class OpenDialog(Dialog[str]):
     """Enter opens what was typed, unless the arrows have picked a name."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down", "pick(1)"),
-        Binding("up", "pick(-1)"),
+        key("down", "pick(1)"),
+        key("up", "pick(-1)"),
     ]
 
     def __init__(self) -> None:
@@ -27,7 +28,7 @@ class OpenDialog(Dialog[str]):
         self._offer("")
 
     def content(self) -> ComposeResult:
-        yield Input(placeholder="A name, a path, or a hub id such as org/name", compact=True)
+        yield Field(placeholder="A name, a path, or a hub id such as org/name")
         yield self._names
 
     def _offer(self, typed: str) -> None:

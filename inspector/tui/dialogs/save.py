@@ -8,11 +8,12 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.widgets import Input, Label
+from textual.widgets import Label
 
 from inspector.core.display import printable
 from inspector.output.export import EXTENSIONS
 from inspector.tui.dialogs.dialog import Dialog
+from inspector.tui.keys import Field, key
 
 _FORMATS = {**EXTENSIONS, ".html": "html", ".htm": "html"}
 _SUFFIXES = {name: suffix for suffix, name in reversed(_FORMATS.items())}
@@ -36,15 +37,15 @@ class SaveDialog(Dialog[tuple[Path, str]]):
     """The name's extension is the format."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("tab,down", "turn(1)", priority=True),
-        Binding("shift+tab,up", "turn(-1)", priority=True),
+        key("tab,down", "turn(1)"),
+        key("shift+tab,up", "turn(-1)"),
     ]
 
     def __init__(self, title: str, stem: str, formats: Sequence[str], inputs: list[Path]) -> None:
         hint = "Tab changes the format · " if len(formats) > 1 else ""
         super().__init__(title, f"{hint}Enter writes · Esc cancels")
         self._formats, self._inputs = formats, inputs
-        self._file = Input(stem + _SUFFIXES[formats[0]], compact=True)
+        self._file = Field(stem + _SUFFIXES[formats[0]], select=True)
         self._choices = Label(id="formats")
         self._problem = Label(classes="wrong", markup=False)
 

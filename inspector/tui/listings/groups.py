@@ -7,7 +7,7 @@ from typing import Any
 
 from inspector.analysis.longest import rank
 from inspector.analysis.query import family_query
-from inspector.analysis.scripts import ScriptRow, rows_by_script, scripts
+from inspector.analysis.scripts import ScriptRow, by_script, scripts
 from inspector.analysis.suspicious import FamilyRow, family_row, group, select
 from inspector.contamination.findings import MEANINGS
 from inspector.core.display import MASK
@@ -35,8 +35,8 @@ class Scripts(Listing):
         if (key := ("scripts", session.mask)) not in session.kept:
             session.kept[key] = scripts(self.vocabulary)
         rows: list[ScriptRow] = session.kept[key]
-        members, matches = rows_by_script(self.vocabulary), set(self.matching(None, progress))
-        self._rows = [row for row in rows if not matches.isdisjoint(members[row["script"]])]
+        members, matches = by_script(self.vocabulary), set(self.matching(None, progress))
+        self._rows = [row for row in rows if not matches.isdisjoint(members[row["script"]].rows)]
         self._most = rows[0]["tokens"] if rows else 1
         self.keys, self.total = [row["script"] for row in self._rows], len(rows)
         self.columns = (
@@ -63,8 +63,8 @@ class Scripts(Listing):
         )
         yield line(bold(row["script"]))
         yield from prose(" · ".join(filter(None, facts)), columns, "dim")
-        members = rows_by_script(vocabulary)[row["script"]]
-        ranking = rank(vocabulary, [row["script"]], include_all=True, among=members)
+        written = by_script(vocabulary)[row["script"]]
+        ranking = rank(vocabulary, [row["script"]], include_all=True, written=written)
         for top in ranking.top(vocabulary, _LONGEST):
             token = vocabulary[top["id"]]
             number = Span(str(token.id), "", token.id)
