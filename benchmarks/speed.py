@@ -11,7 +11,9 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 from benchmarks.measure import Terminal, Usage, run
@@ -36,6 +38,10 @@ class Result(NamedTuple):
     met: bool = True
 
 
+def _median(usages: list[Usage]) -> Usage:
+    return Usage(*map(median, zip(*usages, strict=True)))
+
+
 class Bench:
     def __init__(self, folder: Path, runs: int) -> None:
         self.folder, self.runs = folder, runs
@@ -53,16 +59,22 @@ class Bench:
         command = [sys.executable, "-m", *arguments]
         return subprocess.check_output(command, env=self.environment, text=True)
 
-    def in_turn(self, *jobs: Callable[[], Usage], runs: int = 0) -> list[Usage]:
-        """The best run of each. They take turns, so that a slow spell falls on all of them."""
-        rounds = [[job() for job in jobs] for _ in range(runs or self.runs)]
-        return [Usage(*map(min, zip(*each, strict=True))) for each in zip(*rounds, strict=True)]
+    def compare(
+        self, reference: Callable[[], Usage], job: Callable[[], Usage], runs: int = 0
+    ) -> tuple[Usage, Usage]:
+        """The job's median usage, and its median ratios to the reference.
+
+        The two take turns, so that a slow spell of the machine falls on both.
+        """
+        pairs = [(reference(), job()) for _ in range(runs or self.runs)]
+        ratios = [Usage(b.seconds / a.seconds, b.megabytes / a.megabytes) for a, b in pairs]
+        return _median([b for _, b in pairs]), _median(ratios)
 
     def against_baseline(
         self, name: str, job: Callable[[], Usage], times: float = 0, megabytes: float = 0
     ) -> Result:
-        base, usage = self.in_turn(lambda: self.process(*BASELINE, cold=False), job)
-        ratio, room = usage.seconds / base.seconds, megabytes or float("inf")
+        usage, (ratio, _) = self.compare(lambda: self.process(*BASELINE, cold=False), job)
+        room = megabytes or float("inf")
         target = f"≤ {times}×" * bool(times) + f", ≤ {room:.0f} MB" * bool(megabytes)
         met = ratio <= (times or ratio) and usage.megabytes <= room
         return Result(name, usage, f"{ratio:.2f}× baseline", target, met)
@@ -105,7 +117,7 @@ def commands(bench: Bench, toksight: str | None) -> Iterator[Result]:
     def inspector(*arguments: str, cold: bool = True) -> Callable[[], Usage]:
         return lambda: bench.process(INSPECTOR, *arguments, cold=cold)
 
-    (base,) = bench.in_turn(lambda: bench.process(*BASELINE))
+    base = _median([bench.process(*BASELINE) for _ in range(bench.runs)])
     yield Result("`baseline.py`", base)
     if toksight:
         name = "toksight, the longest tokens (it has no script filter)"
@@ -145,8 +157,7 @@ def scale(bench: Bench) -> Iterator[Result]:
     }
     large = str(bench.folder / "large.tiktoken")
     for name, job in jobs.items():
-        usual, usage = bench.in_turn(lambda j=job: j(O200K), lambda j=job: j(large), runs=3)
-        time, memory = usage.seconds / usual.seconds, usage.megabytes / usual.megabytes
+        usage, (time, memory) = bench.compare(partial(job, O200K), partial(job, large), runs=3)
         figure = f"{time:.1f}× o200k's time, {memory:.1f}× its memory"
         yield Result(f"2 million tokens: {name}", usage, figure, "≤ 12×", max(time, memory) <= 12)
 

@@ -29,6 +29,7 @@ class Evidence:
     everyday: set[int] = field(default_factory=set)
     """The rows of everyday words for a topic, which no other signal may make `likely`."""
     likely: set[int] = field(default_factory=set)
+    _categories: dict[int, Category] = field(default_factory=dict)
 
     @cached_property
     def phrases(self) -> Phrases:
@@ -51,7 +52,11 @@ class Evidence:
     def post(self, row: int, reason: Reason, stem: str = "") -> None:
         if row in self.everyday:
             reason = reason._replace(level="possible")
-        self.reasons.setdefault(row, []).append(reason)
+        reasons = self.reasons.setdefault(row, [])
+        if reason in reasons:
+            return
+        reasons.append(reason)
+        self._categories[row] = _category_of(reasons)
         if reason.level == "likely":
             self.likely.add(row)
         if stem:
@@ -61,11 +66,7 @@ class Evidence:
         return "likely" if row in self.likely else "possible"
 
     def category(self, row: int) -> Category:
-        """That of the first of the strongest reasons. `adult` wins, for the mask's sake."""
-        reasons = self.reasons[row]
-        if any(reason.category == "adult" for reason in reasons):
-            return "adult"
-        return min(reasons, key=lambda r: (r.category == "odd", r.level != "likely")).category
+        return self._categories[row]
 
     def usual_category(self, rows: Iterable[int]) -> Category:
         votes = Counter(self.category(row) for row in rows if row in self.reasons)
@@ -81,4 +82,11 @@ class Evidence:
         return sum(map(self.in_a_trade, odd)) > max(len(odd) / 2, 20)
 
     def in_a_trade(self, row: int) -> bool:
-        return row in self.likely and self.category(row) in TRADES
+        return row in self.likely and self._categories[row] in TRADES
+
+
+def _category_of(reasons: Sequence[Reason]) -> Category:
+    """That of the first of the strongest reasons. `adult` wins, for the mask's sake."""
+    if any(reason.category == "adult" for reason in reasons):
+        return "adult"
+    return min(reasons, key=lambda r: (r.category == "odd", r.level != "likely")).category

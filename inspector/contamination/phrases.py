@@ -1,7 +1,7 @@
 """Tokens in scripts that write no spaces, where a token can be a whole phrase."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection
 from functools import cached_property
 from itertools import islice, pairwise
 
@@ -39,20 +39,27 @@ class Phrases:
         self.by_pair: defaultdict[str, list[int]] = defaultdict(list)
         """The rows that hold each pair of neighbouring characters."""
         self.by_key: defaultdict[str, list[int]] = defaultdict(list)
+        self._holders: dict[str, list[int]] = {}
+        self._parts: dict[str, list[str]] = {}
         for row, key in self.keys.items():
             self.by_key[key].append(row)
             for pair in pairs_of(key):
                 self.by_pair[pair].append(row)
 
     def containing(self, text: str) -> list[int]:
-        rows: Sequence[int] = list(self.keys) if len(text) < 2 else self.by_pair.get(text[:2], ())
-        return [row for row in rows if text in self.keys[row]]
+        if text not in self._holders:
+            with_a_pair = (self.by_pair.get(pair, ()) for pair in pairs_of(text))
+            rows: Collection[int] = min(with_a_pair, key=len, default=self.keys)
+            self._holders[text] = [row for row in rows if text in self.keys[row]]
+        return self._holders[text]
 
     def inside(self, key: str) -> list[str]:
         """The shorter keys, of two characters or more, that this one holds."""
-        size = min(len(key), 32)
-        parts = (key[a:b] for a in range(size) for b in range(a + 2, size + 1))
-        return [part for part in dict.fromkeys(parts) if part in self.by_key and part != key]
+        if key not in self._parts:
+            size = min(len(key), 32)
+            parts = {key[a:b] for a in range(size) for b in range(a + 2, size + 1)} - {key}
+            self._parts[key] = sorted(self.by_key.keys() & parts)
+        return self._parts[key]
 
     def in_a_word(self, key: str) -> bool:
         """Whether a token is a dictionary word that holds this, as 菲律宾 holds 律宾."""

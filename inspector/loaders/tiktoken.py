@@ -3,6 +3,8 @@
 import re
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
 from string import ascii_letters, digits
 
 from inspector.core.merges import RankedMerges
@@ -27,7 +29,22 @@ def sniff(file: File) -> bool:
 def load(file: File) -> Vocabulary:
     content = file.utf8()
     limits.check_count(content.rstrip().count(b"\n") + 1)
-    ids, data = _read_tidy(content) or _read_any(content)
+    return _vocabulary(*_read_tidy(content) or _read_any(content))
+
+
+def load_intact(path: Path) -> Vocabulary:
+    """A file that is known to be sound, as by its hash, so that its lines need no checks."""
+    data: list[bytes] = []
+    with path.open("rb") as stream:
+        while fields := (stream.read(_CHUNK) + stream.readline()).split():
+            data += map(a2b_base64, fields[::2])
+            last_rank = int(fields[-1])
+    dense = last_rank == len(data) - 1
+    vocabulary = _vocabulary(range(len(data)), data) if dense else load(File(path))
+    return replace(vocabulary, files=(path,))
+
+
+def _vocabulary(ids: Sequence[int], data: list[bytes]) -> Vocabulary:
     return Vocabulary(
         format="tiktoken",
         model="BPE",

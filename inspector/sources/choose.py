@@ -12,11 +12,11 @@ from inspector.core.files import cache_folder, replacing
 from inspector.core.progress import Progress, silent
 from inspector.core.rules import PATTERNS, NoRules, SentencePieceRules, TiktokenRules
 from inspector.core.vocabulary import Vocabulary
-from inspector.loaders.detect import best_files, load_file, load_path
-from inspector.sources import filed, openai
+from inspector.loaders import tiktoken
+from inspector.sources import openai
 from inspector.sources.catalogue import BY_NAME, Known, look_up
 from inspector.sources.network import Network
-from inspector.sources.recognise import complete, identify, with_pattern
+from inspector.sources.recognise import complete, identify, identify_file, with_pattern
 
 DEFAULT = "o200k_base"
 SAMPLE = Path(__file__).with_name("sample.tiktoken")
@@ -92,42 +92,40 @@ def _open(name: str, network: Network) -> Vocabulary:
     # An exact name means the same in every folder; `./gpt2` is the way to a folder of that name.
     if known and (name in BY_NAME or not os.path.exists(path)):  # noqa: PTH110
         return _open_known(known, network)
+    if published := identify_file(path):
+        return replace(complete(tiktoken.load_intact(path), published), name=name)
+    from inspector.loaders.detect import best_files, load_path
+
     if name and os.path.exists(path):  # noqa: PTH110
         vocabulary = load_path(path)
     elif HUB_ID.fullmatch(name) and not best_files([name]):
-        from inspector.sources import hub
-
-        vocabulary = hub.load(name, network)
+        vocabulary = _from_hub(name, network)
     else:
-        raise _not_found(name, path)
+        raise _not_found(name, path, like_a_file=bool(best_files([name])))
     return replace(complete(vocabulary, identify(vocabulary)), name=name)
 
 
 def _open_known(known: Known, network: Network) -> Vocabulary:
     if known.encoding:
         path, notes = openai.fetch(known, network)
-        vocabulary = replace(load_file(path), notes=notes)
+        vocabulary = replace(tiktoken.load_intact(path), notes=notes)
     elif not known.repository:
-        vocabulary = replace(load_file(SAMPLE), guess=None)
-    elif (copy := _filed_copy(known)) is not None:
-        vocabulary = copy
+        vocabulary = replace(tiktoken.load_intact(SAMPLE), guess=None)
     else:
-        from inspector.sources import hub
+        from inspector.sources import filed
 
-        vocabulary = hub.load(known.repository, network, prefer_cache=True)
+        vocabulary = filed.load(known) or _from_hub(known.repository, network, prefer_cache=True)
     return replace(complete(vocabulary, known), name=known.name, repository=known.repository)
 
 
-def _filed_copy(known: Known) -> Vocabulary | None:
-    if path := filed.path_of(known):
-        with suppress(InspectorError):  # a damaged cache is as good as none
-            if (vocabulary := load_file(path)).digest == known.digest:
-                return vocabulary
-    return None
+def _from_hub(name: str, network: Network, *, prefer_cache: bool = False) -> Vocabulary:
+    from inspector.sources import hub
+
+    return hub.load(name, network, prefer_cache=prefer_cache)
 
 
-def _not_found(name: str, path: Path) -> InspectorError:
-    if "/" not in name and os.sep not in name and not best_files([name]):
+def _not_found(name: str, path: Path, *, like_a_file: bool) -> InspectorError:
+    if "/" not in name and os.sep not in name and not like_a_file:
         hint = "Or give a path or a hub id; `inspector vocabs` lists the names."
         return unknown_choice("vocabulary", name, BY_NAME, hint)
     neighbours: list[str] = []

@@ -1,10 +1,12 @@
 """Local copies of known vocabularies, filed under their names for machines with no network."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TypedDict
 
 from inspector.core.errors import InspectorError
 from inspector.core.files import cache_folder, replacing
+from inspector.core.vocabulary import Vocabulary
 from inspector.loaders.detect import load_path
 from inspector.loaders.file import File
 from inspector.loaders.gguf_metadata import read_metadata
@@ -25,6 +27,14 @@ def path_of(known: Known) -> Path | None:
     """The first of the copied files; their partners lie beside it."""
     path = cache_folder() / "vocabs" / known.name / "filed"
     return path if path.is_file() else None
+
+
+def load(known: Known) -> Vocabulary | None:
+    if path := path_of(known):
+        with suppress(InspectorError):  # a damaged cache is as good as none
+            if (vocabulary := load_path(path)).digest == known.digest:
+                return vocabulary
+    return None
 
 
 def add(path: Path) -> Known:

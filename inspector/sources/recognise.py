@@ -2,6 +2,7 @@
 
 import hashlib
 from array import array
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,19 +10,26 @@ from inspector.core.rules import PipelineRules, TiktokenRules, split_steps
 from inspector.core.vocabulary import Vocabulary
 from inspector.sources.catalogue import CATALOGUE, Known
 
+_LARGEST_PUBLISHED = 4 * 2**20
+
 
 def file_hash(path: Path) -> str:
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
+def identify_file(path: Path) -> Known | None:
+    """A published `.tiktoken` file is known by its hash, sooner than by its tokens."""
+    with suppress(OSError):
+        if path.is_file() and path.stat().st_size < _LARGEST_PUBLISHED:
+            actual = file_hash(path)
+            return next((known for known in CATALOGUE if known.file_hash == actual), None)
+    return None
+
+
 def identify(vocabulary: Vocabulary) -> Known | None:
     ordinary = len(vocabulary) - len(vocabulary.reserved)
     alike = [known for known in CATALOGUE if known.ordinary == ordinary]
-    if alike and vocabulary.format == "tiktoken" and vocabulary.files[0].is_file():
-        actual = file_hash(vocabulary.files[0])
-        if known := next((known for known in alike if known.file_hash == actual), None):
-            return known
     return next((known for known in alike if known.digest == vocabulary.digest), None)
 
 

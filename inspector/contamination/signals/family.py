@@ -13,15 +13,17 @@ def run(evidence: Evidence) -> None:
     sources = {phrases.keys[row] for row in phrases.surprise if evidence.in_a_trade(row)}
     stems = sources.union(*map(phrases.inside, sources))
     for stem in sorted(stems, key=lambda stem: (-len(stem), stem)):
-        if (stem not in sources and phrases.in_a_word(stem)) or is_chinese_word(stem):
-            continue
         members = phrases.containing(stem)
+        if evidence.likely.issuperset(members) or is_chinese_word(stem):
+            continue
+        if stem not in sources and phrases.in_a_word(stem):
+            continue
         flagged = [row for row in members if evidence.in_a_trade(row)]
-        others = [row for row in members if phrases.keys[row] != stem or row in flagged]
+        others = len(members) - sum(not evidence.in_a_trade(row) for row in phrases.by_key[stem])
         # A phrase that is not surprising in itself must never be seen in other company.
         surprise = max(phrases.surprise.get(row, 0) for row in phrases.by_key[stem])
         needed = _SHARE if surprise >= SURPRISING else 1 if len(stem) > 2 and surprise >= 1 else 2
-        if len(flagged) < needed * len(others) or len(flagged) == len(members):
+        if len(flagged) < needed * others:
             continue
         example = display_text(max((phrases.keys[row] for row in flagged), key=len))
         detail = (

@@ -12,6 +12,8 @@ def run(evidence: Evidence) -> None:
     phrases = evidence.phrases
     for stem in dict.fromkeys(phrases.keys[r] for r in phrases.surprise if evidence.surprising(r)):
         members = phrases.containing(stem)
+        if len(members) <= _FEWEST:
+            continue
         longer = {phrases.keys[row] for row in members if evidence.surprising(row)} - {stem}
         if len(stem) < 3 or len(longer) < _FEWEST or is_chinese_word(stem):
             continue

@@ -33,8 +33,8 @@ def run(evidence: Evidence) -> None:
 def _of_phrases(evidence: Evidence, flagged: list[int]) -> Iterator[tuple[int, list[int]]]:
     """Each token inside a flagged phrase, with all that hold it. Chinese has its own signals."""
     phrases = evidence.phrases
-    keys = [phrases.keys[row] for row in flagged if row in phrases.keys]
-    for key in sorted({part for key in keys for part in phrases.inside(key)}):
+    outer = [phrases.keys[row] for row in flagged if row in phrases.keys]
+    for key in sorted({part for whole in outer for part in phrases.inside(whole)}):
         if len(key) >= _SHORTEST and not phrases.surprise.keys() & phrases.by_key[key]:
             wholes = [row for row in phrases.containing(key) if phrases.keys[row] != key]
             yield from ((row, wholes) for row in phrases.by_key[key])
