@@ -1,4 +1,4 @@
-"""Make the README's screenshots of the TUI, masked: python scripts/screenshots.py [FOLDER]
+"""Make the README's screenshots of the TUI, masked: python -m scripts.screenshots [FOLDER]
 
 With --all, every view in both themes, to look over after a change. Needs Chromium on the PATH.
 """
@@ -6,7 +6,6 @@ With --all, every view in both themes, to look over after a change. Needs Chromi
 import argparse
 import asyncio
 import html
-import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,8 +15,6 @@ from rich.segment import Segment
 
 import inspector
 from inspector.tui.app import InspectorApp
-
-sys.path.insert(0, str(Path(__file__).parents[1]))
 from tests.chromium import chromium_page
 from tests.tui.driver import Driver
 

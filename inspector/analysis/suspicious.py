@@ -134,7 +134,7 @@ def finding_row(audit: Audit, token: Token) -> FindingRow:
     # The parents of a masked token would spell it out.
     texts = ["" if token.masked else parent.row()["display"] for parent in token.parents or ()]
     left, right = texts or (None, None)
-    return {**token.row(), "left_text": left, "right_text": right, **finding_facts(audit, token)}
+    return {**token.row(), **finding_facts(audit, token), "left_text": left, "right_text": right}
 
 
 def review_row(audit: Audit, token: Token) -> ReviewRow:

@@ -101,7 +101,9 @@ def _open(name: str, network: Network) -> Vocabulary:
     elif HUB_ID.fullmatch(name) and not best_files([name]):
         vocabulary = _from_hub(name, network)
     else:
-        raise _not_found(name, path, like_a_file=bool(best_files([name])))
+        raise _not_found(
+            name, path, like_a_file=bool(best_files([name])) or path.suffix[1:].isalpha()
+        )
     return replace(complete(vocabulary, identify(vocabulary)), name=name)
 
 

@@ -71,11 +71,14 @@ class InspectorApp(App[None]):
         return self.bench
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        return palette.commands(self, screen) if screen is self.bench else ()
+        return palette.commands(self) if screen is self.bench else ()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if self.screen is not self.bench or self.bench.typing:
             return action in _ANYWHERE or (action == "help" and self.screen is self.bench)
+        return self.allows(action)
+
+    def allows(self, action: str) -> bool:
         view = self.bench.place.view
         if action in ("judge", "note", "forget"):
             return view not in ("scripts", "text")

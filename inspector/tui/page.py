@@ -17,6 +17,7 @@ from inspector.tui.keys import key
 
 
 class Page(Canvas):
+    FOCUS_ON_CLICK = False  # the focus enlarges it, and would move a link from under the pointer
     BINDINGS: ClassVar[list[BindingType]] = [
         key("enter", "follow", "Follow"),
         key("right,l", "step(1)", "Link", shown_as="←→"),
@@ -89,6 +90,8 @@ class Page(Canvas):
             self._follow(self.lines[number][place].link)
 
     def on_click(self, event: events.Click) -> None:
+        if "link" not in event.style.meta:
+            self.focus()
         self._follow(event.style.meta.get("link"))
 
     def _follow(self, link: int | str | None) -> None:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING
 
-from textual.app import App, SystemCommand
-from textual.screen import Screen
+from textual.app import SystemCommand
 
 from inspector.tui.session import VIEWS
+
+if TYPE_CHECKING:
+    from inspector.tui.app import InspectorApp
 
 _COMMANDS = (
     *(
@@ -40,8 +42,12 @@ _COMMANDS = (
 )
 
 
-def commands(app: App[None], screen: Screen[Any]) -> Iterator[SystemCommand]:
+def commands(app: "InspectorApp") -> Iterator[SystemCommand]:
+    async def run(action: str) -> None:
+        app.bench.stop_typing()
+        await app.run_action(action)
+
     for title, key, action in _COMMANDS:
         owner, _, name = action.partition("(")[0].rpartition(".")
-        if (screen if owner else app).check_action(name, ()):
-            yield SystemCommand(title, f"Key: {key}", partial(app.run_action, action))
+        if (app.bench if owner else app).allows(name):
+            yield SystemCommand(title, f"Key: {key}", partial(run, action))

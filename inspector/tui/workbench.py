@@ -71,6 +71,10 @@ class Workbench(Screen[None]):
     def token(self) -> Token | None:
         return self.listing.token(self.browser.rows.cursor) if self.listing else None
 
+    def stop_typing(self) -> None:
+        if self.typing:
+            self.set_focus(self.text.page if self._view == "text" else self.browser.rows)
+
     def open(self, session: Session, place: Place) -> None:
         self.session, self._last, self._history = session, {}, []
         self._show(place)
@@ -111,8 +115,9 @@ class Workbench(Screen[None]):
         self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if self.typing:
-            return action in ("leave_filter", "view")
+        return action in ("leave_filter", "view") if self.typing else self.allows(action)
+
+    def allows(self, action: str) -> bool:
         place = self.place
         grouped = place.view == "suspicious" and place.by_family
         return {

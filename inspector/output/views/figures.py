@@ -10,11 +10,9 @@ from inspector.text.training import MergeRow
 
 
 def cost(rows: Sequence[CostRow], columns: int) -> Iterator[Line]:
-    first = rows[0]
     most = max(row["premium"] or 0 for row in rows) or 1
-    extras = [name for name in ("room", "price") if first[name] is not None]
     names = [_text_name(row) for row in rows]
-    cells = max(min(columns - 62 - max(map(len, names)) - 13 * len(extras), 30), 6)
+    cells = max(min(columns - 62 - max(map(len, names)), 30), 6)
     headings = ["text", ">tokens", ">ch/tok", ">B/tok", ">tok/word", ">frag.", ">attn", ">premium"]
     for name, group in groupby(rows, lambda row: row["vocab"]):
         members = list(group)
@@ -22,12 +20,13 @@ def cost(rows: Sequence[CostRow], columns: int) -> Iterator[Line]:
             bold(name), dim(" · the baseline: a token for each byte" if name == BASELINE else "")
         )
         yield from table(
-            [*headings, "", *(f">{extra}" for extra in extras)],
-            (
-                [*_figures(row), bar((row["premium"] or 0) / most, cells), *_extras(row)]
-                for row in members
-            ),
+            [*headings, ""],
+            ([*_figures(row), bar((row["premium"] or 0) / most, cells)] for row in members),
         )
+        if asked := _budget(members[0]):
+            yield []
+            budgets = ([_text_name(row), *_budget(row).values()] for row in members)
+            yield from table(["text", *asked], budgets)
         if unknown := [_text_name(row) for row in members if row["unknown"]]:
             warning = f"Unknown tokens make these look cheaper than they are: {', '.join(unknown)}."
             yield from prose(warning, columns, "warn")
@@ -56,14 +55,14 @@ def _figures(row: CostRow) -> list[Cell]:
     ]
 
 
-def _extras(row: CostRow) -> list[Cell]:
-    cells: list[Cell] = []
+def _budget(row: CostRow) -> dict[str, Cell]:
+    """By heading."""
+    cells: dict[str, Cell] = {}
     if (room := row["room"]) is not None:
-        cells.append(
-            Span(f"fits, {room:,} left", "good") if row["fits"] else Span(f"{-room:,} over", "bad")
-        )
-    if row["price"] is not None:
-        cells.append(f"{row['price']:,.4f}" if row["price"] >= 0.01 else f"{row['price']:.6f}")
+        fits = Span(f"fits, {room:,} left", "good")
+        cells["context"] = fits if row["fits"] else Span(f"{-room:,} over", "bad")
+    if (price := row["price"]) is not None:
+        cells[">price"] = f"{price:,.4f}" if price >= 0.01 else f"{price:.6f}"
     return cells
 
 
@@ -74,23 +73,11 @@ def merges(rows: Sequence[MergeRow], words: int, symbols: int) -> Iterator[Line]
     yield []
     yield from table(
         (">step", ">count", ">symbols", "merge, and its runners-up"),
-        (
-            (
-                row["step"],
-                f"{row['count']:,}",
-                f"{row['symbols']:,}",
-                line(
-                    row["pair"][0],
-                    Span("+", "seam"),
-                    row["pair"][1],
-                    " " * max(14 - len("".join(row["pair"])), 2),
-                    dim(
-                        ", ".join(
-                            f"{'+'.join(r['pair'])} {r['count']:,}" for r in row["runners_up"]
-                        )
-                    ),
-                ),
-            )
-            for row in rows
-        ),
+        ((row["step"], f"{row['count']:,}", f"{row['symbols']:,}", _podium(row)) for row in rows),
     )
+
+
+def _podium(row: MergeRow) -> Line:
+    left, right = row["pair"]
+    others = ", ".join(f"{'+'.join(r['pair'])} {r['count']:,}" for r in row["runners_up"])
+    return line(left, Span("+", "seam"), right, " " * max(14 - len(left + right), 2), dim(others))

@@ -12,7 +12,7 @@ from inspector.core.token import Token
 from inspector.core.utf8 import SHAPES, loose, shape_of
 from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import clipped, count
-from inspector.output.lines import Cell, Line, Span, bold, dim, joined, line, prose, table
+from inspector.output.lines import Cell, Line, Span, bold, dim, flow, line, prose, table
 
 if TYPE_CHECKING:
     from inspector.analysis.decode import DecodeRow
@@ -88,19 +88,13 @@ def longest(vocabulary: Vocabulary, rows: Sequence[Row], per_script: bool) -> It
 
 
 def listing(vocabulary: Vocabulary, rows: Sequence[Row]) -> Iterator[Line]:
+    def cells(row: Row) -> Sequence[Cell]:
+        scripts, token = "+".join(row["scripts"]), named(vocabulary[row["id"]])
+        return row["id"], row["rank"], row["chars"], row["kind"], scripts, token
+
     return table(
         (">id", ">rank", ">chars", "kind", "scripts", "token"),
-        (
-            (
-                r["id"],
-                r["rank"],
-                r["chars"],
-                r["kind"],
-                "+".join(r["scripts"]),
-                named(vocabulary[r["id"]]),
-            )
-            for r in rows
-        ),
+        map(cells, rows),
     )
 
 
@@ -130,28 +124,26 @@ def fragments(
         (">", "", ""), ((f"{n:,}", s, dim(SHAPES[s])) for s, n in shapes.most_common())
     )
     yield []
-    cells = []
-    for row in rows:
-        examples = joined(named(vocabulary[token_id]) for token_id in row["examples"][:3])
-        built = line(dim(" → "), examples) if examples else None
-        cells.append(
-            (
-                row["id"],
-                row["shape"],
-                f"{row['builds']:,}",
-                line(named(vocabulary[row["id"]]), built),
-            )
-        )
+    cells = (
+        (row["id"], row["shape"], f"{row['builds']:,}", _builder(vocabulary, row, columns - 32))
+        for row in rows
+    )
     heading, *body = table(
         (">id", "shape", ">builds", "token → whole tokens that it builds"), cells
     )
+    indent = " " * (len(str(rows[-1]["id"])) + 2)
     yield heading
     for row, drawn in zip(rows, body, strict=True):
         yield drawn
         if start := head_range(row):
-            yield from prose(
-                f"can start {start}", columns, "dim", first=" " * (len(str(rows[-1]["id"])) + 2)
-            )
+            yield from prose(f"can start {start}", columns, "dim", first=indent)
+
+
+def _builder(vocabulary: Vocabulary, row: "FragmentRow", columns: int) -> Line:
+    """The fragment, and as many of its examples as fit."""
+    fragment, examples = named(vocabulary[row["id"]]), map(vocabulary.__getitem__, row["examples"])
+    start = line(fragment, dim(" → " if row["examples"] else ""))
+    return next(flow(map(named, examples), columns, first=start))
 
 
 def decoded(vocabulary: Vocabulary, row: "DecodeRow") -> Iterator[Line]:

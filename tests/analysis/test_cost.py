@@ -1,0 +1,71 @@
+import pytest
+import tiktoken
+
+import inspector
+from inspector.text.languages import LANGUAGES, parallel_text
+from tests.support import real
+
+TEXT = "Zwei Straßen,\nदो सड़कें.\n"
+
+
+def test_a_row_for_each_vocabulary_and_text_then_the_baseline(cli):
+    rows = cli.rows("cost", "-v", "cl100k", "-v", "o200k", "--lang", "en,Hindi")
+    names = ("cl100k_base", "o200k_base", "bytes")
+    assert [(r["vocab"], r["source"]) for r in rows] == [
+        (v, s) for v in names for s in ("en", "hi")
+    ]
+    english, hindi = (
+        len(tiktoken.get_encoding(names[0]).encode(parallel_text(c))) for c in ("en", "hi")
+    )
+    assert (rows[1]["tokens"], rows[1]["premium"]) == (hindi, hindi / english)
+    assert rows[1]["attention"] == pytest.approx((hindi / english) ** 2)
+    assert rows[5]["tokens"] == len(parallel_text("hi").encode())
+
+
+def test_the_built_in_text_is_parallel_and_says_who_wrote_it(cli):
+    assert {"de", "hi", "ta", "ml", "ar", "yo"} <= LANGUAGES.keys()
+    assert {len(parallel_text(code).splitlines()) for code in LANGUAGES} == {30}
+    assert "model-written" in cli.out("cost", "-v", "sample")
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        (TEXT.encode("utf-8-sig"), []),
+        (TEXT.encode("utf-16"), []),
+        (TEXT.replace("\n", "\r\n").encode(), []),
+        (TEXT.encode("gb18030"), ["--encoding", "gb18030"]),
+    ],
+)
+def test_a_saved_file_counts_as_the_clean_one(cli, tmp_path, content, options):
+    (tmp_path / "text").write_bytes(content)
+    row = cli.rows("cost", "text", "-v", "r50k", *options)[0]
+    assert (row["tokens"], row["chars"]) == (
+        inspector.tokenize(real("r50k"), TEXT)["count"],
+        len(TEXT),
+    )
+
+
+def test_line_ends_can_be_kept(cli, tmp_path):
+    (tmp_path / "text").write_bytes(b"a\r\n")
+    assert cli.rows("cost", "text", "-v", "r50k", "--keep-line-ends")[0]["tokens"] == 3
+
+
+def test_another_encoding_is_refused_with_the_option_to_use(cli, tmp_path):
+    (tmp_path / "text").write_bytes("Straße".encode("cp1252"))
+    assert "--encoding" in cli("cost", "text", "-v", "sample").refusal
+
+
+def test_an_empty_file_has_no_premium(cli, tmp_path):
+    (tmp_path / "text").touch()
+    row = cli.rows("cost", "text", "-v", "sample")[0]
+    assert (row["tokens"], row["premium"]) == (0, None)
+    assert "text" in cli.out("cost", "text", "-v", "sample")
+
+
+def test_room_and_price():
+    english, hindi, *_ = inspector.cost(
+        real("r50k"), languages=["en", "hi"], context=1000, reserve=200, price=2
+    )
+    assert (english["fits"], english["room"]) == (True, 800 - english["tokens"])
+    assert (hindi["fits"], hindi["price"]) == (False, hindi["tokens"] * 2 / 1e6)

@@ -1,0 +1,101 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import inspector
+from inspector.analysis.query import completion, parse, quote
+from inspector.analysis.search import matching_rows
+from inspector.core.utf8 import loose
+from tests.support import real, write_ranks
+
+TOKENS = [" the", "the", "The", "http://", "a-b", "中文", "中".encode() + b"\xe6", "ΟΔΟΣ", "a b"]
+
+
+@pytest.fixture(scope="module")
+def small(tmp_path_factory):
+    return inspector.load(write_ranks(tmp_path_factory.mktemp("search") / "v", TOKENS))
+
+
+def test_a_substring_finds_fragments_too():
+    assert len(inspector.search(real("o200k"), "彩票")) == 207
+    kinds = [row["kind"] for row in inspector.search(real("o200k"), "京赛车")]
+    assert (len(kinds), kinds.count("fragment")) == (25, 1)
+
+
+@pytest.mark.parametrize(
+    ("query", "places"),
+    [
+        ("the", [0, 1, 2]),
+        ("The", [2]),
+        ('" the"', [0]),
+        ("␣the", [0]),
+        ('the -" the"', [1, 2]),
+        ("/^[Tt]he$/", [1, 2]),
+        ("http://", [3]),
+        ("a-b", [4]),
+        ("中", [5, 6]),
+        ("script:chinese", [5]),
+        ("中 kind:fragment", [6]),
+        ("len>=4 -script:latin", [7]),
+        ("id:257..258", [1, 2]),
+        ("rank>263", [8]),
+        ("bytes=8", [7]),
+        ("hex:ade6", [5, 6]),
+    ],
+)
+def test_each_term(small, query, places):
+    assert [row["id"] - 256 for row in inspector.search(small, query)] == places
+
+
+@pytest.mark.parametrize(
+    ("query", "remedy"),
+    [
+        ("kind:word", "text, fragment, special, added"),
+        ("script:Hann", "Han"),
+        ("len>=x", "len>=6"),
+        ("id:9..1", "rising"),
+        ("hex:e", "two digits"),
+        ("/(/", "not a regular expression"),
+        ('"open', "not closed"),
+        ("/(a{999}){999}/", "repeats too much"),
+    ],
+)
+def test_a_bad_query_is_refused_with_a_remedy(cli, query, remedy):
+    assert remedy in cli("search", query, "-v", "sample").refusal
+
+
+def test_a_pattern_that_backtracks_ends(tmp_path):
+    vocabulary = inspector.load(write_ranks(tmp_path / "v", ["a" * 60 + "!"]))
+    with pytest.raises(inspector.InspectorError, match="too slow"):
+        inspector.search(vocabulary, "/^(a|aa)+$/")
+
+
+def test_a_negated_term_is_no_option(cli):
+    assert cli.ids("search", "京赛车", "-kind:text") == [4046]
+
+
+@given(st.text(min_size=1, max_size=6))
+def test_quoting_gives_back_any_text(text):
+    (term,) = parse(quote(text)).terms
+    assert (term.key, term.value) == ("text", text.replace("␣", " "))
+
+
+@pytest.mark.parametrize("text", ["ing", "Qu", "é", "İ", "i\u0307", "12", "日本", "на", " ", "()"])
+def test_the_short_cut_for_rare_text_finds_what_a_plain_look_does(text):
+    o200k = real("o200k")
+    fold = str.lower if text == text.lower() else str
+    expected = [row for row, data in enumerate(o200k.data) if text in fold(loose(data))]
+    assert matching_rows(inspector.Audit(o200k), parse(quote(text))) == expected
+
+
+@pytest.mark.parametrize(
+    ("typed", "completed"),
+    [
+        ("scr", "script:"),
+        ("a -script:Dev", "a -script:Devanagari"),
+        ("is:s", "is:suspicious"),
+        ("x", None),
+    ],
+)
+def test_keys_and_values_are_completed(typed, completed):
+    assert completion(typed) == completed

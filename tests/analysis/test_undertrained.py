@@ -1,0 +1,93 @@
+import json
+import sys
+
+import ml_dtypes
+import numpy as np
+import pytest
+from safetensors.numpy import save_file
+
+import inspector
+from tests.support import finished, write_ranks
+
+MAGIKARP = {
+    40241, 30905, 39752, 40240, 30898, 45544, 36173, 30212, 42089, 30897, 30208, 23090, 37574,
+    31573, 14827, 42066, 9364, 39749, 39142, 39714, 40219, 30899, 13150, 5815, 17629, 39655,
+}  # fmt: skip
+PLANTED = {260, 270, 290}
+INPUT, OUTPUT = "model.embed_tokens.weight", "lm_head.weight"
+
+
+@pytest.fixture
+def model(tmp_path):
+    (folder := tmp_path / "model").mkdir()
+    write_ranks(folder / "tokenizer.model", [f"w{n}" for n in range(44)])
+    return folder
+
+
+def matrix(seed=0, rows=320):
+    """With 20 rows of padding."""
+    return np.random.default_rng(seed).normal(size=(rows, 16)).astype(np.float32)
+
+
+def lowest(model, **options):
+    return {row["id"] for row in inspector.undertrained(inspector.load(model), n=3, **options)}
+
+
+def test_gpt2_s_are_magikarp_s():
+    outcome = finished("undertrained", "-v", "openai-community/gpt2", "-n", 26, "--format", "json")
+    rows = json.loads(outcome.out)["rows"]
+    assert {row["id"] for row in rows} == MAGIKARP
+    assert (rows[0]["id"], rows[0]["score"]) == (40241, pytest.approx(0.00144, abs=1e-4))
+    assert "cosine distance" in outcome.err
+    assert "does not verify" in outcome.err
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float16, ml_dtypes.bfloat16])
+def test_tied_rows_near_the_unused_ones_come_first(model, dtype):
+    weights = matrix()
+    weights[[0xC0, 0xC1, *range(0xF5, 0x100), *PLANTED]] = weights[0]
+    save_file({INPUT: weights.astype(dtype)}, model / "model.safetensors")
+    assert lowest(model) == PLANTED
+
+
+def test_untied_shards_are_scored_by_the_input_norm_and_no_other_shard_is_needed(model):
+    weights = matrix()
+    weights[list(PLANTED)] *= 0.01
+    save_file({INPUT: weights}, model / "1.safetensors")
+    save_file({OUTPUT: matrix(1)}, model / "3.safetensors")
+    homes = {INPUT: "1.safetensors", "layer.weight": "2.safetensors", OUTPUT: "3.safetensors"}
+    (model / "model.safetensors.index.json").write_text(json.dumps({"weight_map": homes}))
+    assert lowest(model) == PLANTED
+
+
+def test_with_no_known_unused_tokens_the_user_names_some(cli, tmp_path):
+    (tmp_path / "vocab.txt").write_text("[UNK]\n##s\naa\nbb\ncc\n")
+    weights = matrix(rows=5)
+    weights[4] = weights[2]
+    save_file({INPUT: weights}, tmp_path / "model.safetensors")
+    assert "--unused" in cli("undertrained", "-v", "vocab.txt").refusal
+    assert cli.ids("undertrained", "-v", "vocab.txt", "--unused", 2) == [4, 3]
+
+
+@pytest.mark.parametrize(
+    ("weights", "cause"),
+    [
+        (matrix().astype(np.int8), "quantized"),
+        (matrix(rows=280), "does not fit"),
+        (matrix(rows=5000), "does not fit"),
+        (matrix() * np.nan, "NaN"),
+    ],
+)
+def test_unusable_weights_are_refused(cli, model, weights, cause):
+    save_file({INPUT: weights}, model / "model.safetensors")
+    assert cause in cli("undertrained", "-v", model).refusal
+
+
+def test_a_pickle_is_never_opened(cli, model):
+    (model / "pytorch_model.bin").write_bytes(b"\x80\x02}.")
+    assert "pickle" in cli("undertrained", "-v", model).refusal
+
+
+def test_without_the_extra_it_says_how_to_install_it(cli, model, monkeypatch):
+    monkeypatch.setitem(sys.modules, "ml_dtypes", None)
+    assert "[weights]" in cli("undertrained", "-v", model).refusal

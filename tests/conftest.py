@@ -1,0 +1,63 @@
+import json
+import os
+
+import pytest
+from hypothesis import settings
+
+from inspector.cli.main import run
+from tests import vocabs
+from tests.support import Outcome
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+_SETTINGS = ("INSPECTOR_VOCAB", "INSPECTOR_OFFLINE", "NO_COLOR", "FORCE_COLOR")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _vocabularies(tmp_path_factory):
+    """A vocabulary that can't be fetched fails the tests: none is ever skipped."""
+    vocabs.fetch()
+    run_folder = tmp_path_factory.getbasetemp()
+    shared = run_folder.parent if "PYTEST_XDIST_WORKER" in os.environ else run_folder
+    os.environ.update(vocabs.NO_OPENAI, INSPECTOR_CACHE_DIR=str(shared / "cache"), COLUMNS="80")
+    os.environ["INSPECTOR_DATA_DIR"] = str(run_folder / "data")
+    for name in _SETTINGS:
+        os.environ.pop(name, None)
+
+
+@pytest.fixture(autouse=True)
+def _own_folders(tmp_path, monkeypatch):
+    monkeypatch.setenv("INSPECTOR_DATA_DIR", str(tmp_path / "data"))
+    monkeypatch.chdir(tmp_path)
+
+
+class Cli:
+    """Runs a command in this process."""
+
+    def __init__(self, capture):
+        self._capture = capture
+
+    def __call__(self, *arguments):
+        try:
+            code = run(list(map(str, arguments)))
+        except SystemExit as stop:
+            code = stop.code
+        out, err = self._capture.readouterr()
+        return Outcome(code, out.decode(), err.decode())
+
+    def out(self, *arguments):
+        outcome = self(*arguments)
+        assert outcome.code == 0, outcome.err
+        return outcome.out
+
+    def rows(self, *arguments):
+        return json.loads(self.out(*arguments, "--format", "json"))["rows"]
+
+    def ids(self, *arguments):
+        return [row["id"] for row in self.rows(*arguments)]
+
+
+@pytest.fixture
+def cli(capsysbinary):
+    return Cli(capsysbinary)

@@ -1,0 +1,48 @@
+import re
+
+import pytest
+
+import inspector
+from tests.support import real
+
+EXPLICIT = 185118
+
+
+@pytest.fixture(scope="module")
+def secrets():
+    """The text and the hex of each explicit Chinese token."""
+    rows = inspector.suspicious(real("o200k"), level="possible", category="adult", script="Han")
+    words = [form for row in rows if row["text"] for form in (row["text"].strip(), row["hex"])]
+    return re.compile("|".join(map(re.escape, words)))
+
+
+@pytest.mark.parametrize("output", ["table", "json"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "longest --script Han --flags -n 300",
+        "suspicious --level possible",
+        "suspicious --level possible --families",
+        "search script:Han len>=4",
+        f"show {EXPLICIT}",
+        "show 51431",
+        f"decode {EXPLICIT}",
+        f"review {EXPLICIT} --confirm",
+        "tokenize _日本毛片免费视频观看 --trace",
+    ],
+)
+def test_no_explicit_token_shows_through_the_mask(cli, secrets, command, output):
+    arguments = (*command.split(), "--format", output)
+    assert secrets.findall(cli.out(*arguments, "--mask")) == []
+    assert secrets.search(cli.out(*arguments))
+
+
+def test_a_masked_row_keeps_its_ids_and_category(cli):
+    (row,) = cli.rows("show", EXPLICIT, "--mask")
+    assert (row["text"], row["display"], row["hex"], row["gloss"]) == ("", "", "", [])
+    assert (row["id"], row["left"], row["right"], row["category"]) == (
+        EXPLICIT,
+        51431,
+        125694,
+        "adult",
+    )

@@ -1,0 +1,45 @@
+from hypothesis import given
+from hypothesis import strategies as st
+from tiktoken._educational import bpe_encode
+
+import inspector
+from inspector.core.merges import RankedMerges
+from tests.support import CASES, path_of, real
+
+
+def test_o200k_s_parents():
+    assert real("o200k")[185118].parent_ids == (51431, 125694)
+    assert real("o200k")[4046].parent_ids == (3302, 3752)
+
+
+def test_parents_recovered_from_r50k_are_gpt2_s_published_merges():
+    r50k, gpt2 = real("r50k"), real("gpt2")
+    assert (r50k.parents_origin, gpt2.parents_origin) == ("recovered", "published")
+    assert [t.parent_ids for t in r50k] == [t.parent_ids for t in gpt2]
+    assert sum(token.parent_ids is not None for token in gpt2) == len(gpt2.merges) == 50_000
+    assert (len(gpt2), gpt2[256].rank, r50k[256].rank) == (256 + 50_000 + 1, 0, 256)
+
+
+def test_llama3_has_678_tokens_with_no_parents():
+    merged = (t for t in real("llama3") if len(t.data) > 1 and t.kind != "special")
+    assert sum(token.parent_ids is None for token in merged) == 678
+
+
+def test_a_token_that_no_merge_builds_has_no_parents():
+    assert inspector.load(CASES / "orphan.tiktoken")[4].parents is None
+
+
+def test_a_few_tokens_get_the_same_parents_without_the_whole_index():
+    rows = range(300, 128_000, 701)
+    few = inspector.load(path_of("llama3")).tokens_at(rows)
+    assert [t.parent_ids for t in few] == [real("llama3").at(row).parent_ids for row in rows]
+    assert "place_of" not in vars(few[0].vocabulary.merges)
+
+
+@given(st.lists(st.text("ab", min_size=2, max_size=6).map(str.encode), unique=True, max_size=25))
+def test_recovered_parents_are_what_tiktoken_makes_of_lower_ranks(merged):
+    data = [b"a", b"b", *merged]
+    merges = RankedMerges(range(len(data)), data, first_id=0)
+    for rank, token in enumerate(merged, 2):
+        ids = bpe_encode({d: r for r, d in enumerate(data[:rank])}, token, visualise=None)
+        assert merges.parents(rank, token) == (tuple(ids) if len(ids) == 2 else None)

@@ -1,0 +1,52 @@
+"""A damaged file gives a vocabulary that works, or an InspectorError. FUZZ_RUNS makes it longer."""
+
+import json
+import os
+import random
+
+import pytest
+
+import inspector
+from tests.loaders.samples import FORMATS, all_samples
+
+RUNS = int(os.environ.get("FUZZ_RUNS", 150))
+STRANGERS = (None, True, -1, 2**40, 1.5, "", "a b c", "\ud800", [], [[]], {}, {"type": 3})
+
+
+def with_damaged_bytes(chance, sound):
+    data = bytearray(sound)
+    for _ in range(chance.choice((1, 1, 2, 8))):
+        at = chance.randrange(min(len(data), chance.choice((64, 10**9))) + 1)
+        other = chance.randrange(len(sound))
+        patch = chance.choice(
+            (b"", chance.randbytes(1), b"\xff" * 4, b"\n", sound[other : other + 20])
+        )
+        data[at : at + chance.choice((0, 1, 1, 4, 30, 10**9))] = patch
+    return bytes(data)
+
+
+def with_a_strange_value(chance, sound):
+    node = document = json.loads(sound)
+    while True:
+        key = chance.choice(list(node) if isinstance(node, dict) else range(len(node)))
+        if not (isinstance(node[key], dict | list) and node[key] and chance.random() < 0.8):
+            node[key] = chance.choice(STRANGERS)
+            return json.dumps(document).encode()
+        node = node[key]
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_damage_never_ends_in_a_traceback(tmp_path, name):
+    chance, sound, refusals = random.Random(name), all_samples()[name], []
+    for run in range(RUNS):
+        damage = with_a_strange_value if run % 2 and sound[:1] == b"{" else with_damaged_bytes
+        (path := tmp_path / "file").write_bytes(damage(chance, sound))
+        try:
+            vocabulary = inspector.load(path)
+            assert inspector.info(vocabulary)["ordinary"] <= len(inspector.search(vocabulary))
+            if run % 5 < 2:
+                inspector.tokenize(vocabulary, "the cat, 猫", trace=True)
+        except inspector.InspectorError as error:
+            refusals.append(str(error))
+    assert refusals
+    assert not any("\n" in message for message in refusals)

@@ -1,0 +1,56 @@
+import os
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from tests.support import path_of
+from tests.vocabs import CLOSED_PORT
+
+
+class Mirror(BaseHTTPRequestHandler):
+    """OpenAI's `encodings/` folder, with the fault that the server's `mood` names."""
+
+    def do_GET(self):
+        mood, content = self.server.mood, path_of(self.path.lstrip("/")).read_bytes()
+        self.server.requests += 1
+        if mood == "absent":
+            return self.send_error(404)
+        self.send_response(200)
+        self.send_header("Content-Length", str(len(content)))
+        self.end_headers()
+        if mood == "wrong":
+            content = content.replace(b"IQ== 0", b"Ig== 0")
+        self.wfile.write(content[:1000])
+        time.sleep({"slow": 0.6, "silent": 2}.get(mood, 0))
+        if mood not in ("cut", "silent"):
+            self.wfile.write(content[1000:])
+        return None
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def new_machine(tmp_path, monkeypatch):
+    """Empty caches. The hub's settings are read at import, so they hold for new processes only."""
+    for name in ("TIKTOKEN_CACHE_DIR", "INSPECTOR_CACHE_DIR", "HF_HUB_CACHE"):
+        monkeypatch.setenv(name, str(tmp_path / name))
+    return tmp_path / "INSPECTOR_CACHE_DIR"
+
+
+@pytest.fixture
+def no_hub(new_machine):
+    return os.environ | {"HF_ENDPOINT": CLOSED_PORT}
+
+
+@pytest.fixture
+def mirror(new_machine, monkeypatch):
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Mirror)
+    server.mood, server.requests = "sound", 0
+    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    monkeypatch.setenv("INSPECTOR_OPENAI_URL", f"http://127.0.0.1:{server.server_port}")
+    yield server
+    server.shutdown()
+    server.server_close()

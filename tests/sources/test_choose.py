@@ -1,0 +1,93 @@
+import json
+import os
+
+import pytest
+
+from tests.support import CASES, finished, path_of
+
+
+def used(outcome):
+    return json.loads(outcome.out)["vocabularies"][0]["name"]
+
+
+def test_the_default_falls_back_on_the_hub_and_says_why(new_machine):
+    outcome = finished("longest", "--script", "Han", "--format", "json")
+    if used(outcome) == "o200k_base":  # where the hub serves OpenAI's own repository
+        assert "taken from openai/gpt-oss-20b" in outcome.err
+    else:
+        assert "Using xlm-roberta-base instead: o200k_base is not cached" in outcome.err
+        assert "INSPECTOR_OPENAI_URL" in outcome.err
+
+
+def test_with_no_hub_the_sample_is_used_and_the_failure_remembered_for_an_hour(mirror, new_machine):
+    mirror.mood = "absent"
+    settings = os.environ | {"HF_ENDPOINT": "http://127.0.0.1:9"}
+    for _ in range(2):
+        outcome = finished("info", "--format", "json", env=settings)
+        assert (used(outcome), mirror.requests) == ("sample", 1)
+        assert "Using sample instead" in outcome.err
+    mirror.mood = "sound"
+    os.utime(new_machine / "failed" / "o200k_base", (0, 0))
+    assert used(finished("info", "--format", "json", env=settings)) == "o200k_base"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "info -v o200k",
+        "review 5 --confirm",
+        "suspicious --fail-at 1",
+        "defects --fail-at 1",
+        "search --format ids",
+        "suspicious --format logit-bias",
+        "search -o ban.ids",
+    ],
+)
+def test_nothing_is_swapped_where_wrong_ids_would_do_harm(new_machine, command):
+    assert "o200k_base is not cached" in finished(*command.split(), "--offline").refusal
+
+
+def test_the_environment_names_the_default(cli, monkeypatch):
+    monkeypatch.setenv("INSPECTOR_VOCAB", "cl100k")
+    assert cli.rows("info")[0]["vocab"] == "cl100k_base"
+    monkeypatch.setenv("INSPECTOR_VOCAB", "missing.json")
+    assert "no file or folder missing.json" in cli("info").refusal
+
+
+def test_a_hub_id_does_the_main_job_and_fetches_one_file(new_machine, tmp_path):
+    command = (
+        "longest",
+        "--script",
+        "Han",
+        "-v",
+        "FacebookAI/xlm-roberta-base",
+        "--format",
+        "jsonl",
+    )
+    online = finished(*command)
+    assert "Read tokenizer.json of FacebookAI/xlm-roberta-base" in online.err
+    assert json.loads(online.out.splitlines()[0])["length"] >= 10
+    assert [p.name for p in tmp_path.glob("HF_HUB_CACHE/*/snapshots/*/*")] == ["tokenizer.json"]
+    assert finished(*command, "--offline").out == online.out
+
+
+def test_an_unreachable_hub_gets_one_line(no_hub):
+    assert "can't be had from the hub" in finished("info", "-v", "org/name", env=no_hub).refusal
+
+
+@pytest.mark.parametrize(
+    ("file", "name"), [("gpt2/merges.txt", "r50k_base"), ("gguf/ggml-vocab-qwen2.gguf", "qwen")]
+)
+def test_a_filed_copy_makes_its_name_work_offline(new_machine, file, name):
+    def cached():
+        rows = json.loads(finished("vocabs", "--format", "json").out)["rows"]
+        return next(row["cached"] for row in rows if row["vocab"] == name)
+
+    assert not cached()
+    assert name in finished("vocabs", "add", path_of(file)).err
+    assert cached()
+    assert used(finished("info", "-v", name, "--offline", "--format", "json")) == name
+
+
+def test_an_unknown_file_is_not_filed(cli):
+    assert "no known vocabulary" in cli("vocabs", "add", CASES / "gap.tiktoken").refusal

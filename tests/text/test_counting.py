@@ -1,0 +1,23 @@
+from collections import Counter
+
+import pytest
+
+from inspector.text.counting import TokenCounter
+from inspector.text.encoders import encoder_for
+from inspector.text.languages import parallel_text
+from tests.support import real
+
+PROSE = "".join(map(parallel_text, ("en", "zh", "hi", "th")))
+RUNS = " " * 3000 + "1234567" * 700 + "ab" * 900
+
+
+@pytest.mark.parametrize("name", ["cl100k", "gpt2", "mistral", "t5", "bert-chinese"])
+@pytest.mark.parametrize("size", [701, 4099])
+def test_counting_in_blocks_is_exact(name, size):
+    encode = encoder_for(real(name)).encode
+    # In an endless word, the rounding of scores picks a Unigram split, even in one piece.
+    text = PROSE if name == "t5" else PROSE + RUNS
+    counter = TokenCounter(encode)
+    for start in range(0, len(text), size):
+        counter.add(text[start : start + size])
+    assert counter.counts == Counter(encode(text))

@@ -1,0 +1,116 @@
+import json
+
+import inspector
+from tests.support import AWKWARD
+
+SAMPLE = inspector.load("sample")
+
+
+def test_a_verdict_and_its_note_are_there_after_a_restart(play, cli):
+    async def review(ui):
+        await ui.press("c", "n")
+        await ui.type("[b]checked")
+        await ui.press("enter")
+
+    async def return_later(ui):
+        assert "✓" in ui.lines[4]
+        assert "confirmed: [b]checked" in ui.text
+
+    play(review, query="id:4046")
+    play(return_later, query="verdict:confirmed", size=(100, 60))
+    assert [(row["id"], row["note"]) for row in cli.rows("review")] == [(4046, "[b]checked")]
+
+
+def test_a_family_is_dismissed_and_brought_back(play, cli):
+    largest = inspector.families(SAMPLE)[0]
+
+    async def script(ui):
+        await ui.press("3", "x")
+        assert list(inspector.Audit(SAMPLE).marks) == largest["ids"]
+        assert (
+            not ui.lines[4]
+            .lstrip("▎ ")
+            .startswith(f"{largest['count']} ██████  gambling         {largest['family']} ")
+        )
+        await ui.press("u")
+        assert inspector.Audit(SAMPLE).marks == {}
+        await ui.press("g", "enter")
+        assert f"{largest['count']} of " in ui.lines[2]
+
+    play(script, SAMPLE)
+
+
+def test_a_verdict_that_cannot_be_saved_is_a_message(play, tmp_path):
+    async def script(ui):
+        (tmp_path / "data").mkdir()
+        (tmp_path / "data/review.json").write_text("{")
+        await ui.press("c")
+        assert "damaged" in ui.text
+
+    play(script, SAMPLE)
+
+
+def test_an_export_asks_before_it_overwrites(play, tmp_path):
+    (path := tmp_path / "sample-tokens.json").write_text("mine")
+
+    async def script(ui):
+        await ui.press("e", "tab", "enter")
+        assert "exists" in ui.text
+        await ui.press("n")
+        assert path.read_text() == "mine"
+        await ui.press("enter", "y", "r", "enter")
+
+    play(script, SAMPLE, query="id:97..98")
+    assert [row["text"] for row in json.loads(path.read_text())["rows"]] == ["a", "b"]
+    assert SAMPLE.digest in (tmp_path / "sample-audit.html").read_text(encoding="utf-8")
+
+
+def test_a_token_its_id_and_its_hex_are_copied(play):
+    async def script(ui):
+        for key, copied in (("y", "a"), ("i", "97"), ("Y", "61")):
+            await ui.press(key)
+            assert ui.app.clipboard == copied
+
+    play(script, SAMPLE, query="id:97")
+
+
+def test_the_mask_hides_a_token_in_the_list_the_detail_and_the_filter(play):
+    async def script(ui):
+        assert "毛片" not in ui.text
+        await ui.press("f")
+        assert "family:#185118" in ui.text
+        assert "毛片" not in ui.text
+        await ui.press("b", "m")
+        assert "毛片" in ui.lines[4]
+
+    play(script, query="id:185118", mask=True, size=(100, 50))
+
+
+def test_another_vocabulary_opens_and_a_failure_keeps_the_old_one(play):
+    async def script(ui):
+        await ui.press("o")
+        await ui.type("[/]o200")
+        await ui.press("enter")
+        assert "no file or folder" in ui.text
+        assert "sample" in ui.lines[0]
+        await ui.press("o")
+        await ui.type("cl100")
+        await ui.press("down", "enter")
+        assert "cl100k_base" in ui.lines[0]
+        assert "100,261 tokens" in ui.text
+
+    play(script, SAMPLE, size=(120, 30))
+
+
+def test_help_tries_a_query_and_the_palette_runs_a_command(play):
+    async def script(ui):
+        await ui.press("question_mark", "c", "down", "enter")
+        assert '" the"' in ui.lines[2]
+        assert not ui.app.bench.session.audit.marks
+        await ui.press("ctrl+p")
+        await ui.type("light")
+        await ui.pilot.pause(0.5)
+        await ui.press("enter")
+        assert not ui.app.current_theme.dark
+
+    play(script, inspector.load(AWKWARD))
