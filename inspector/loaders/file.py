@@ -61,10 +61,15 @@ class File:
     @cached_property
     def first_lines(self) -> list[str]:
         """The whole lines in `head` that are not blank."""
-        lines = self.head_text.split("\n")
+        lines = self.head_text.split(self.line_end)
         if len(self.head) == _HEAD and len(lines) > 1:
             lines.pop()
         return [line.removesuffix("\r") for line in lines if line.strip(" \t\r")]
+
+    @property
+    def line_end(self) -> str:
+        """A lone carriage return may be a token, unless the file has no other line ends."""
+        return "\r" if "\n" not in self.head_text.rstrip() else "\n"
 
     def check_size(self) -> None:
         with self.open() as stream:
@@ -86,10 +91,10 @@ class File:
         return _decode(data, encoding).encode()
 
     def lines(self) -> list[str]:
-        """Split at line feeds alone: U+2028 and its like are tokens."""
+        """Split at line ends alone: U+2028 and its like are tokens."""
         data = self.utf8().rstrip(b"\r\n")
-        limits.check_count(data.count(b"\n") + 1)
-        lines = _decode(data, "utf-8").replace("\r\n", "\n").split("\n")
+        limits.check_count(data.count(self.line_end.encode()) + 1)
+        lines = _decode(data, "utf-8").replace("\r\n", "\n").split(self.line_end)
         while lines and not lines[-1].strip(" \t"):
             lines.pop()
         return lines
@@ -112,7 +117,9 @@ class File:
             raise too_deep() from error
         except json.JSONDecodeError as error:
             place = f"line {error.lineno}, column {error.colno}"
-            if error.msg.startswith("Unterminated") or not text[error.pos + 8 :].strip():
+            if error.msg.startswith("Unterminated") or re.fullmatch(
+                r"[^]}]{0,8}\s*", text[error.pos :]
+            ):
                 raise CutOffError(f"its JSON breaks off at {place}") from error
             raise limits.damaged(f"its JSON is invalid at {place}") from error
         except ValueError as error:

@@ -9,7 +9,7 @@ from inspector.loaders import limits, sentencepiece
 from inspector.loaders.file import File
 from inspector.loaders.sentencepiece import BYTE, CONTROL, NORMAL, UNKNOWN, USER_DEFINED
 
-_LINE = re.compile(r"(.+)\t(-?\d{1,30}(?:\.\d+)?(?:[eE][-+]?\d\d?)?)", re.DOTALL)
+_LINE = re.compile(r"(.+)\t(-?\d{1,30}(?:\.\d+)?(?:[eE][-+]?\d\d?)?) *", re.DOTALL)
 _BYTES = frozenset(map(byte_piece, range(256)))
 _CONTROL = re.compile(r"<.+>|\[.+\]")
 

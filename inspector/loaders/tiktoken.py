@@ -22,13 +22,13 @@ _UNPADDED = (ascii_letters + digits + "+/ \r\n").encode()
 
 
 def sniff(file: File) -> bool:
-    lines = [line for text in file.first_lines[:20] for line in text.split("\r") if line]
+    lines = file.first_lines[:20]
     return bool(lines) and 2 * sum(bool(_LINE.fullmatch(line)) for line in lines) >= len(lines)
 
 
 def load(file: File) -> Vocabulary:
     content = file.utf8()
-    limits.check_count(content.rstrip().count(b"\n") + 1)
+    limits.check_count(content.rstrip().count(file.line_end.encode()) + 1)
     return _vocabulary(*_read_tidy(content) or _read_any(content))
 
 

@@ -143,8 +143,7 @@ class InspectorApp(App[None]):
     @property
     def _selected_ids(self) -> list[int]:
         listing = self.bench.listing
-        settled = self.bench.browser.settled
-        return listing.ids(self.bench.browser.rows.cursor) if listing and settled else []
+        return listing.ids(self.bench.browser.rows.cursor) if listing else []
 
     def _mark(self, ids: list[int], verb: str, edit: Callable[[Mark], Mark]) -> None:
         if ids:

@@ -50,11 +50,6 @@ class Browser(Vertical):
         yield from (self._heading, self.rows, self.detail)
 
     @property
-    def settled(self) -> bool:
-        """Whether the list on the screen is the last that was asked for."""
-        return not self._jobs.is_running("list")
-
-    @property
     def place(self) -> Place:
         """With the selection as it is now."""
         listing, cursor = self.rows.listing, self.rows.cursor

@@ -84,9 +84,6 @@ class Jobs:
 
         self._app.run_worker(cast(Any, run), task, group)
 
-    def is_running(self, group: str) -> bool:
-        return group in self._newest
-
     async def allow_a_moment(self, group: str) -> None:
         """Wait for a job that has only just begun. Most end at once."""
         while (job := self._newest.get(group)) and time.monotonic() - job.started < _MOMENT:

@@ -25,7 +25,6 @@ def secrets():
         "suspicious --level possible --families",
         "search script:Han len>=4",
         f"show {EXPLICIT}",
-        "show 51431",
         f"decode {EXPLICIT}",
         f"review {EXPLICIT} --confirm",
         "tokenize _日本毛片免费视频观看 --trace",
@@ -35,6 +34,11 @@ def test_no_explicit_token_shows_through_the_mask(cli, secrets, command, output)
     arguments = (*command.split(), "--format", output)
     assert secrets.findall(cli.out(*arguments, "--mask")) == []
     assert secrets.search(cli.out(*arguments))
+
+
+def test_a_clean_token_s_explicit_children_are_masked(cli, secrets):
+    assert f"{EXPLICIT} ▒▒▒▒" in (out := cli.out("show", 51431, "--mask"))
+    assert secrets.findall(out) == []
 
 
 def test_a_masked_row_keeps_its_ids_and_category(cli):

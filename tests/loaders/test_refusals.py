@@ -14,6 +14,7 @@ IMPOSTORS = {
     "weights": struct.pack("<Q", 2) + b"{}",
     "empty": b"\xef\xbb\xbf\r\n",
     "byte order mark": "IQ== 0\nIg== 1\n".encode("utf-16-le"),
+    "JSON is invalid": b'{"a": 0, "b": 1,}',
     "line 2": b"YQ== 0\nYg==Yw== 1\nYw== 2\n",
     "line 3": b"YQ== 0\nYg== 1\nYw!== 2\n",
 }

@@ -13,6 +13,7 @@ from tests.support import CASES, finished
 WAYS = {
     "byte order mark": lambda data: b"\xef\xbb\xbf" + data,
     "CRLF": lambda data: data.replace(b"\n", b"\r\n"),
+    "CR": lambda data: data.replace(b"\n", b"\r"),
     "UTF-16 LE": lambda data: ("\ufeff" + data.decode().replace("\n", "\r\n")).encode("utf-16-le"),
     "UTF-16 BE": lambda data: ("\ufeff" + data.decode()).encode("utf-16-be"),
     "gzip": gzip.compress,
