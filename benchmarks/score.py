@@ -65,16 +65,17 @@ def scores() -> Iterator[Score]:
     yield Score("Qwen and Llama 3 Han, contaminated", *positives, least=0.6)
 
 
-def main() -> None:
-    vocabs.fetch()
-    print("| Tokens | Level | Flagged | Target |\n|---|---|--:|---|")
-    for score in (results := list(scores())):
-        target = f"≥ {score.least:.0%}" if score.most is None else f"≤ {score.most}"
+def table() -> str:
+    lines = ["| Tokens | Level | Flagged | Target |", "|---|---|--:|---|"]
+    for score in scores():
         flagged = f"{score.flagged} of {score.of} ({score.flagged / score.of:.0%})"
+        target = f"≥ {score.least:.0%}" if score.most is None else f"≤ {score.most}"
         target += "" if score.met else " MISSED"
-        print(f"| {score.what} | `{score.level}` | {flagged} | {target} |")
-    sys.exit(not all(score.met for score in results))
+        lines.append(f"| {score.what} | `{score.level}` | {flagged} | {target} |")
+    return "\n".join(lines)
 
 
 if __name__ == "__main__":
-    main()
+    vocabs.fetch()
+    print(table())
+    sys.exit(not all(score.met for score in scores()))

@@ -1,5 +1,6 @@
 import json
 import os
+from contextlib import suppress
 
 import pytest
 from hypothesis import settings
@@ -21,6 +22,10 @@ def _vocabularies(tmp_path_factory):
     run_folder = tmp_path_factory.getbasetemp()
     shared = run_folder.parent if "PYTEST_XDIST_WORKER" in os.environ else run_folder
     os.environ.update(vocabs.NO_OPENAI, INSPECTOR_CACHE_DIR=str(shared / "cache"), COLUMNS="80")
+    for folder in (vocabs.FOLDER / "parts", shared / "cache"):
+        folder.mkdir(exist_ok=True)
+    with suppress(FileExistsError):  # GPT-2's embeddings are too large to fetch for every run
+        (shared / "cache" / "parts").symlink_to(vocabs.FOLDER / "parts")
     os.environ["INSPECTOR_DATA_DIR"] = str(run_folder / "data")
     for name in _SETTINGS:
         os.environ.pop(name, None)

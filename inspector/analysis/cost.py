@@ -1,7 +1,7 @@
 """What texts cost in tokens, and how much more than the first of them."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypedDict
@@ -12,7 +12,7 @@ from inspector.core.scripts import script_of
 from inspector.core.textfile import read_blocks
 from inspector.core.vocabulary import Vocabulary
 from inspector.text.counting import TokenCounter
-from inspector.text.encoders import encoder_for
+from inspector.text.encoders import check_text, encoder_for
 from inspector.text.languages import LANGUAGES, parallel_text, parse_language
 from inspector.text.words import UNSPACED
 
@@ -77,6 +77,8 @@ def cost(
     files: Iterable[str | os.PathLike[str]] = (),
     *,
     languages: Iterable[str] = (),
+    texts: Mapping[str, str] | None = None,
+    baseline: bool = True,
     context: int | None = None,
     reserve: int = 0,
     price: float | None = None,
@@ -86,32 +88,33 @@ def cost(
 ) -> list[CostRow]:
     """A row for each vocabulary and text, and then those of the raw-bytes baseline.
 
-    The texts are the files and then the built-in sentences of `languages`, or with neither, of
-    every language. The first is the reference for `premium`. `price` is for a million tokens.
+    The files come first, then the named `texts`, then the built-in sentences of `languages`; with
+    none of them, those of every language. The first is the reference for `premium`. `price` is for
+    a million tokens.
     """
     vocabularies = [vocabularies] if isinstance(vocabularies, Vocabulary) else vocabularies
     if reserve and (context is None or reserve > context):
         raise InspectorError(
             "The reserve is a part of the context. Give a --context that holds it."
         )
-    codes = list(
-        map(parse_language, languages.split(",") if isinstance(languages, str) else languages)
-    )
-    texts: list[tuple[_Measured, Iterable[str]]] = [
-        (
-            _Measured(os.fspath(file), None),
-            read_blocks(Path(file), encoding, keep_line_ends=keep_line_ends),
-        )
-        for file in ([files] if isinstance(files, str) else files)
-    ]
-    for code in codes or (() if texts else LANGUAGES):
-        texts.append((_Measured(code, LANGUAGES[code]), [parallel_text(code)]))
-    counts = [_count(vocabularies, text, blocks, progress) for text, blocks in texts]
+    asked = languages.split(",") if isinstance(languages, str) else languages
+    codes = list(map(parse_language, asked))
+    sources: list[tuple[_Measured, Iterable[str]]] = []
+    for file in [files] if isinstance(files, str | os.PathLike) else files:
+        blocks = read_blocks(Path(file), encoding, keep_line_ends=keep_line_ends)
+        sources.append((_Measured(os.fspath(file), None), blocks))
+    for name, own in (texts or {}).items():
+        check_text(own)
+        sources.append((_Measured(name, None), filter(None, [own])))
+    for code in codes or (() if sources else LANGUAGES):
+        sources.append((_Measured(code, LANGUAGES[code]), [parallel_text(code)]))
+    counts = [_count(vocabularies, text, blocks, progress) for text, blocks in sources]
     room = None if context is None else context - reserve
+    names = [vocabulary.name for vocabulary in vocabularies] + [BASELINE] * baseline
     return [
         _row(name, text, count[place], counts[0][place].tokens, room, price)
-        for place, name in enumerate([*(vocabulary.name for vocabulary in vocabularies), BASELINE])
-        for (text, _), count in zip(texts, counts, strict=True)
+        for place, name in enumerate(names)
+        for (text, _), count in zip(sources, counts, strict=True)
     ]
 
 

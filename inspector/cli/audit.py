@@ -1,19 +1,15 @@
-"""Commands that look for faults: `suspicious`, `review`, `defects`, `undertrained`, `report`."""
+"""The rest of an audit: `defects`, `undertrained` and `report`."""
 
 from collections.abc import Sequence
-from itertools import chain
 from pathlib import Path
 
 import click
 
 from inspector.analysis import defects as checks
-from inspector.analysis import suspicious as found
 from inspector.analysis import undertrained as embeddings
 from inspector.cli import options
 from inspector.cli.ids import parse_ids
 from inspector.cli.request import Request
-from inspector.contamination.findings import CATEGORIES, DETECTOR_VERSION, LEVELS, Level
-from inspector.contamination.review import Mark, Verdict
 from inspector.core.errors import InspectorError
 from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import count
@@ -26,125 +22,6 @@ _weights = click.option(
 _unused = click.option(
     "--unused", metavar="IDS", default="", help="Ids never trained, as in 5,177-187."
 )
-
-
-@options.command(
-    "suspicious --families",
-    "suspicious --category gambling --script Han -o gambling.csv",
-    "suspicious -v tokenizer.json --fail-at 1",
-)
-@click.option(
-    "--level", type=options.Choice(LEVELS), default="likely", help="possible includes likely."
-)
-@click.option(
-    "--category",
-    "categories",
-    type=options.Choice(CATEGORIES),
-    multiple=True,
-    metavar="CATEGORY",
-    help=f"{', '.join(CATEGORIES)}.",
-)
-@options.script()
-@click.option("--families", is_flag=True, help="Group the findings under their stems.")
-@options.fail_at()
-@options.vocab()
-@options.findings()
-@options.output(tokens=True)
-def suspicious(
-    request: Request,
-    level: Level,
-    categories: Sequence[str],
-    script: str | None,
-    families: bool,
-    fail_at: int | None,
-) -> None:
-    """Find tokens that betray spam in the training text."""
-    vocabulary = request.vocabulary(exact=fail_at is not None)
-    audit, view, columns = request.audit(vocabulary), request.view(vocabulary), request.columns
-    chosen = found.select(audit, level, categories, script)
-    groups = found.group(chosen)
-    summary = findings.summary(vocabulary, chosen, level)
-    about = {"detector": {"version": DETECTOR_VERSION, "level": level, "findings": len(chosen)}}
-    if families:
-        grouped = [
-            found.family_row(group, request.mask) for group in request.first(groups, 0, "families")
-        ]
-    else:
-        shown = [view.row_of(finding.id) for finding in request.first(chosen, 0, "findings")]
-        rows = [found.finding_row(audit, token) for token in view.tokens_at(shown)]
-    hints = ["--families groups them."] if len(groups) < len(chosen) and not families else []
-    hints += [
-        "--level possible adds weaker evidence." if level == "likely" else "A ? marks `possible`."
-    ]
-    tally = f"{count(len(chosen), 'finding')} in {count(len(groups), 'family', 'families')}."
-    request.footnote(" ".join([tally, *hints]))
-    request.footnote(found.CAVEAT)
-    if families:
-        request.emit(
-            [vocabulary],
-            grouped,
-            found.FamilyRow,
-            lambda: chain(summary, findings.families(grouped, columns)),
-            **about,
-        )
-    else:
-        request.emit(
-            [vocabulary],
-            rows,
-            found.FindingRow,
-            lambda: chain(summary, findings.findings(view, rows, columns)),
-            **about,
-        )
-    request.gate(len(chosen), fail_at, count(len(chosen), "finding"))
-
-
-@options.command("review 181081 185118 --confirm --note 'checked'", "review 4046 --clear", "review")
-@click.argument("ids", metavar="[ID]...", nargs=-1)
-@click.option("--confirm", is_flag=True, help="The tokens join the list of findings.")
-@click.option("--dismiss", is_flag=True, help="The tokens leave it.")
-@click.option("--clear", is_flag=True, help="Forget the verdict and the note.")
-@click.option("--note", metavar="TEXT", help="Keep a note with the tokens.")
-@options.vocab()
-@options.review_file()
-@options.mask()
-@options.output(tokens=True)
-def review(
-    request: Request,
-    ids: Sequence[str],
-    confirm: bool,
-    dismiss: bool,
-    clear: bool,
-    note: str | None,
-) -> None:
-    """Confirm or dismiss tokens, or list your verdicts."""
-    changes = confirm or dismiss or clear or note is not None
-    chosen = list(dict.fromkeys(parse_ids(ids)))
-    if confirm + dismiss + clear > 1:
-        raise InspectorError(
-            "A token has one verdict. Give one of --confirm, --dismiss and --clear."
-        )
-    if changes and not chosen:
-        raise InspectorError(
-            "No token is named. Give ids, as in `inspector review 4046 --confirm`."
-        )
-    vocabulary = request.vocabulary(exact=True)
-    audit = request.audit(vocabulary)
-    verdict: Verdict | None = "confirmed" if confirm else "dismissed" if dismiss else None
-
-    def edit(_: int, old: Mark) -> Mark:
-        old = Mark() if clear else old
-        return Mark(verdict or old.verdict, old.note if note is None else note or None)
-
-    request.footnote(f"Verdicts are kept in {audit.review_file.path}.")
-    if changes:
-        audit.change_marks(chosen, edit)
-    view = request.view(vocabulary)
-    rows = [
-        found.review_row(audit, view[i]) for i in request.first(chosen or sorted(audit.marks), 0)
-    ]
-    request.emit(
-        [vocabulary], rows, found.ReviewRow, lambda: findings.verdicts(view, rows, request.columns)
-    )
 
 
 @options.command(

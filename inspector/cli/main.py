@@ -28,7 +28,13 @@ JOBS = {
         "diff": "overview",
         "vocabs": "overview",
     },
-    "Audit": dict.fromkeys(("suspicious", "review", "defects", "undertrained", "report"), "audit"),
+    "Audit": {
+        "suspicious": "contamination",
+        "review": "contamination",
+        "defects": "audit",
+        "undertrained": "audit",
+        "report": "audit",
+    },
     "Explain a text": dict.fromkeys(("tokenize", "why", "labels", "cost"), "text"),
     "Build": {"train": "train"},
 }

@@ -11,7 +11,7 @@ from inspector.tui.session import VIEWS
 if TYPE_CHECKING:
     from inspector.tui.app import InspectorApp
 
-_COMMANDS = (
+COMMANDS = (
     *(
         (f"{view.title()} view", str(n), f"screen.view('{view}')")
         for n, view in enumerate(VIEWS, 1)
@@ -47,7 +47,7 @@ def commands(app: "InspectorApp") -> Iterator[SystemCommand]:
         app.bench.stop_typing()
         await app.run_action(action)
 
-    for title, key, action in _COMMANDS:
+    for title, key, action in COMMANDS:
         owner, _, name = action.partition("(")[0].rpartition(".")
         if (app.bench if owner else app).allows(name):
             yield SystemCommand(title, f"Key: {key}", partial(run, action))

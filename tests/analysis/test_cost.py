@@ -69,3 +69,11 @@ def test_room_and_price():
     )
     assert (english["fits"], english["room"]) == (True, 800 - english["tokens"])
     assert (hindi["fits"], hindi["price"]) == (False, hindi["tokens"] * 2 / 1e6)
+
+
+def test_strings_are_measured_as_files_are():
+    (row,) = inspector.cost(real("r50k"), texts={"mine": TEXT}, baseline=False)
+    assert (row["source"], row["tokens"]) == (
+        "mine",
+        inspector.tokenize(real("r50k"), TEXT)["count"],
+    )

@@ -180,7 +180,7 @@ class Dossier:
     def costs(self) -> dict[str, CostRow]:
         """By language. Empty for a vocabulary that can't encode text."""
         try:
-            rows = cost(self.vocabulary)
+            rows = cost(self.vocabulary, baseline=False)
         except InspectorError:
             return {}
-        return {row["language"] or "": row for row in rows[: len(rows) // 2]}  # less the baseline
+        return {row["language"] or "": row for row in rows}
