@@ -1,0 +1,71 @@
+"""The manual's examples are run, and its lists are checked against the code."""
+
+import doctest
+import re
+import shlex
+import shutil
+
+import pytest
+
+import inspector
+from benchmarks.score import table
+from inspector.tui.palette import COMMANDS
+from tests.support import ROOT
+from tests.vocabs import DATA
+
+PAGES = [
+    "README.md",
+    "samples/README.md",
+    *(f"docs/{p.name}" for p in sorted(ROOT.glob("docs/*.md"))),
+]
+
+
+def read(page):
+    return (ROOT / page).read_text(encoding="utf-8")
+
+
+def examples(text):
+    """Each command with the output that the page shows, where a line of … stands for any lines."""
+    for block in re.findall(r"```console\n(.*?)```", text, re.DOTALL):
+        yield from re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE)
+    for command in re.findall(r"\| `(inspector [^`]*)` \|", text):
+        yield command, "…\n"
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if "```console" in read(page)])
+def test_commands_print_what_the_page_shows(cli, page):
+    shutil.copytree(ROOT / "samples", "samples")
+    main_job = re.search(r"^run:.*\n\t.*/(inspector .*)", read("Makefile"), re.MULTILINE)[1]
+    for command, shown in examples(read(page)):
+        out = cli.out(*shlex.split(command.replace("make run", main_job))[1:])
+        lines = (
+            "(?:.*\n)*" if line == "…" else re.escape(line) + "\n" for line in shown.splitlines()
+        )
+        assert re.fullmatch("".join(lines), out), f"$ {command}\n{out}"
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if "```pycon" in read(page)])
+def test_python_gives_what_the_page_shows(page):
+    code = "\n".join(re.findall(r"```pycon\n(.*?)```", read(page), re.DOTALL))
+    result = doctest.DocTestRunner().run(
+        doctest.DocTestParser().get_doctest(code, {}, page, page, 0)
+    )
+    assert result.attempted and not result.failed
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\(([^)#]+)", read(page)):
+        assert ((ROOT / page).parent / target).exists(), target
+
+
+def test_every_field_function_and_key_is_in_the_manual():
+    promised = (DATA / "promise.txt").read_text()
+    fields = set(re.findall(r"^(?!tokenize --).* gives (\w+)", promised, re.MULTILINE))
+    assert fields - set(re.findall(r"\w+", read("docs/commands.md"))) == set()
+    assert set(inspector.__all__) - set(re.findall(r"`(\w+)", read("docs/api.md"))) == set()
+    assert [key for _, key, _ in COMMANDS if f"`{key}`" not in read("docs/tui.md")] == []
+
+
+def test_the_scores_are_the_current_ones():
+    assert table() in read("docs/contamination.md")
