@@ -80,4 +80,8 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'inspector' has no attribute '{name}'")
-        return getattr(import_module(f"inspector.{_HOMES.get(name, f'analysis.{name}')}"), name)
+        from inspector.core.arguments import checked
+
+        found = getattr(import_module(f"inspector.{_HOMES.get(name, f'analysis.{name}')}"), name)
+        globals()[name] = found if isinstance(found, type) else checked(found)
+        return globals()[name]

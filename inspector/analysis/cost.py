@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypedDict
 
+from inspector.core.arguments import check_vocabulary
 from inspector.core.errors import InspectorError
 from inspector.core.progress import Progress, silent
 from inspector.core.scripts import script_of
@@ -92,7 +93,13 @@ def cost(
     none of them, those of every language. The first is the reference for `premium`. `price` is for
     a million tokens.
     """
-    vocabularies = [vocabularies] if isinstance(vocabularies, Vocabulary) else vocabularies
+    vocabularies = [vocabularies] if isinstance(vocabularies, Vocabulary) else list(vocabularies)
+    for vocabulary in vocabularies:
+        check_vocabulary(vocabulary)
+    if texts is not None and not (
+        isinstance(texts, Mapping) and all(isinstance(own, str) for own in texts.values())
+    ):
+        raise InspectorError("`texts` is no dict of strings. Give it as {'de': 'Guten Tag'}.")
     if reserve and (context is None or reserve > context):
         raise InspectorError(
             "The reserve is a part of the context. Give a --context that holds it."

@@ -24,9 +24,9 @@ class DecodeRow(TypedDict):
     characters: list[Character]
 
 
-def decode(vocabulary: Vocabulary, ids: Iterable[int]) -> DecodeRow:
+def decode(vocabulary: Vocabulary, ids: Iterable[int] | int) -> DecodeRow:
     """The tokens' bytes, joined. `text` is None where they are not whole characters."""
-    tokens = [vocabulary[token_id] for token_id in ids]
+    tokens = [vocabulary[token_id] for token_id in (ids if isinstance(ids, Iterable) else [ids])]
     parts = [MASK.encode() if token.masked else token.data for token in tokens]
     data = b"".join(parts)
     return {

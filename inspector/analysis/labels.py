@@ -25,6 +25,9 @@ class LabelsRow(TypedDict):
 
 def labels(vocabulary: Vocabulary, names: Sequence[str]) -> LabelsRow:
     """The tokens of each name as typed and after a space, with what would bias a comparison."""
+    if isinstance(names, str):
+        raise InspectorError("The labels are one str. Give a list of them.")
+    names = list(names)
     if not names or not all(name.strip() for name in names):
         raise InspectorError("A label is empty. Give the name of each class.")
     plain, spaced = ([split(vocabulary, lead + n).ids for n in names] for lead in ("", " "))

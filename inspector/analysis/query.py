@@ -26,7 +26,7 @@ CHOICES: dict[str, tuple[str, ...]] = {
     "verdict": (*VERDICTS, "none"),
 }
 RANGES = ("len", "id", "bytes", "rank")
-KEYS = ("script", *CHOICES, *RANGES, "hex", "family")
+KEYS = ("script", *CHOICES, *RANGES, "hex", "family", "reason")
 
 EXAMPLES = (
     ("彩票", "tokens that hold this, fragments too"),
@@ -39,6 +39,7 @@ EXAMPLES = (
     ("is:suspicious", "likely findings; is:possible adds more"),
     ("category:gambling", "findings of one category"),
     ("family:北京赛车", "findings with a stem, or family:#4046"),
+    ("reason:lottery", "findings with this in their reasons"),
     ("verdict:confirmed", "your verdicts; also dismissed and none"),
 )
 
@@ -67,7 +68,7 @@ class Query:
     @property
     def needs_findings(self) -> bool:
         return any(
-            term.key in ("is", "category", "family") and term.value != "continuation"
+            term.key in ("is", "category", "family", "reason") and term.value != "continuation"
             for term in self.terms
         )
 

@@ -158,6 +158,9 @@ def _members(audit: Audit, term: Term) -> Iterable[int]:
             )
         case "category", _:
             return rows_of(f.id for f in audit.findings() if f.category == value)
+        case "reason", _:
+            findings, wanted = audit.findings(), value.lower()
+            return rows_of(f.id for f in findings if wanted in " ".join(f.sentences()).lower())
     return rows_of(_family(audit, value))
 
 

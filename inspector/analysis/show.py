@@ -3,6 +3,7 @@
 import base64
 import re
 from contextlib import suppress
+from operator import index
 from typing import TypedDict
 
 import unicodedata2
@@ -60,10 +61,13 @@ class ShowRow(TokenFacts, FindingFacts):
 
 
 def show(
-    vocabulary: Vocabulary, token: int | str | bytes, *, audit: Audit | None = None
+    vocabulary: Vocabulary, token: Token | int | str | bytes, *, audit: Audit | None = None
 ) -> ShowRow:
     """One token in full, given by id, by its text or the file's spelling of it, or by its bytes."""
-    found = vocabulary[token] if isinstance(token, int) else look_up(vocabulary, token)
+    if isinstance(token, str | bytes):
+        found = look_up(vocabulary, token)
+    else:
+        found = vocabulary[token.id if isinstance(token, Token) else index(token)]
     return {**token_facts(found), **finding_facts(audit or Audit(vocabulary), found)}
 
 
@@ -106,10 +110,12 @@ def look_up(vocabulary: Vocabulary, wanted: str | bytes) -> Token:
             return found[0]
     text = loose(readings[0]).strip()
     alike = [t for t in loose_texts(vocabulary) if t.lstrip()[:2] == text[:2] or (t and t in text)]
-    close = (vocabulary.find(t.encode("utf-8", "surrogateescape"))[0] for t in nearest(text, alike))
+    close = (vocabulary.find(t)[0] for t in nearest(text, alike))
     listed = ", ".join(f"{token.id} {token.display}" for token in close)
     remedy = f"Nearest: {listed}." if listed else "`inspector tokenize` shows how it is split."
-    raise InspectorError(f"{vocabulary.name} has no token {display(readings[0])}. {remedy}")
+    raise InspectorError(
+        f"{vocabulary.name} has no token with the text {display(readings[0])}. {remedy}"
+    )
 
 
 def _readings(text: str) -> list[bytes]:

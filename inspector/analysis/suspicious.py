@@ -6,7 +6,7 @@ from typing import TypedDict
 
 from inspector.analysis.fragments import scripts_of_fragment
 from inspector.contamination.audit import Audit
-from inspector.contamination.findings import CATEGORIES, LEVELS, Category, Finding, Level
+from inspector.contamination.findings import CATEGORIES, LEVELS, REVIEW, Category, Finding, Level
 from inspector.contamination.review import Verdict
 from inspector.core.display import display_text
 from inspector.core.errors import check_choice
@@ -16,7 +16,7 @@ from inspector.core.vocabulary import Vocabulary
 
 CAVEAT = "Findings are evidence about the tokenizer's training text, not the model's."
 
-_SECOND_HAND = ("fragment", "piece", "rank surprise")
+_SECOND_HAND = ("fragment", "piece", "rank surprise", REVIEW)
 
 
 class FindingFacts(TypedDict):
@@ -40,6 +40,7 @@ class FamilyRow(TypedDict):
     count: int
     ids: list[int]
     reasons: list[str]
+    gloss: str
 
 
 class ReviewRow(TokenRow):
@@ -100,6 +101,7 @@ def group(findings: Iterable[Finding]) -> list[list[Finding]]:
 
 def family_row(members: Sequence[Finding], mask: bool) -> FamilyRow:
     first = members[0]
+    hidden = mask and first.explicit
     # A token's own surprise figure says nothing of its family.
     shared = Counter(
         r._replace(level="likely") for member in members for r in dict.fromkeys(member.reasons)
@@ -108,12 +110,13 @@ def family_row(members: Sequence[Finding], mask: bool) -> FamilyRow:
     common.sort(key=shared.__getitem__, reverse=True)
     direct = [reason for reason in common if reason.signal not in _SECOND_HAND][:3]
     return {
-        "family": "" if mask and first.explicit else display_text(first.family),
+        "family": "" if hidden else display_text(first.family),
         "category": first.category,
         "level": "likely" if any(member.level == "likely" for member in members) else "possible",
         "count": len(members),
         "ids": [member.id for member in members],
         "reasons": list(dict.fromkeys(first.sentence(r, mask=mask) for r in direct or common[:1])),
+        "gloss": "" if hidden else next((reason.gloss for reason in direct if reason.gloss), ""),
     }
 
 

@@ -51,6 +51,9 @@ def suspicious(
     """Find tokens that betray spam in the training text."""
     vocabulary = request.vocabulary(exact=fail_at is not None)
     audit, view, columns = request.audit(vocabulary), request.view(vocabulary), request.columns
+    if request.review and not audit.marks:
+        lack = "has none for this vocabulary's digest" if request.review.exists() else "is missing"
+        request.terminal.notice(f"No verdicts apply: {request.review} {lack}.")
     chosen = found.select(audit, level, categories, script)
     groups = found.group(chosen)
     summary = findings.summary(vocabulary, chosen, level)
@@ -75,7 +78,9 @@ def suspicious(
     request.gate(len(chosen), fail_at, count(len(chosen), "finding"))
 
 
-@options.command("review 181081 185118 --confirm --note 'checked'", "review 4046 --clear", "review")
+@options.command(
+    "review 181081 185118 -v o200k --confirm --note 'checked'", "review 4046 --clear", "review"
+)
 @click.argument("ids", metavar="[ID]...", nargs=-1)
 @click.option("--confirm", is_flag=True, help="The tokens join the list of findings.")
 @click.option("--dismiss", is_flag=True, help="The tokens leave it.")
@@ -115,6 +120,8 @@ def review(
     request.footnote(f"Verdicts are kept in {audit.review_file.path}.")
     if changes:
         audit.change_marks(chosen, edit)
+        if not request.vocab:
+            request.footnote(f"With no -v, these are ids of {vocabulary.name}.", always=True)
     view = request.view(vocabulary)
     rows = [
         found.review_row(audit, view[i]) for i in request.first(chosen or sorted(audit.marks), 0)

@@ -92,7 +92,9 @@ def run(arguments: Sequence[str] | None = None) -> int:
         message = str(error)
     except click.UsageError as error:
         path = error.ctx.command_path if error.ctx else "inspector"
-        message = f"{' '.join(error.format_message().split())} See `{path} --help`."
+        cause = " ".join(error.format_message().split())
+        hint = ". A vocabulary goes after -v." if "extra argument" in cause else ""
+        message = f"{cause}{hint} See `{path} --help`."
     except MemoryError:
         message = "There is not enough memory. Free some, or give a smaller input."
     except (click.Abort, KeyboardInterrupt):

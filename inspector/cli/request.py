@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from inspector.cli import console
-from inspector.core.errors import InspectorError
+from inspector.core.errors import InspectorError, UnavailableError
 from inspector.core.vocabulary import Vocabulary
 from inspector.output import export
 from inspector.output.export import Export, Row
@@ -51,10 +51,7 @@ class Request:
         """With `exact`, or for a list of ids, the default is never swapped for another."""
         progress = self.terminal.progress
         if self.chosen_format in export.ID_FORMATS or exact or self.vocab:
-            loaded = [
-                choose.load(name, pattern=self.pattern, offline=self.offline, progress=progress)
-                for name in self.vocab or (None,)
-            ]
+            loaded = list(map(self._load, self.vocab or (None,)))
         else:
             fallback = choose.load_default_or_fallback
             loaded = [fallback(pattern=self.pattern, offline=self.offline, progress=progress)]
@@ -63,6 +60,15 @@ class Request:
             for note in vocabulary.notes:
                 self.terminal.notice(note)
         return loaded
+
+    def _load(self, name: str | None) -> Vocabulary:
+        progress = self.terminal.progress
+        try:
+            return choose.load(name, pattern=self.pattern, offline=self.offline, progress=progress)
+        except UnavailableError as error:
+            if name is None:
+                raise InspectorError(f"{error} Or name another vocabulary with -v.") from error
+            raise
 
     def vocabulary(self, *, exact: bool = False) -> Vocabulary:
         if len(self.vocab) > 1:

@@ -1,5 +1,6 @@
 """Commands that explain a text: `tokenize`, `why`, `labels` and `cost`."""
 
+import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -65,6 +66,8 @@ def tokenize(
         raise InspectorError(
             "One text is needed. Give it as an argument, with --file, or on stdin."
         )
+    if text and os.path.isfile(text):  # noqa: PTH113
+        request.terminal.notice(f"This is the name {text} itself. --file reads the file.")
     if text is None:
         request.reads(file or STDIN)
         text = "".join(read_blocks(file or STDIN, encoding, keep_line_ends=keep_line_ends))
@@ -150,6 +153,12 @@ def cost(
     The first text is the reference. With no file, a built-in parallel text is used.
     """
     codes = [languages.parse_language(n) for names in lang for n in names.split(",") if n.strip()]
+    for file in files:
+        if file != "-" and not os.path.exists(file):  # noqa: PTH110
+            raise InspectorError(
+                f"There is no file {file}. Check the path. Languages go in --lang en,de, and a "
+                "text itself to `inspector tokenize`."
+            )
     request.reads(*map(Path, files))
     vocabularies = _with_guesses_told(request)
     measured = costs.cost(

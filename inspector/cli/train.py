@@ -69,6 +69,8 @@ def train(
         request.footnote(
             f"Stopped after {count(len(learned), 'merge')}: no pair is left.", always=True
         )
+    if request.output and not save:
+        request.terminal.notice("-o writes the table of merges. --save writes the vocabulary.")
     if save:
         training.save(save, corpus, learned)
         request.footnote(

@@ -8,9 +8,10 @@ from pathlib import Path
 from threading import Lock
 
 from inspector.contamination.cache import findings_of
-from inspector.contamination.findings import Finding, Reason
+from inspector.contamination.findings import REVIEW, Finding, Reason
 from inspector.contamination.review import Mark, ReviewFile
 from inspector.contamination.terms import match_key, read_lexicon
+from inspector.core.arguments import check_vocabulary
 from inspector.core.progress import Progress, silent
 from inspector.core.utf8 import loose
 from inspector.core.vocabulary import Vocabulary
@@ -29,10 +30,12 @@ class Audit:
         self,
         vocabulary: Vocabulary,
         *,
-        lexicons: Iterable[AnyPath] = (),
+        lexicons: AnyPath | Iterable[AnyPath] = (),
         review: AnyPath | None = None,
         progress: Progress = silent,
     ) -> None:
+        check_vocabulary(vocabulary)
+        lexicons = [lexicons] if isinstance(lexicons, str | PathLike) else lexicons
         self.vocabulary = vocabulary
         self.lexicons = [Path(path) for path in lexicons]
         self.review = Path(review) if review else None
@@ -85,7 +88,7 @@ class Audit:
             return None if verdict else found
         own_text = match_key(loose(self.vocabulary[token_id].data)).strip()
         found = found or Finding(token_id, "odd", "likely", (), own_text)
-        reason = Reason("review", "confirmed by you", found.category, "likely")
+        reason = Reason(REVIEW, "confirmed by a person", found.category, "likely")
         return replace(found, level="likely", reasons=(*found.reasons, reason))
 
     def findings(self) -> list[Finding]:

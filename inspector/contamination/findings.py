@@ -36,6 +36,9 @@ MEANINGS: dict[Category, str] = {
     "odd": "far too common in training, for no known reason",
 }
 
+REVIEW = "review"
+"""The signal of the reason that a verdict adds."""
+
 
 class Reason(NamedTuple):
     signal: str
@@ -43,6 +46,8 @@ class Reason(NamedTuple):
     detail: str
     category: Category
     level: Level
+    gloss: str = ""
+    """What the term that matched means."""
     explicit: bool = False
     """Whether `detail` quotes an explicit token."""
 
@@ -65,8 +70,13 @@ class Finding:
     def explicit(self) -> bool:
         return self.category == "adult"
 
+    def gloss(self, *, mask: bool) -> str:
+        """The meaning of its first term."""
+        glosses = (reason.gloss for reason in self.reasons if reason.gloss)
+        return "" if mask and self.explicit else next(glosses, "")
+
     def sentence(self, reason: Reason, *, mask: bool) -> str:
-        hidden = mask and (self.explicit or reason.explicit)
+        hidden = mask and (self.explicit or reason.explicit) and reason.signal != REVIEW
         return f"{reason.signal}: {'hidden by the mask' if hidden else reason.detail}"
 
     def sentences(self, *, mask: bool = False) -> list[str]:

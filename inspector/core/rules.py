@@ -32,6 +32,13 @@ PATTERNS = {
 }
 """The published patterns that cut a text into pre-tokens, in tiktoken's dialect."""
 
+BYTE_LEVEL: Json = {
+    "type": "ByteLevel",
+    "add_prefix_space": False,
+    "trim_offsets": False,
+    "use_regex": False,
+}
+
 
 @dataclass(frozen=True)
 class TiktokenRules:
@@ -71,6 +78,17 @@ def split_steps(*patterns: str) -> Json:
         for pattern in patterns
     ]
     return {"type": "Sequence", "pretokenizers": steps}
+
+
+def old_split_steps(pattern: str, *, byte_level: bool) -> Json:
+    """The same in version 1.0, where the byte table is a step of the pre-tokenizer."""
+    split = {
+        "type": "Split",
+        "pattern": {"Regex": pattern},
+        "behavior": "Isolated",
+        "invert": False,
+    }
+    return {"type": "Sequence", "pretokenizers": [split, *[BYTE_LEVEL] * byte_level]}
 
 
 def pipeline(model: Json, **steps: Any) -> PipelineRules:

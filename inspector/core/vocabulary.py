@@ -95,8 +95,9 @@ class Vocabulary:
             self.merges.foresee([self.data[row] for row in rows])
         return list(map(self.at, rows))
 
-    def find(self, data: bytes, continuation: bool | None = None) -> list[Token]:
+    def find(self, data: bytes | str, continuation: bool | None = None) -> list[Token]:
         """The tokens that stand for exactly these bytes, a byte piece after its twin."""
+        data = data.encode("utf-8", "surrogateescape") if isinstance(data, str) else bytes(data)
         found = map(self.at, compress(range(len(self)), map(data.__eq__, self.data)))
         wanted = (token for token in found if continuation in (None, token.continuation))
         return sorted(wanted, key=lambda token: (token.continuation, token.id in self.byte_pieces))

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from inspector.core.rules import PipelineRules, TiktokenRules, split_steps
+from inspector.core.rules import PipelineRules, TiktokenRules, old_split_steps, split_steps
 from inspector.core.vocabulary import Vocabulary
 from inspector.sources.catalogue import CATALOGUE, Known
 
@@ -60,12 +60,7 @@ def with_pattern(vocabulary: Vocabulary, cut: TiktokenRules) -> Vocabulary:
         return vocabulary
     step = split_steps(cut.pattern)
     if rules.settings.get("version") != "2.0":
-        step = {"type": "Split", "pattern": {"Regex": cut.pattern}, "behavior": "Isolated"}
-        steps = [step | {"invert": False}]
-        if vocabulary.spelling.byte_table:
-            flags = dict.fromkeys(("add_prefix_space", "trim_offsets", "use_regex"), False)
-            steps.append({"type": "ByteLevel", **flags})
-        step = {"type": "Sequence", "pretokenizers": steps}
+        step = old_split_steps(cut.pattern, byte_level=vocabulary.spelling.byte_table)
     settings = rules.settings | {"pre_tokenizer": step}
     if cut.nfc:
         settings["normalizer"] = {"type": "NFC"}

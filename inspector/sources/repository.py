@@ -150,8 +150,8 @@ class Repository:
 
     def not_cached(self) -> UnavailableError:
         return UnavailableError(
-            f"{self.name} is not cached, and offline mode forbids a download. Run once with the "
-            "network, or give a local file."
+            f"{self.name} is no file here and is not cached, and offline mode forbids a download. "
+            "Check the spelling, or run once with the network."
         )
 
     def _explain(self, error: Exception) -> str:

@@ -15,10 +15,11 @@ from inspector.core.display import display
 from inspector.core.errors import InspectorError, check_choice
 from inspector.core.files import replacing
 from inspector.core.progress import Progress, silent
-from inspector.core.rules import PATTERNS, pipeline, split_steps
+from inspector.core.rules import BYTE_LEVEL, PATTERNS, Json, old_split_steps
 from inspector.core.spelling import to_table
+from inspector.core.textfile import read_blocks
 from inspector.loaders import tiktoken
-from inspector.text.learn import Learned, Ties, Word
+from inspector.text.learn import Learned, Pair, Ties, Word
 from inspector.text.learn_fast import learn_fast
 
 # A saved .tiktoken holds no pattern, so training uses the one that its reader will guess.
@@ -129,31 +130,41 @@ def save(path: Path, corpus: Corpus, learned: Sequence[Learned]) -> None:
     if path.suffix == ".tiktoken":
         content = tiktoken.dump(enumerate(tokens))
     else:
-        spell = to_table if corpus.byte_level else bytes.decode
-        model = {
-            "type": "BPE",
-            "byte_level": corpus.byte_level,
-            "vocab": {spell(token): token_id for token_id, token in enumerate(tokens)},
-            "merges": [[spell(left), spell(right)] for left, right in pairs],
-        }
-        cut, decoder = {"type": "WhitespaceSplit"}, {"type": "Fuse"}
-        if corpus.byte_level:
-            cut, decoder = split_steps(PATTERN), {"type": "ByteLevel"}
-        settings = pipeline(model, pre_tokenizer=cut, decoder=decoder).settings
-        content = json.dumps(settings, ensure_ascii=False).encode()
+        content = json.dumps(_tokenizer_json(tokens, pairs, corpus), ensure_ascii=False).encode()
     with replacing(path) as stream:
         stream.write(content)
 
 
+def _tokenizer_json(tokens: list[bytes], pairs: list[Pair], corpus: Corpus) -> Json:
+    """In version 1.0, which tokenizers reads from 0.20 on, and so transformers does."""
+    spell = to_table if corpus.byte_level else bytes.decode
+    cut: Json
+    decoder: Json
+    cut, decoder = {"type": "WhitespaceSplit"}, {"type": "Fuse"}
+    if corpus.byte_level:
+        cut, decoder = old_split_steps(PATTERN, byte_level=True), BYTE_LEVEL
+    model = {
+        "type": "BPE",
+        "vocab": {spell(token): token_id for token_id, token in enumerate(tokens)},
+        "merges": [[spell(left), spell(right)] for left, right in pairs],
+    }
+    steps = {"normalizer": None, "pre_tokenizer": cut, "post_processor": None, "decoder": decoder}
+    return {"version": "1.0", "added_tokens": [], **steps, "model": model}
+
+
 def train(
-    corpus: str | Mapping[str, int],
+    corpus: str | os.PathLike[str] | Mapping[str, int],
     merges: int,
     *,
     ties: Ties = "smallest",
     save_as: str | os.PathLike[str] | None = None,
 ) -> list[MergeRow]:
-    """Learn BPE over the bytes of a text, or over the characters of counted words."""
-    words = corpus_of_texts([[corpus]]) if isinstance(corpus, str) else corpus_of_counts(corpus)
+    """Learn BPE over the bytes of a text or a `Path`, or over the characters of counted words."""
+    if isinstance(corpus, str | os.PathLike):
+        blocks = [corpus] if isinstance(corpus, str) else read_blocks(Path(corpus))
+        words = corpus_of_texts([blocks])
+    else:
+        words = corpus_of_counts(corpus)
     if save_as:
         check_destination(Path(save_as), words)
     learned = learn(words, merges, ties)

@@ -41,7 +41,7 @@ def segment(text: str) -> Segmentation:
     except ImportError as error:
         raise InspectorError(
             f"Finding the words of {min(unspaced - {'Han'})} text needs ICU. Run `pip install "
-            "'.[words]'` in Inspector's checkout, or give your own with --segmented."
+            "'.[words]'` in Inspector's checkout, or give the text segmented yourself."
         ) from error
     return Segmentation([word for word in WordBreaker(text, "und") if word.strip()], "ICU")
 

@@ -14,9 +14,9 @@ from textual.widgets import Input, TextArea
 
 from inspector.contamination.audit import Audit
 from inspector.contamination.review import Mark, Verdict
-from inspector.core.display import printable
 from inspector.core.errors import InspectorError
 from inspector.core.progress import Progress, silent
+from inspector.core.wording import clipped_path
 from inspector.sources.choose import load
 from inspector.tui import palette
 from inspector.tui.dialogs.help import HelpDialog
@@ -28,7 +28,7 @@ from inspector.tui.keys import catch_up, key
 from inspector.tui.saving import formats_of, save_listing, save_report
 from inspector.tui.session import Place, Session
 from inspector.tui.themes import DARK, LIGHT
-from inspector.tui.verdicts import Verdicts
+from inspector.tui.verdicts import Verdicts, in_words
 from inspector.tui.workbench import Workbench
 
 _ANYWHERE = ("quit", "command_palette", "focus_next", "focus_previous")
@@ -63,6 +63,7 @@ class InspectorApp(App[None]):
         audit.progress = silent  # the terminal is the app's now
         self.jobs, self._verdicts, self._offline = Jobs(self), Verdicts(audit), offline
         self.bench = Workbench(self.jobs, Session(audit, mask), Place(query=query))
+        self._just_judged: list[int] = []
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         self.theme = DARK.name
@@ -86,7 +87,11 @@ class InspectorApp(App[None]):
 
     async def on_event(self, event: events.Event) -> None:
         """A key that is typed ahead is meant for the text, or the list, that is about to come."""
+        if isinstance(event, events.MouseDown):
+            self._just_judged = []
         if isinstance(event, events.Key) and not event.is_forwarded:
+            if event.key != "n":
+                self._just_judged = []
             if not isinstance(self.focused, Input | TextArea):
                 await self.jobs.allow_a_moment("list")
             elif not event.is_printable:
@@ -94,8 +99,7 @@ class InspectorApp(App[None]):
         await super().on_event(event)
 
     def _say(self, message: str) -> None:
-        self.clear_notifications()
-        self.notify(printable(message), timeout=3, markup=False)
+        self.bench.title_bar.say(message)
 
     def action_leave(self) -> None:
         self.exit()
@@ -123,7 +127,8 @@ class InspectorApp(App[None]):
             self._say(f"Copied the {what}.")
 
     def action_judge(self, verdict: Verdict) -> None:
-        self._mark(self._selected_ids, verdict.title(), lambda mark: mark._replace(verdict=verdict))
+        self._just_judged = self._selected_ids
+        self._mark(self._just_judged, verdict.title(), lambda mark: mark._replace(verdict=verdict))
 
     def action_forget(self) -> None:
         self._mark(self._selected_ids, "Cleared", lambda _: Mark())
@@ -133,9 +138,9 @@ class InspectorApp(App[None]):
             if note is not None:
                 self._mark(ids, "Noted", lambda mark: mark._replace(note=note or None))
 
-        if ids := self._selected_ids:
+        if ids := self._just_judged or self._selected_ids:  # a dismissed row has left the list
             note = self.bench.session.audit.mark(ids[0]).note
-            await self.push_screen(NoteDialog(note or ""), keep)
+            await self.push_screen(NoteDialog(in_words(ids), note or ""), keep)
 
     def action_undo(self) -> None:
         self._review(self._verdicts.undo)
@@ -147,7 +152,7 @@ class InspectorApp(App[None]):
 
     def _mark(self, ids: list[int], verb: str, edit: Callable[[Mark], Mark]) -> None:
         if ids:
-            self._review(lambda: f"{verb} {self._verdicts.change(ids, edit)}. u undoes it.")
+            self._review(lambda: f"{verb} {self._verdicts.change(ids, edit)}. n notes, u undoes.")
 
     def _review(self, change: Callable[[], str]) -> None:
         try:
@@ -188,13 +193,14 @@ class InspectorApp(App[None]):
                     f"write {choice[0]}",
                     "Writing",
                     lambda progress: write(*choice, progress),
-                    lambda _: self._say(f"Wrote {choice[0]}."),
+                    lambda _: self._say(f"Wrote {clipped_path(str(choice[0]), 36)}."),
                     writes=True,
                 )
 
         audit = self.bench.session.audit
         name = re.sub(r"[^\w.-]", "", Path(audit.vocabulary.name).name)
         inputs = [*audit.vocabulary.files, *audit.lexicons, audit.review_file.path]
+        title += ", masked" * self.bench.session.mask
         await self.push_screen(SaveDialog(title, f"{name}-{what}", formats, inputs), start)
 
     async def action_open(self) -> None:

@@ -86,6 +86,8 @@ class Browser(Vertical):
         found = place.selected is not None and place.selected in listing.keys
         cursor = listing.keys.index(place.selected) if found else place.cursor
         blank = "Nothing matches. Esc clears the filter, and ? shows examples."
+        if place.view == "suspicious":
+            blank = "No finding matches. Try reason:WORD; dismissed tokens are in view 1."
         if not listing.total:
             blank = f"{listing.vocabulary.name} has no {listing.noun[1]}."
         self.rows.show(listing, cursor, blank=blank)

@@ -1,5 +1,7 @@
 """The top of the screen: the vocabulary's name, what is being worked on, and the views."""
 
+import time
+
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
@@ -11,6 +13,7 @@ from inspector.tui.jobs import Jobs
 from inspector.tui.session import VIEWS, Session, View
 
 _CELLS = 8
+_NEWS_SECONDS = 4
 
 
 class _Tab(Label):
@@ -30,6 +33,7 @@ class TitleBar(Vertical):
         self._status = Label(id="status", markup=False)
         self._tabs = [_Tab(number, view) for number, view in enumerate(VIEWS, 1)]
         self._facts = ""
+        self._news, self._news_ends = "", 0.0
 
     def compose(self) -> ComposeResult:
         yield Horizontal(self._name_label, self._status, id="title")
@@ -40,19 +44,26 @@ class TitleBar(Vertical):
 
     def show(self, session: Session, view: View) -> None:
         vocabulary = session.vocabulary
-        self._name_label.update(wording.clipped_path(printable(vocabulary.name), 36))
+        self._name_label.update(wording.clipped_path(printable(vocabulary.name), 30))
         self._facts = f"{vocabulary.model} · {vocabulary.format}" + " · masked" * session.mask
         self._update_status()
         for tab in self._tabs:
             tab.set_class(tab.view == view, "current")
 
+    def say(self, news: str) -> None:
+        """Here it covers nothing, as a toast would cover the evidence."""
+        self._news, self._news_ends = printable(news), time.monotonic() + _NEWS_SECONDS
+        self._update_status()
+
     def _update_status(self) -> None:
         status, job = self._facts, self._jobs.slow
-        if job and job.total:
+        if fresh := time.monotonic() < self._news_ends:
+            status = self._news
+        elif job and job.total:
             full = min(_CELLS * job.done // job.total, _CELLS)
             status = f"{printable(job.task)[-30:]} {'▰' * full}{'▱' * (_CELLS - full)}"
         elif job:
             status = f"{printable(job.task)[-30:]}… {wording.size(job.done) if job.done else ''}"
         if status != self._status.content:
             self._status.update(status, layout=False)
-            self._status.set_class(job is not None, "busy")
+            self._status.set_class(fresh or job is not None, "busy")

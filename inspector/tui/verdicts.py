@@ -15,7 +15,7 @@ class Verdicts:
     def change(self, ids: Sequence[int], edit: Callable[[Mark], Mark]) -> str:
         """Returns the tokens in words."""
         self._before.append(self._audit.change_marks(ids, lambda _, mark: edit(mark)))
-        return _in_words(ids)
+        return in_words(ids)
 
     def undo(self) -> str:
         """Returns what happened, as a sentence."""
@@ -23,8 +23,8 @@ class Verdicts:
             return "There is nothing to undo."
         marks = self._before[-1]
         self._audit.change_marks(marks, lambda token_id, _: marks[token_id])
-        return f"Restored {_in_words(list(self._before.pop()))}."
+        return f"Restored {in_words(list(self._before.pop()))}."
 
 
-def _in_words(ids: Sequence[int]) -> str:
+def in_words(ids: Sequence[int]) -> str:
     return f"token {ids[0]}" if len(ids) == 1 else count(len(ids), "token")

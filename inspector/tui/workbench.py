@@ -44,13 +44,13 @@ class Workbench(Screen[None]):
         super().__init__()
         self.session, self._jobs = session, jobs
         self.browser, self.text = Browser(jobs, session, place), TextView(jobs, session)
-        self._title = TitleBar(jobs)
+        self.title_bar = TitleBar(jobs)
         self._view = place.view
         self._last: dict[View, Place] = {}
         self._history: list[Place] = []
 
     def compose(self) -> ComposeResult:
-        yield from (self._title, self.browser, self.text, Footer(compact=True))
+        yield from (self.title_bar, self.browser, self.text, Footer(compact=True))
 
     def on_mount(self) -> None:
         self.open(self.session, self.browser.place)
@@ -104,7 +104,7 @@ class Workbench(Screen[None]):
         if place.view != self._view:
             self._last[self._view] = self.place
         self._view = place.view
-        self._title.show(self.session, place.view)
+        self.title_bar.show(self.session, place.view)
         self.browser.display, self.text.display = place.view != "text", place.view == "text"
         if place.view == "text":
             self.text.use(self.session)
@@ -185,13 +185,13 @@ class Workbench(Screen[None]):
         if self.token and self.token.parent_ids and not self.token.masked:
             self.follow(self.token.parent_ids[side])
         else:
-            self.notify("There are no parents to go to.")
+            self.title_bar.say("There are no parents to go to.")
 
     def action_family(self) -> None:
         audit = self.session.audit
         if self.token and audit.ready and (finding := audit.finding(self.token.id)):
             self.follow(family_query(finding, mask=self.session.mask))
         else:
-            self.notify(
+            self.title_bar.say(
                 "Only a finding has a family." if audit.ready else "Still looking for spam."
             )

@@ -85,6 +85,8 @@ def test_with_no_terminal_a_bare_command_prints_help_by_job(cli):
         ("longest -v o200", "o200k"),
         ("longest --by letters", "chars, bytes, graphemes"),
         ("longest --scrpt Han", "--script"),
+        ("info gpt2", "after -v"),
+        ("cost --lang de hi", "--lang en,de"),
         ("longets", "longest"),
         ("show 199998", "199997, 199999"),
         ("show --text strawbery", "␣strawberry"),

@@ -53,6 +53,12 @@ def test_a_trained_vocabulary_of_version_1_opens(cli):
     ]
 
 
+def test_a_review_file_that_does_not_apply_is_pointed_out(cli):
+    assert "r.json is missing" in cli("suspicious", *OWN).err
+    cli.out("review", 5, "--confirm", "--review", "r.json", "-v", "r50k")
+    assert "has none for this vocabulary" in cli("suspicious", *OWN).err
+
+
 def test_one_wrong_id_changes_nothing(cli):
     assert "no token 999999" in cli("review", 5, 999999, "--confirm", *OWN).refusal
     assert verdicts(cli, *OWN) == {}

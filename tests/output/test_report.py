@@ -36,6 +36,11 @@ def test_a_tiny_vocabulary_stands_beside_another(tmp_path, name):
     assert all(inspector.load(v).digest in html for v in (CASES / name, "sample"))
 
 
+def test_a_dismissal_s_note_reaches_the_reader(cli, tmp_path):
+    cli.out("review", 626, "--dismiss", "--note", "a street race", "-v", "sample")
+    assert "<q>a street race</q>" in written(tmp_path, "-v", "sample").read_text(encoding="utf-8")
+
+
 def test_weights_add_the_under_trained_tokens(tmp_path):
     weights = np.random.default_rng(0).normal(size=(258, 8)).astype(np.float32)
     weights[[0xC0, 0xC1, *range(0xF5, 0x100), 257]] = 1

@@ -3,7 +3,8 @@ import os
 
 import pytest
 
-from tests.support import CASES, finished, path_of
+from tests.support import ANSWERS, CASES, finished, path_of
+from tests.vocabs import CLOSED_PORT
 
 
 def used(outcome):
@@ -21,7 +22,7 @@ def test_the_default_falls_back_on_the_hub_and_says_why(new_machine):
 
 def test_with_no_hub_the_sample_is_used_and_the_failure_remembered_for_an_hour(mirror, new_machine):
     mirror.mood = "absent"
-    settings = os.environ | {"HF_ENDPOINT": "http://127.0.0.1:9"}
+    settings = os.environ | {"HF_ENDPOINT": CLOSED_PORT}
     for _ in range(2):
         outcome = finished("info", "--format", "json", env=settings)
         assert (used(outcome), mirror.requests) == ("sample", 1)
@@ -69,6 +70,15 @@ def test_a_hub_id_does_the_main_job_and_fetches_one_file(new_machine, tmp_path):
     assert json.loads(online.out.splitlines()[0])["length"] >= 10
     assert [p.name for p in tmp_path.glob("HF_HUB_CACHE/*/snapshots/*/*")] == ["tokenizer.json"]
     assert finished(*command, "--offline").out == online.out
+
+
+def test_of_a_gguf_on_the_hub_only_the_start_is_fetched(own_hub):
+    gemma = "gguf/ggml-vocab-gemma-4.gguf"
+    own_hub.files = {"README.md": b"", "q4.gguf": path_of(gemma).read_bytes() + bytes(10**8)}
+    outcome = finished("info", "-v", "org/name")
+    assert ANSWERS["files"][gemma]["digest"] in outcome.out
+    assert list(own_hub.sent) == ["q4.gguf"]
+    assert own_hub.sent["q4.gguf"] < 3 * 10**7
 
 
 def test_an_unreachable_hub_gets_one_line(no_hub):

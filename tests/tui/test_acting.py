@@ -40,6 +40,19 @@ def test_a_family_is_dismissed_and_brought_back(play, cli):
     play(script, SAMPLE)
 
 
+def test_a_note_straight_after_a_dismissal_is_about_the_dismissed_token(play, cli):
+    first = inspector.suspicious(SAMPLE)[0]["id"]
+
+    async def script(ui):
+        await ui.press("3", "v", "x", "n")
+        assert f"Note on token {first}" in ui.text
+        await ui.press("o", "k", "enter")
+
+    play(script, SAMPLE)
+    (row,) = cli.rows("review", "-v", "sample")
+    assert (row["id"], row["verdict"], row["note"]) == (first, "dismissed", "ok")
+
+
 def test_a_verdict_that_cannot_be_saved_is_a_message(play, tmp_path):
     async def script(ui):
         (tmp_path / "data").mkdir()

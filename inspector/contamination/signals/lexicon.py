@@ -39,7 +39,8 @@ def quote(term: Term) -> str:
 
 def _post(evidence: Evidence, row: int, term: Term, level: Level, remark: str = "") -> None:
     signal = "trade term" if term.strength == "jargon" else "topic word"
-    evidence.post(row, Reason(signal, quote(term) + remark, term.category, level), term.text)
+    reason = Reason(signal, quote(term) + remark, term.category, level, printable(term.gloss))
+    evidence.post(row, reason, term.text)
 
 
 def _post_topic(evidence: Evidence, row: int, term: Term) -> None:

@@ -20,11 +20,12 @@ def run(evidence: Evidence) -> None:
     unexplained = sorted(coined, key=lambda row: (-surprise[row], row))
     room = int(_EXTREME_SHARE * sum(len(keys[row]) > 2 for row in surprise))
     extreme = {row for row in unexplained[:room] if surprise[row] >= _EXTREME}
+    place = "rank" if evidence.vocabulary.merges is not None else "place in the vocabulary"
     for row in odd:
         figure = (
             "over a million" if surprise[row] > 1e6 else f"{float(f'{surprise[row]:.2g}'):,.0f}"
         )
-        detail = f"{figure} times rarer in ordinary Chinese than its rank implies"
+        detail = f"{figure} times rarer in ordinary Chinese than its {place} implies"
         level: Level = "possible"
         if riddled and len(keys[row]) > 2 and row not in evidence.likely:
             detail += ", and most such tokens here are spam by other evidence"

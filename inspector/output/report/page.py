@@ -43,6 +43,7 @@ def write_report(
         dossiers=dossiers,
         several=len(dossiers) > 1,
         mask=mask,
+        reviewed=any(audit.marks for audit in audits),
         scripts=largest_first(dossier.scripts.values() for dossier in dossiers),
         languages=next((list(d.costs) for d in dossiers if d.costs), []),
         scores=scores,

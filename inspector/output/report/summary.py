@@ -60,10 +60,11 @@ def _defects(dossier: Dossier) -> Iterator[str]:
 
 
 def _cost(dossier: Dossier) -> Iterator[str]:
-    spelled = [row for row in dossier.costs.values() if row["premium"] and not row["unknown"]]
+    spelled = [row for row in dossier.costs.values() if row["premium"]]
     if len(spelled) > 1:
         dearest = max(spelled, key=lambda row: row["tokens"])
         yield (
             f"On a short sample, {dearest['language']} costs the most: "
-            f"{dearest['premium']:.1f} times the tokens of English."
+            f"{dearest['premium']:.1f} times the tokens of English"
+            f"{', and some of it cannot be spelled at all' * bool(dearest['unknown'])}."
         )

@@ -9,7 +9,7 @@ from inspector.contamination.findings import MEANINGS
 from inspector.core.display import MASK, display_text
 from inspector.core.token import Token
 from inspector.core.utf8 import SHAPES
-from inspector.core.wording import count
+from inspector.core.wording import clipped, count
 from inspector.output.lines import Cell, Line, Span, bold, dim, flow, line, prose, table
 from inspector.output.views.tokens import head_range, named, origin_note
 
@@ -60,7 +60,8 @@ def _finding(token: Token, audit: Audit, columns: int, wait: bool) -> Iterator[L
 
 def _meaning(facts: TokenFacts, columns: int) -> Iterator[Line]:
     words = [
-        line(entry["word"], " ", dim(entry["meaning"][: columns - 30])) for entry in facts["gloss"]
+        line(entry["word"], " ", dim(clipped(entry["meaning"], columns - 30)))
+        for entry in facts["gloss"]
     ]
     return _section("gloss", words, columns)
 
@@ -91,7 +92,7 @@ def _anatomy(token: Token, facts: TokenFacts, columns: int) -> Iterator[Line]:
     if facts["spelling"] not in (None, token.text):
         yield line(_label("spelled"), display_text(facts["spelling"] or ""))
     if facts["score"] is not None:
-        yield line(_label("score"), f"{facts['score']:g}")
+        yield line(_label("score"), f"{facts['score']:g}", dim(": higher for a commoner piece"))
     points = {point["code"]: point for point in facts["code_points"]}.values()
     if points:
         yield []

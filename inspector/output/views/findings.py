@@ -72,17 +72,19 @@ def families(rows: Sequence[FamilyRow], columns: int) -> Iterator[Line]:
         )
         for row in rows
     )
-    yield from table((">tokens", "category", "family, and its main evidence"), cells)
+    yield from table((">tokens", "category", "family, and its meaning or evidence"), cells)
 
 
 def _gist(row: FamilyRow, columns: int) -> str:
-    words = next(flow(row["reasons"][0].split(" "), max(columns - 26 - 2 * len(row["family"]), 20)))
+    whole = row["gloss"] or row["reasons"][0]
+    words = next(flow(whole.split(" "), max(columns - 26 - 2 * len(row["family"]), 20)))
     gist = "".join(span.text for span in words)
-    return gist if gist == row["reasons"][0] else gist + " …"
+    return gist if gist == whole else gist + " …"
 
 
 def verdicts(vocabulary: Vocabulary, rows: Sequence[ReviewRow], columns: int) -> Iterator[Line]:
-    yield title(vocabulary, count(len(rows), "reviewed token"))
+    reviewed = sum(bool(row["verdict"] or row["note"]) for row in rows)
+    yield title(vocabulary, count(reviewed, "reviewed token"))
     cells = ((row["id"], row["verdict"], named(vocabulary[row["id"]])) for row in rows)
     notes = [[row["note"]] if row["note"] else [] for row in rows]
     yield from _with_details(table((">id", "verdict", "token"), cells), notes, columns)

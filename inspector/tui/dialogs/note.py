@@ -9,8 +9,8 @@ from inspector.tui.keys import Field
 
 
 class NoteDialog(Dialog[str]):
-    def __init__(self, note: str) -> None:
-        super().__init__("Note", "Enter saves · Esc cancels")
+    def __init__(self, about: str, note: str) -> None:
+        super().__init__(f"Note on {about}", "Enter saves · Esc cancels")
         self._note = note
 
     def content(self) -> ComposeResult:

@@ -95,7 +95,7 @@ class Families(Listing):
             Column("", 6),
             Column("finding", 12),
             Column("", 1),
-            Column("family, and its main evidence", 0),
+            Column("family, and its meaning or evidence", 0),
         )
 
     @property
@@ -113,7 +113,7 @@ class Families(Listing):
             bar(row["count"] / len(self._families[0]), 6, row["category"]),
             finding_label(row),
             VERDICT_MARKS[verdicts.pop() if len(verdicts) == 1 else None],
-            line(row["family"] or MASK, "  ", dim(row["reasons"][0])),
+            line(row["family"] or MASK, "  ", dim(row["gloss"] or row["reasons"][0])),
         )
 
     def detail(self, index: int, columns: int, progress: Progress) -> Iterator[Line]:
@@ -123,6 +123,9 @@ class Families(Listing):
         yield line(bold(row["family"] or MASK), "  ", label, meaning)
         for reason in row["reasons"]:
             yield from prose(reason, columns)
+        marks = [self.audit.mark(token_id).verdict for token_id in row["ids"]]
+        if confirmed := marks.count("confirmed"):
+            yield line(Span(f"{confirmed} of {row['count']} confirmed", "good"))
         members = map(self.vocabulary.__getitem__, row["ids"][:200])
         yield from detail.linked("members", members, row["count"], columns)
 

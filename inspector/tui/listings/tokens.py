@@ -62,6 +62,7 @@ class Tokens(Listing):
     def cells(self, index: int) -> Sequence[Cell]:
         token = self.token(index)
         found = self.audit.finding(token.id) if self.audit.ready else None
+        gloss = found.gloss(mask=token.masked) if found else ""
         mark, scripts = self.audit.mark(token.id), "+".join(token.scripts)
         return (
             token.id,
@@ -70,7 +71,7 @@ class Tokens(Listing):
             dim(clipped(scripts, 10) if token.kind == "text" else token.kind),
             finding_label(vars(found)) if found else "",
             VERDICT_MARKS[mark.verdict] if mark.verdict or not mark.note else dim("…"),
-            self.matched(token),
+            line(self.matched(token), dim(f"  {gloss}" if gloss else "")),
         )
 
     def detail(self, index: int, columns: int, progress: Progress) -> Iterator[Line]:
