@@ -23,7 +23,10 @@ def display(data: bytes, continuation: bool = False) -> str:
 
 
 def display_text(text: str) -> str:
-    return display(text.encode("utf-8", "surrogateescape"))
+    try:
+        return display(text.encode("utf-8", "surrogateescape"))
+    except UnicodeEncodeError:  # JSON can spell half of a surrogate pair
+        return display(text.encode("utf-8", "surrogatepass"))
 
 
 def printable(text: str) -> str:

@@ -2,9 +2,14 @@
 
 from collections.abc import Iterable
 
+from inspector.core.display import printable
+
 
 class InspectorError(Exception):
     """Bad input, or something that can't be had. The message is one line: cause, then remedy."""
+
+    def __str__(self) -> str:
+        return printable(super().__str__())  # it may quote a file
 
 
 class UnavailableError(InspectorError):

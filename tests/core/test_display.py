@@ -3,7 +3,7 @@ import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inspector.core.display import display, printable
+from inspector.core.display import display, display_text, printable
 
 
 @pytest.mark.parametrize(
@@ -38,6 +38,10 @@ def test_a_display_can_be_read_back(parts):
     escapes = {r"\\": b"\\", r"\n": b"\n", r"\x80": b"\x80", r"\u2423": "␣".encode(), "␣": b" "}
     shown = regex.findall(r"\\x..|\\u....|\\.|.", display(b"".join(parts)))
     assert b"".join(escapes.get(s, s.encode()) for s in shown) == b"".join(parts)
+
+
+def test_half_a_surrogate_pair_is_shown_as_bytes():
+    assert display_text("\ud800") == r"\xed\xa0\x80"
 
 
 def test_prose_keeps_its_spaces_and_loses_its_controls():
