@@ -26,11 +26,11 @@ from inspector.core.vocabulary import Vocabulary
 
 def _grow(evidence: Evidence) -> None:
     """Families and spread feed each other until neither finds more."""
-    before = -1
-    while before < len(evidence.likely):
-        before = len(evidence.likely)
-        family.run(evidence)
-        spread.run(evidence)
+    followed: set[int] = set()
+    while fresh := evidence.likely - followed:
+        followed |= fresh
+        family.run(evidence, fresh)
+        spread.run(evidence, evidence.likely - (followed - fresh))
 
 
 # A signal may build on the reasons of those before it.

@@ -81,6 +81,9 @@ class Evidence:
         odd = [row for row in self.phrases.surprise if self.surprising(row) and len(keys[row]) > 2]
         return sum(map(self.in_a_trade, odd)) > max(len(odd) / 2, 20)
 
+    def chinese_in_a_trade(self, rows: set[int]) -> set[int]:
+        return set(filter(self.in_a_trade, self.phrases.surprise.keys() & rows))
+
     def in_a_trade(self, row: int) -> bool:
         return row in self.likely and self._categories[row] in TRADES
 

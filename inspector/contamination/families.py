@@ -6,6 +6,7 @@ from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import Category
 from inspector.contamination.phrases import is_chinese_word
 from inspector.contamination.terms import match_key
+from inspector.core.haystack import Haystack
 from inspector.core.utf8 import loose
 
 _COVER = 0.6
@@ -49,7 +50,9 @@ def _name(evidence: Evidence, rows: list[int]) -> dict[int, str]:
 
     # The pieces of a brand, and the fragments that build it, belong with the brand.
     largest = [name for name, _ in Counter(names.values()).most_common() if name in brands]
+    holders = Haystack([brand.encode() for brand in largest])
     for row, name in names.items():
         if name in brands or keys[row] == name or row not in phrases.keys:
-            names[row] = next((brand for brand in largest if name in brand), name)
+            holding = holders.holding(name.encode("utf-8", "surrogatepass"))
+            names[row] = next(map(largest.__getitem__, holding), name)
     return names

@@ -185,6 +185,8 @@ class RankedMerges:
             return 0
         for cut in range(len(data) - 1, 0, -1):
             left, right = data[:cut], data[cut:]
+            if cut > 1 and left not in self._splits:
+                continue
             lower = place_of.get(left, limit) < limit and place_of.get(right, limit) < limit
             if lower and self._seam_holds(left, right, limit):
                 return cut

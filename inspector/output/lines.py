@@ -1,6 +1,7 @@
 """Styled lines and tables. Text is never markup: a style is a role's name beside it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from inspector.core.display import printable
@@ -67,6 +68,7 @@ def joined(cells: Iterable[Cell], separator: Cell = " ") -> Line:
     return line(*(part for cell in cells for part in (separator, cell)))[len(line(separator)) :]
 
 
+@lru_cache(maxsize=4096)
 def text_width(text: str) -> int:
     if text.isascii():
         return len(text)

@@ -8,10 +8,12 @@ from inspector.core.display import display_text
 _SHARE = 0.5
 
 
-def run(evidence: Evidence) -> None:
+def run(evidence: Evidence, fresh: set[int]) -> None:
+    """Looks at the stems of the `fresh` rows: those flagged since the last run."""
     phrases = evidence.phrases
-    sources = {phrases.keys[row] for row in phrases.surprise if evidence.in_a_trade(row)}
-    stems = sources.union(*map(phrases.inside, sources))
+    sources = {phrases.keys[row] for row in evidence.chinese_in_a_trade(evidence.likely)}
+    news = {phrases.keys[row] for row in evidence.chinese_in_a_trade(fresh)}
+    stems = news.union(*map(phrases.inside, news))
     for stem in sorted(stems, key=lambda stem: (-len(stem), stem)):
         members = phrases.containing(stem)
         if evidence.likely.issuperset(members) or is_chinese_word(stem):

@@ -1,7 +1,7 @@
 """The lexicon's terms: anywhere in a phrase, and at the start of a word in spaced scripts."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import accumulate
 from string import punctuation, whitespace
 
@@ -22,6 +22,7 @@ from inspector.core.display import display_text, printable
 _WORD = regex.compile(r"\p{Lu}+(?![\p{Ll}\p{M}])|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}\u200c]+|\p{N}+")
 _MARKS = punctuation + whitespace
 _PREFIX = 3
+_LONGEST_TERM = 128
 _TELLING = 5
 _COMMON = 3e-6
 """A word with this share of a language's text is an everyday one."""
@@ -131,33 +132,26 @@ def _match_words(evidence: Evidence, terms: list[Term]) -> None:
 
 
 def _word_starts(evidence: Evidence, terms: list[Term]) -> Iterator[tuple[int, Term, str]]:
+    """Each row with a term at the start of a word, that term, and the word."""
+    size = min([_PREFIX, *(len(term.text) for term in terms)])
     by_start: defaultdict[str, list[Term]] = defaultdict(list)
     for term in terms:
-        by_start[term.text[:_PREFIX]].append(term)
-    sizes = sorted(set(map(len, by_start)))
-    for row, text in _candidates(evidence.vocabulary.texts, terms):
-        for match in _WORD.finditer(text):
-            word, rest = match_key(match[0]), match_key(text[match.start() :][:64])
-            for term in (term for size in sizes for term in by_start.get(rest[:size], ())):
-                if _starts(term, word, rest):
-                    yield row, term, max(word, term.text, key=len)
-
-
-def _candidates(texts: Sequence[str | None], terms: list[Term]) -> Iterator[tuple[int, str]]:
-    """Passes quickly over most tokens: those that are one word, which starts with no term."""
-    shortest = min([_PREFIX, *(len(term.text) for term in terms)])
-    openings: defaultdict[str, tuple[str, ...]] = defaultdict(tuple)
-    for term in terms:
-        openings[term.text[:shortest]] += (term.text,)
-    for row, text in enumerate(texts):
+        by_start[term.text[:size]].append(term)
+    openings = {start: tuple(term.text for term in alike) for start, alike in by_start.items()}
+    for row, text in enumerate(evidence.vocabulary.texts):
         if not text:
             continue
-        word = text.lstrip(_MARKS)
-        if (word.isalpha() and word[1:].islower()) or _WORD.fullmatch(word) or not word:
-            key = match_key(word)
-            if not key.startswith(openings.get(key[:shortest], ())):
-                continue
-        yield row, text
+        bare = text.lstrip(_MARKS)
+        at = 0
+        for word in (bare,) if bare.isalpha() and bare[1:].islower() else _WORD.findall(bare):
+            at = bare.index(word, at)
+            rest = match_key(bare[at : at + _LONGEST_TERM])
+            at += len(word)
+            if rest.startswith(openings.get(rest[:size], ())):
+                key = match_key(word)
+                for term in by_start[rest[:size]]:
+                    if _starts(term, key, rest):
+                        yield row, term, max(key, term.text, key=len)
 
 
 def _starts(term: Term, word: str, rest: str) -> bool:

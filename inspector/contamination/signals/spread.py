@@ -9,13 +9,13 @@ _FEWEST = 3
 _SHARE = 0.3
 
 
-def run(evidence: Evidence) -> None:
+def run(evidence: Evidence, fresh: set[int]) -> None:
+    """Looks at the pairs of the `fresh` rows: those flagged since the last run."""
     phrases = evidence.phrases
-    sources = [row for row in phrases.surprise if evidence.in_a_trade(row)]
-    known = set(sources)
-    for pair in sorted({pair for row in sources for pair in pairs_of(phrases.keys[row])}):
+    known = evidence.chinese_in_a_trade(evidence.likely)
+    for pair in sorted({pair for row in known & fresh for pair in pairs_of(phrases.keys[row])}):
         members = phrases.by_pair[pair]
-        flagged = [row for row in members if row in known]
+        flagged = list(filter(known.__contains__, members))
         if len(flagged) < max(_FEWEST, _SHARE * len(members)):
             continue
         detail = (
@@ -24,6 +24,6 @@ def run(evidence: Evidence) -> None:
         )
         reason = Reason("spread", detail, evidence.usual_category(flagged), "likely")
         for row in members:
-            fresh = row not in evidence.likely and row not in evidence.everyday
-            if fresh and evidence.surprising(row) and not is_chinese_word(phrases.keys[row]):
+            open_case = row not in evidence.likely and row not in evidence.everyday
+            if open_case and evidence.surprising(row) and not is_chinese_word(phrases.keys[row]):
                 evidence.post(row, reason, pair)
