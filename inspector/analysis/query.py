@@ -66,13 +66,6 @@ class Query:
     terms: tuple[Term, ...] = ()
 
     @property
-    def needs_findings(self) -> bool:
-        return any(
-            term.key in ("is", "category", "family", "reason") and term.value != "continuation"
-            for term in self.terms
-        )
-
-    @property
     def scripts(self) -> tuple[str, ...]:
         wanted = (term.value for term in self.terms if term.key == "script" and not term.negated)
         return tuple(script for scripts in wanted for script in scripts)

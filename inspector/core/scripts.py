@@ -1,6 +1,5 @@
 """Unicode scripts and blocks of characters, and the names that people give to scripts."""
 
-from collections import Counter
 from collections.abc import Collection
 from functools import cache
 
@@ -36,12 +35,6 @@ def script_of(char: str) -> str:
 
 def block_of(char: str) -> str:
     return str(unicode_tables.block(char))
-
-
-def script_lengths(text: str) -> dict[str, int]:
-    """How many characters each script has: "A股 1" gives {"Latin": 1, "Han": 1}."""
-    counts = Counter(map(script_of, text))
-    return {script: n for script, n in counts.items() if script not in _NO_SCRIPT}
 
 
 def scripts_of(text: str) -> tuple[str, ...]:

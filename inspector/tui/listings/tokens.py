@@ -27,6 +27,8 @@ class Tokens(Listing):
 
     def gather(self, session: Session, progress: Progress) -> None:
         self.arrange(self.candidates(progress), progress)
+        for row in self.vocabulary.ordinary_rows[-20:]:
+            _ = self.vocabulary.at(row).rank  # indexes the merges here, and not in the first draw
         scripts = self.query.scripts
         self._length = length_of(self.vocabulary, scripts) if scripts else None
         self.columns = (
