@@ -1,6 +1,7 @@
 """The detector: every signal in turn, and then a finding for each token with a reason."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from operator import attrgetter
 
 from inspector.contamination.evidence import Evidence
 from inspector.contamination.families import name_families
@@ -64,9 +65,12 @@ def detect(
 ) -> dict[int, Finding]:
     """The findings by id, in id order."""
     evidence = Evidence(vocabulary, terms)
-    for done, signal in enumerate(SIGNALS):
-        progress("Looking for contamination", done, len(SIGNALS))
-        signal(evidence)
+    # Most of the time goes into what the first signal would read, so that counts as steps too.
+    steps: Sequence[Callable[[Evidence], object]]
+    steps = (attrgetter("phrases"), attrgetter("phrases.surprise"), *SIGNALS)
+    for done, step in enumerate(steps):
+        progress("Looking for contamination", done, len(steps))
+        step(evidence)
     _mark_explicit_quotes(evidence)
     families = name_families(evidence)
     findings = (

@@ -1,6 +1,6 @@
 """Which merge builds each token: read from a published list, or recovered from ranks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress, count
@@ -53,7 +53,10 @@ class ListedMerges:
         return len(replay(self._symbols(token_id), self.join)[0]) <= 1
 
     def join(self, left: str, right: str) -> tuple[float, str] | None:
-        return self.pairs.get((left, right))
+        rank = self._rank_of.get((self.id_of.get(left, -1), self.id_of.get(right, -1)))
+        if rank is None or (result := self.ids.results[rank]) < 0:
+            return None
+        return rank, self._entry_of[result]
 
     @cached_property
     def order(self) -> list[int]:
@@ -74,10 +77,13 @@ class ListedMerges:
         return frozenset(result for rank, result in enumerate(results) if first[result] < rank)
 
     @cached_property
-    def pairs(self) -> dict[tuple[str, str], tuple[float, str]]:
-        entry = self._entry_of
-        merges = enumerate(zip(*self.ids, strict=True))
-        return {(entry[a], entry[b]): (rank, entry[ab]) for rank, (a, b, ab) in merges if ab >= 0}
+    def _rank_of(self) -> dict[tuple[int, int], int]:
+        return dict(zip(zip(self.ids.lefts, self.ids.rights, strict=True), count()))
+
+    def pairs(self, without: Set[int]) -> list[tuple[str, str]]:
+        """The merges as the file spells them, less those that involve these ids."""
+        entry, merges = self._entry_of, zip(*self.ids, strict=True)
+        return [(entry[m[0]], entry[m[1]]) for m in merges if m[2] >= 0 and without.isdisjoint(m)]
 
     def _symbols(self, token_id: int) -> list[str]:
         entry, prefix, suffix = self._entry_of[token_id], self.spelling.prefix, self.spelling.suffix

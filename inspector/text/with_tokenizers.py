@@ -82,9 +82,5 @@ class TokenizersEncoder:
                 if vocabulary.reserved.get(i) == "added"
             }
             model["dropout"] = None
-            model["merges"] = [
-                pair
-                for pair, (_, merged) in merges.pairs.items()
-                if not special or special.isdisjoint(map(merges.id_of.get, (*pair, merged)))
-            ]
+            model["merges"] = merges.pairs(without=special)
         return model

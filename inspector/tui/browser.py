@@ -60,10 +60,8 @@ class Browser(Vertical):
     def go(self, session: Session, place: Place) -> None:
         """The old list stays until the new one is there, unless it is of another view or mask."""
         old = self._wanted
-        if session is not self._session or (place.view, place.by_family) != (
-            old.view,
-            old.by_family,
-        ):
+        same_view = (place.view, place.by_family) == (old.view, old.by_family)
+        if session is not self._session or not same_view or self.rows.listing is None:
             self.rows.show(None, blank="Working…")
             self._tally.update("")
             self._heading.update("")

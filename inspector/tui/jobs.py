@@ -16,7 +16,7 @@ from inspector.core.progress import Progress
 
 T = TypeVar("T")
 
-_MOMENT = 0.5
+_MOMENT, _LONG_MOMENT = 0.5, 3
 _PATIENCE = 0.15
 """Seconds of work before a job is worth a word."""
 
@@ -59,15 +59,22 @@ class Jobs:
         *,
         failed: Callable[[str], object] | None = None,
         delay: float = 0,
+        after: str = "",
         writes: bool = False,
     ) -> None:
-        """`then` and `failed` run on the screen's thread. Quitting waits for what `writes`."""
+        """`then` and `failed` run on the screen's thread. Quitting waits for what `writes`.
+
+        With `after`, the job lets that group's go first.
+        """
         self.cancel(group)
         job = self._newest[group] = Job(task)
 
         async def run() -> None:
             try:
                 await asyncio.sleep(delay)
+                if after:  # and a little longer, for its result to be drawn
+                    await self.allow_a_moment(after, _LONG_MOMENT)
+                    await asyncio.sleep(0.2)
                 if not job.cancelled:
                     result = await _in_thread(lambda: work(job.progress), daemon=not writes)
                     if not job.cancelled:
@@ -84,9 +91,9 @@ class Jobs:
 
         self._app.run_worker(cast(Any, run), task, group)
 
-    async def allow_a_moment(self, group: str) -> None:
+    async def allow_a_moment(self, group: str, seconds: float = _MOMENT) -> None:
         """Wait for a job that has only just begun. Most end at once."""
-        while (job := self._newest.get(group)) and time.monotonic() - job.started < _MOMENT:
+        while (job := self._newest.get(group)) and time.monotonic() - job.started < seconds:
             await asyncio.sleep(0.003)
 
     def cancel(self, group: str) -> None:

@@ -80,8 +80,9 @@ class Workbench(Screen[None]):
         self._show(place)
         for note in session.vocabulary.notes:
             self.notify(printable(note), timeout=10, markup=False)
+        self._jobs.cancel("detect")
         self._jobs.start(
-            "prepare", "Indexing", lambda _: prepare(session.vocabulary), self._detect, delay=0.2
+            "prepare", "Indexing", lambda _: prepare(session.vocabulary), self._detect, after="list"
         )
 
     def _detect(self, _: None) -> None:
