@@ -17,6 +17,14 @@ class Driver:
             await self.pilot.pause(0.02)
         await self.pilot.pause()
 
+    async def until(self, text):
+        """For what comes from outside the app's own jobs."""
+        for _ in range(3000):
+            if text in self.text:
+                return
+            await self.pilot.pause(0.01)
+        raise AssertionError(f"The screen never showed {text!r}:\n{self.text}")
+
     async def press(self, *keys):
         """A user who waits for each result."""
         await self.settle()

@@ -122,7 +122,8 @@ def test_help_tries_a_query_and_the_palette_runs_a_command(play):
         assert not ui.app.bench.session.audit.marks
         await ui.press("ctrl+p")
         await ui.type("light")
-        await ui.pilot.pause(0.5)
+        await ui.until("Key: t")
+        await ui.pilot.pause(0.3)
         await ui.press("enter")
         assert not ui.app.current_theme.dark
 

@@ -124,8 +124,7 @@ def test_a_late_result_never_replaces_a_newer_one(play, monkeypatch):
 
     async def script(ui):
         await ui.pilot.press("5", "2")
-        while "scripts" not in ui.lines[2]:
-            await ui.pilot.pause(0.01)
+        await ui.until(" scripts ")
         release.set()
         await ui.settle()
         assert made.is_set()
@@ -146,8 +145,7 @@ def test_keys_typed_ahead_keep_their_order(play, cli):
     async def script(ui):
         for key in ("slash", *"id", "x", "backspace", "colon", *"300", "enter", "c"):
             ui.app.post_message(events.Key(key, {"slash": "/", "colon": ":"}.get(key)))
-        await ui.pilot.pause(0.3)
-        await ui.settle()
+        await ui.until("✓")
 
     play(script, inspector.load("sample"))
     assert [(r["id"], r["verdict"]) for r in cli.rows("review", "-v", "sample")] == [
