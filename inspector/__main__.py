@@ -1,5 +1,22 @@
-"""`python -m inspector`"""
+"""Where `inspector` and `python -m inspector` start, and how the process ends."""
 
-from inspector.cli.main import main
+import gc
+import sys
+from typing import NoReturn
 
-main()
+
+def main() -> NoReturn:
+    # A run makes millions of objects and no cycles worth finding.
+    gc.set_threshold(1_000_000, 50, 100)
+    try:
+        from inspector.cli.main import run
+
+        code = run()
+    except KeyboardInterrupt:  # during the imports
+        code = 130
+    gc.freeze()  # spares the exit a last collection
+    sys.exit(code)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,10 +1,8 @@
 """The `inspector` command: the table of commands, and how a run ends."""
 
-import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import NoReturn
 
 import click
 
@@ -107,11 +105,3 @@ def run(arguments: Sequence[str] | None = None) -> int:
         request.terminal.end_progress()
     request.terminal.notice(f"Error: {message}")
     return 2
-
-
-def main() -> NoReturn:
-    # A run makes millions of objects and no cycles worth finding.
-    gc.set_threshold(1_000_000, 50, 100)
-    code = run()
-    gc.freeze()  # spares the exit a last collection
-    sys.exit(code)
