@@ -75,13 +75,13 @@ class Console:
         if self._since and time.monotonic() - self._since > _PATIENCE:
             self._since = 0
             if sys.stderr.isatty():
-                self._start_bar(task, in_bytes=downloading or total is None)
+                self._start_bar(task, total, in_bytes=downloading or total is None)
             elif downloading or task.startswith("Learning"):
                 sys.stderr.write(f"{printable(task)}…\n")
         if self._bar:
             self._bar.update(self._bar.task_ids[0], completed=done, total=total)
 
-    def _start_bar(self, task: str, *, in_bytes: bool) -> None:
+    def _start_bar(self, task: str, total: int | None, *, in_bytes: bool) -> None:
         from rich import console, progress
 
         self._bar = progress.Progress(
@@ -92,7 +92,7 @@ class Console:
             transient=True,
             redirect_stdout=False,
         )
-        self._bar.add_task(printable(task))
+        self._bar.add_task(printable(task), total=total)
         self._bar.start()
 
     def end_progress(self) -> None:
