@@ -12,13 +12,8 @@ from typing import NamedTuple
 import inspector
 from inspector.contamination.evidence import TRADES
 from tests import vocabs
+from tests.support import path_of
 
-FILES = {
-    "o200k": "o200k_base.tiktoken",
-    "r50k": "r50k_base.tiktoken",
-    "qwen": "qwen/qwen.tiktoken",
-    "llama3": "llama3/tokenizer.model",
-}
 JUNK = ("username", "dump", "mojibake", "boilerplate")
 
 
@@ -39,7 +34,7 @@ class Score(NamedTuple):
 @cache
 def levels(name: str) -> dict[int, str]:
     """The detector's own findings, whatever the user's verdicts."""
-    audit = inspector.Audit(inspector.load(vocabs.FOLDER / FILES[name]))
+    audit = inspector.Audit(inspector.load(path_of(name)))
     return {token_id: finding.level for token_id, finding in audit.detected.items()}
 
 

@@ -9,6 +9,7 @@ import regex
 from inspector.core.errors import check_choice
 from inspector.core.scripts import parse_script
 from inspector.core.token import TokenRow
+from inspector.core.utf8 import whole_characters
 from inspector.core.vocabulary import Vocabulary, Written
 
 Unit = Literal["chars", "bytes", "graphemes"]
@@ -71,7 +72,7 @@ def rank(
     data, measure = vocabulary.data, _measure(by, letters)
     lengths = {}
     for row in among:
-        text = data[row].decode("utf-8", "ignore")  # a fragment's whole characters
+        text = whole_characters(data[row])
         if include_all or text.isalpha() or _ALPHABETIC.search(text):
             lengths[row] = len(data[row]) if by == "bytes" and not scripts else measure(text)
     rows = sorted(lengths, key=lengths.__getitem__, reverse=True)

@@ -10,6 +10,7 @@ from typing import Any
 import regex
 
 from inspector.analysis.query import Query, Term, parse
+from inspector.analysis.suspicious import select
 from inspector.contamination.audit import Audit
 from inspector.core.display import display_text
 from inspector.core.errors import InspectorError
@@ -64,10 +65,9 @@ def lower_texts(vocabulary: Vocabulary) -> list[str]:
 
 @per_vocabulary
 def char_counts(vocabulary: Vocabulary) -> list[int]:
-    texts = loose_texts(vocabulary)
-    counts = list(map(len, texts))
+    counts = list(map(len, loose_texts(vocabulary)))
     for row in vocabulary.fragment_rows:
-        counts[row] = len(whole_characters(texts[row]))
+        counts[row] = len(whole_characters(vocabulary.data[row]))
     return counts
 
 
@@ -84,16 +84,17 @@ def _lower_haystack(vocabulary: Vocabulary) -> Haystack:
 
 def _few_with_text(vocabulary: Vocabulary, term: Term) -> list[int] | None:
     """A short cut, for rare text: None where each token is better looked at."""
-    if term.key != "text" or term.negated or not term.value or has_stray_bytes(term.value):
+    if term.key != "text" or term.negated or has_stray_bytes(term.value):
         return None
-    part = term.value.encode()
+    if len(part := term.value.encode()) <= 1:
+        return None
     if term.value != term.value.lower() or _is_caseless(term.value):
         rows = rows_holding(vocabulary, part)
     else:
         rows = _lower_haystack(vocabulary).holding(part)
     most = len(vocabulary) // 20
-    few = list(islice(rows, most + 1)) if len(part) > 1 else None
-    return few if few is not None and len(few) <= most else None
+    few = list(islice(rows, most + 1))
+    return few if len(few) <= most else None
 
 
 def _is_caseless(text: str) -> bool:
@@ -154,10 +155,10 @@ def _members(audit: Audit, term: Term) -> Iterable[int]:
             return rows_of(i for i, mark in audit.marks.items() if mark.verdict == value)
         case "is", _:
             return rows_of(
-                f.id for f in audit.findings() if value == "possible" or f.level == "likely"
+                f.id for f in select(audit, "likely" if value == "suspicious" else value)
             )
         case "category", _:
-            return rows_of(f.id for f in audit.findings() if f.category == value)
+            return rows_of(f.id for f in select(audit, "possible", [value]))
         case "reason", _:
             findings, wanted = audit.findings(), value.lower()
             return rows_of(f.id for f in findings if wanted in " ".join(f.sentences()).lower())

@@ -73,7 +73,7 @@ def show(
 
 def token_facts(token: Token, progress: Progress = silent) -> TokenFacts:
     vocabulary = token.vocabulary
-    row, text = vocabulary.row_of(token.id), whole_characters(loose(token.data))
+    row, text = vocabulary.row_of(token.id), whole_characters(token.data)
     text = "" if token.masked else text
     return {
         **token.row(),

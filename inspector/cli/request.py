@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from inspector.cli import console
 from inspector.core.errors import InspectorError, UnavailableError
+from inspector.core.files import is_among
 from inspector.core.vocabulary import Vocabulary
 from inspector.output import export
 from inspector.output.export import Export, Row
@@ -99,7 +100,7 @@ class Request:
         self.check_not_an_input(self.output)
 
     def check_not_an_input(self, output: Path | None) -> None:
-        if output and any(path.resolve() == output.resolve() for path in self._inputs):
+        if output and is_among(output, self._inputs):
             raise InspectorError(f"{output} is an input of this command. Write to another file.")
 
     def first(
@@ -137,7 +138,7 @@ class Request:
             lines: Iterable[str] = (render(spans, colour=colour) + "\n" for spans in drawn)
         else:
             names = export.fields_of(fields) if isinstance(fields, type) else fields
-            if chosen in export.ID_FORMATS and "left" not in names and "family" not in names:
+            if chosen in export.ID_FORMATS and not export.holds_ids(names):
                 raise InspectorError(
                     f"These rows are not tokens, so {chosen} can't hold them. Try json or csv."
                 )

@@ -29,9 +29,9 @@ def _grow(evidence: Evidence) -> None:
     """Families and spread feed each other until neither finds more."""
     followed: set[int] = set()
     while fresh := evidence.likely - followed:
-        followed |= fresh
         family.run(evidence, fresh)
-        spread.run(evidence, evidence.likely - (followed - fresh))
+        spread.run(evidence, evidence.likely - followed)
+        followed |= fresh
 
 
 # A signal may build on the reasons of those before it.
@@ -65,7 +65,7 @@ def detect(
 ) -> dict[int, Finding]:
     """The findings by id, in id order."""
     evidence = Evidence(vocabulary, terms)
-    # Most of the time goes into what the first signal would read, so that counts as steps too.
+    # Much of the time goes into what the first signal would read, so that counts as steps too.
     steps: Sequence[Callable[[Evidence], object]]
     steps = (attrgetter("phrases"), attrgetter("phrases.surprise"), *SIGNALS)
     for done, step in enumerate(steps):

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
@@ -29,6 +29,11 @@ def package_folder(name: str) -> Path:
     if spec is None or not spec.submodule_search_locations:
         raise InspectorError(f"The package {name} is missing. Install Inspector again.")
     return Path(next(iter(spec.submodule_search_locations)))
+
+
+def is_among(path: Path, others: Iterable[Path]) -> bool:
+    """Whether it is one of them, by whatever name or link."""
+    return os.path.realpath(path) in map(os.path.realpath, others)
 
 
 @contextmanager

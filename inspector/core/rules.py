@@ -68,27 +68,17 @@ Rules = TiktokenRules | PipelineRules | SentencePieceRules | NoRules
 
 def split_steps(*patterns: str) -> Json:
     """The pre-tokenizer of a version 2.0 tokenizer.json that cuts by each pattern in turn."""
-    steps = [
-        {
-            "type": "Split",
-            "pattern": {"Regex": {"pattern": pattern, "syntax": "fancy_regex"}},
-            "behavior": "Isolated",
-            "invert": False,
-        }
-        for pattern in patterns
-    ]
+    steps = [_split({"pattern": pattern, "syntax": "fancy_regex"}) for pattern in patterns]
     return {"type": "Sequence", "pretokenizers": steps}
 
 
 def old_split_steps(pattern: str, *, byte_level: bool) -> Json:
     """The same in version 1.0, where the byte table is a step of the pre-tokenizer."""
-    split = {
-        "type": "Split",
-        "pattern": {"Regex": pattern},
-        "behavior": "Isolated",
-        "invert": False,
-    }
-    return {"type": "Sequence", "pretokenizers": [split, *[BYTE_LEVEL] * byte_level]}
+    return {"type": "Sequence", "pretokenizers": [_split(pattern), *[BYTE_LEVEL] * byte_level]}
+
+
+def _split(regex: Json | str) -> Json:
+    return {"type": "Split", "pattern": {"Regex": regex}, "behavior": "Isolated", "invert": False}
 
 
 def pipeline(model: Json, **steps: Any) -> PipelineRules:

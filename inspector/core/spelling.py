@@ -14,7 +14,7 @@ BYTE_TABLE = "".join(chr(256 + _HIDDEN.index(b) if b in _HIDDEN else b) for b in
 """The character that stands for each byte: BYTE_TABLE[32] is `Ġ`."""
 
 _TO_BYTE = codecs.charmap_build(BYTE_TABLE)
-_BYTE_PIECE = re.compile(r"<0x[0-9A-F]{2}>")
+BYTE_PIECE = re.compile(r"<0x[0-9A-F]{2}>")
 
 
 class Decoded(NamedTuple):
@@ -61,7 +61,7 @@ class Spelling:
             data = list(map(str.encode, plain))
         pieces: list[int] = []
         if self.byte_pieces:
-            pieces = [n for n, e in enumerate(plain) if len(e) == 6 and _BYTE_PIECE.fullmatch(e)]
+            pieces = [n for n, e in enumerate(plain) if len(e) == 6 and BYTE_PIECE.fullmatch(e)]
             for n in pieces:
                 data[n] = bytes.fromhex(plain[n][3:5])
         return Decoded(data, continuations, pieces)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypedDict
 
 from inspector.core.display import MASK, display
-from inspector.core.merges import Parents
+from inspector.core.merges import Merges, Parents
 from inspector.core.scripts import scripts_of
 from inspector.core.utf8 import has_stray_bytes, loose, whole_characters
 
@@ -68,25 +68,24 @@ class Token:
 
     @property
     def chars(self) -> int:
-        return len(whole_characters(loose(self.data)))
+        return len(whole_characters(self.data))
 
     @property
     def scripts(self) -> tuple[str, ...]:
         return scripts_of(loose(self.data)) if self.kind == "text" else ()
 
     @property
+    def _merges(self) -> Merges | None:
+        """A reserved token takes no part in merging."""
+        return None if self.id in self.vocabulary.reserved else self.vocabulary.merges
+
+    @property
     def rank(self) -> int | None:
-        merges = self.vocabulary.merges
-        if merges is None or self.id in self.vocabulary.reserved:
-            return None
-        return merges.rank(self.id, self.data)
+        return None if (merges := self._merges) is None else merges.rank(self.id, self.data)
 
     @property
     def parent_ids(self) -> Parents | None:
-        merges = self.vocabulary.merges
-        if merges is None or self.id in self.vocabulary.reserved:
-            return None
-        return merges.parents(self.id, self.data)
+        return None if (merges := self._merges) is None else merges.parents(self.id, self.data)
 
     @property
     def parents(self) -> "tuple[Token, Token] | None":

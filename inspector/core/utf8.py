@@ -41,8 +41,8 @@ def has_stray_bytes(text: str) -> bool:
     return not text.isascii() and _STRAY.search(text) is not None
 
 
-def whole_characters(text: str) -> str:
-    return text if text.isascii() else _STRAY.sub("", text)
+def whole_characters(data: bytes) -> str:
+    return data.decode("utf-8", "ignore")
 
 
 def split(data: bytes) -> Parts | None:

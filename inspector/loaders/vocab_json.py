@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from inspector.core.rules import PATTERNS, NoRules, PipelineRules, split_steps
+from inspector.core.spelling import BYTE_PIECE
 from inspector.core.vocabulary import Vocabulary
 from inspector.loaders import companions, merges_txt, spelled
 from inspector.loaders.file import File
@@ -95,7 +96,7 @@ def _load(vocab_file: File, merges_file: File | None) -> Vocabulary:
         if token_id not in made
         and token_id not in reserved
         and len(entry.removesuffix(spelling.suffix)) > 1
-        and not re.fullmatch("<0x[0-9A-F]{2}>", entry)
+        and not BYTE_PIECE.fullmatch(entry)
     ]
     words = sum(not _MARKER.fullmatch(entries[token_id]) for token_id in left_over)
     if words > max(8, len(made) // 200):

@@ -50,6 +50,11 @@ def fields_of(row_type: type) -> list[str]:
     return list(row_type.__annotations__)
 
 
+def holds_ids(fields: Iterable[str]) -> bool:
+    """Whether such rows are tokens or families, which `ID_FORMATS` need."""
+    return not {"id", "ids"}.isdisjoint(fields)
+
+
 def format_for(path: Path) -> str:
     if path.suffix.lower() not in EXTENSIONS:
         raise InspectorError(

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from inspector.contamination.findings import DETECTOR_VERSION
 from inspector.core.progress import Progress, tracked
-from inspector.output.export import ID_FORMATS, WRITERS, Export, fields_of, write_file
+from inspector.output.export import ID_FORMATS, WRITERS, Export, fields_of, holds_ids, write_file
 from inspector.output.lines import render
 from inspector.tui.listings.base import Listing
 from inspector.tui.session import Session
 
 
 def formats_of(listing: Listing) -> list[str]:
-    has_ids = not {"id", "ids"}.isdisjoint(fields_of(listing.row_type))
+    has_ids = holds_ids(fields_of(listing.row_type))
     others = (name for name in WRITERS if has_ids or name not in ID_FORMATS)
     return list(dict.fromkeys(["csv", *others, "table"]))
 

@@ -6,7 +6,7 @@ from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import Level, Reason
 from inspector.core.display import display
 from inspector.core.haystack import rows_holding
-from inspector.core.utf8 import loose, whole_characters
+from inspector.core.utf8 import whole_characters
 
 _SHARE = 0.8
 
@@ -17,7 +17,7 @@ def run(evidence: Evidence) -> None:
     flagged = b"\0".join(data[row] for row in evidence.reasons)
     most = int(len(evidence.reasons) / _SHARE) + 1  # with so many holders, too few can be flagged
     for row in vocabulary.fragment_rows:
-        text = whole_characters(loose(data[row])).strip()
+        text = whole_characters(data[row]).strip()
         if not text or data[row] not in flagged:
             continue
         holders = rows_holding(vocabulary, data[row])

@@ -11,6 +11,7 @@ from textual.content import Content
 from textual.widgets import Label
 
 from inspector.core.display import printable
+from inspector.core.files import is_among
 from inspector.output.export import EXTENSIONS
 from inspector.tui.dialogs.dialog import Dialog
 from inspector.tui.keys import Field, key
@@ -82,7 +83,7 @@ class SaveDialog(Dialog[tuple[Path, str]]):
         if (name := self._format) is None:
             suffixes = ", ".join(_SUFFIXES[name] for name in self._formats)
             self._problem.update(f"End the name in {suffixes}.")
-        elif os.path.realpath(path) in map(os.path.realpath, self._inputs):
+        elif is_among(path, self._inputs):
             self._problem.update("Inspector is reading that file. Choose another name.")
         elif not os.path.isdir(path.parent):  # noqa: PTH112
             self._problem.update("There is no such folder. Check the path.")

@@ -26,7 +26,7 @@ class Tokens(Listing):
     row_type: ClassVar[type[object]] = FindingRow
 
     def gather(self, session: Session, progress: Progress) -> None:
-        self.arrange(self.candidates(progress), progress)
+        self.arrange(self.candidates(), progress)
         for row in self.vocabulary.ordinary_rows[-20:]:
             _ = self.vocabulary.at(row).rank  # indexes the merges here, and not in the first draw
         scripts = self.query.scripts
@@ -41,7 +41,7 @@ class Tokens(Listing):
             Column("token", 0),
         )
 
-    def candidates(self, progress: Progress) -> Sequence[int]:
+    def candidates(self) -> Sequence[int]:
         return range(len(self.vocabulary))
 
     def arrange(self, among: Sequence[int], progress: Progress) -> None:
@@ -86,7 +86,7 @@ class Tokens(Listing):
 class Findings(Tokens):
     noun = ("finding", "findings")
 
-    def candidates(self, progress: Progress) -> Sequence[int]:
+    def candidates(self) -> Sequence[int]:
         return [self.vocabulary.row_of(f.id) for f in select(self.audit, self.place.level)]
 
     @property
