@@ -11,8 +11,8 @@ from pathlib import Path
 import tiktoken
 
 import inspector
+from inspector.encoding.languages import LANGUAGES, parallel_text
 from inspector.loaders.tiktoken import dump
-from inspector.text.languages import LANGUAGES, parallel_text
 
 
 def large_vocabulary(size: int) -> bytes:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tiktoken._educational import bpe_train
 
-from inspector.text.training import PATTERN, train
+from inspector.encoding.training import PATTERN, train
 
 MERGES = 256
 
