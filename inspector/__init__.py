@@ -10,27 +10,26 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from inspector.analysis.cost import cost
-    from inspector.analysis.decode import decode
-    from inspector.analysis.defects import defects
-    from inspector.analysis.diff import diff, diff_tokens
-    from inspector.analysis.fragments import fragments
-    from inspector.analysis.info import info
-    from inspector.analysis.labels import labels
-    from inspector.analysis.longest import longest
-    from inspector.analysis.scripts import scripts
-    from inspector.analysis.search import search
-    from inspector.analysis.show import show
-    from inspector.analysis.suspicious import families, suspicious
-    from inspector.analysis.tokenize import tokenize
-    from inspector.analysis.undertrained import undertrained
-    from inspector.analysis.why import why
+    from inspector.analysis.audit.defects import defects
+    from inspector.analysis.audit.suspicious import families, suspicious
+    from inspector.analysis.audit.undertrained import undertrained
+    from inspector.analysis.compare.diff import diff, diff_tokens
+    from inspector.analysis.compare.info import info
+    from inspector.analysis.compare.scripts import scripts
+    from inspector.analysis.look.decode import decode
+    from inspector.analysis.look.fragments import fragments
+    from inspector.analysis.look.longest import longest
+    from inspector.analysis.look.show import show
+    from inspector.analysis.query.match import search
+    from inspector.analysis.text.cost import cost
+    from inspector.analysis.text.labels import labels
+    from inspector.analysis.text.tokenize import tokenize
+    from inspector.analysis.text.why import why
     from inspector.contamination.audit import Audit
     from inspector.core.errors import InspectorError
-    from inspector.core.token import Token
-    from inspector.core.vocabulary import Vocabulary
+    from inspector.core.vocabulary import Token, Vocabulary
+    from inspector.encoding.training import train
     from inspector.sources.choose import load
-    from inspector.text.training import train
 
 __all__ = [
     "Audit",
@@ -62,12 +61,17 @@ __all__ = [
 _HOMES = {
     "Audit": "contamination.audit",
     "InspectorError": "core.errors",
-    "Token": "core.token",
+    "Token": "core.vocabulary",
     "Vocabulary": "core.vocabulary",
-    "diff_tokens": "analysis.diff",
-    "families": "analysis.suspicious",
+    "diff_tokens": "analysis.compare.diff",
+    "families": "analysis.audit.suspicious",
     "load": "sources.choose",
-    "train": "text.training",
+    "train": "encoding.training",
+    "search": "analysis.query.match",
+    **{n: f"analysis.look.{n}" for n in ("longest", "show", "fragments", "decode")},
+    **{n: f"analysis.compare.{n}" for n in ("info", "scripts", "diff")},
+    **{n: f"analysis.audit.{n}" for n in ("suspicious", "defects", "undertrained")},
+    **{n: f"analysis.text.{n}" for n in ("tokenize", "why", "labels", "cost")},
 }
 
 
@@ -82,6 +86,6 @@ if not TYPE_CHECKING:
             raise AttributeError(f"module 'inspector' has no attribute '{name}'")
         from inspector.core.arguments import checked
 
-        found = getattr(import_module(f"inspector.{_HOMES.get(name, f'analysis.{name}')}"), name)
+        found = getattr(import_module(f"inspector.{_HOMES[name]}"), name)
         globals()[name] = found if isinstance(found, type) else checked(found)
         return globals()[name]

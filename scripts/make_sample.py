@@ -4,8 +4,8 @@ import sys
 from pathlib import Path
 
 from inspector.core.textfile import read_blocks
+from inspector.encoding import training
 from inspector.sources.choose import SAMPLE
-from inspector.text import training
 
 CORPUS = Path(__file__).parents[1] / "samples" / "corpus"
 MERGES = 1500

@@ -16,19 +16,23 @@ _SETTINGS = ("INSPECTOR_VOCAB", "INSPECTOR_OFFLINE", "NO_COLOR", "FORCE_COLOR")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _vocabularies(tmp_path_factory):
-    """A vocabulary that can't be fetched fails the tests: none is ever skipped."""
-    vocabs.fetch()
+def _environment(tmp_path_factory):
     run_folder = tmp_path_factory.getbasetemp()
     shared = run_folder.parent if "PYTEST_XDIST_WORKER" in os.environ else run_folder
     os.environ.update(vocabs.NO_OPENAI, INSPECTOR_CACHE_DIR=str(shared / "cache"), COLUMNS="80")
     for folder in (vocabs.FOLDER / "parts", shared / "cache"):
-        folder.mkdir(exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
     with suppress(FileExistsError):  # GPT-2's embeddings are too large to fetch for every run
         (shared / "cache" / "parts").symlink_to(vocabs.FOLDER / "parts")
     os.environ["INSPECTOR_DATA_DIR"] = str(run_folder / "data")
     for name in _SETTINGS:
         os.environ.pop(name, None)
+
+
+@pytest.fixture(scope="session")
+def known_names():
+    """For a test that opens one of OpenAI's vocabularies by its name, or as the default."""
+    vocabs.fetch()
 
 
 @pytest.fixture(autouse=True)

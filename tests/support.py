@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 import inspector
 from inspector.loaders.tiktoken import dump
-from tests.vocabs import DATA, FOLDER
+from tests.vocabs import DATA, FOLDER, fetch
 
 ROOT = Path(__file__).parents[1]
 CASES = DATA / "cases"
+FAULTS = DATA / "faults"
 AWKWARD = CASES / "awkward.tiktoken"
 ANSWERS = json.loads((DATA / "answers.json").read_bytes())
 BYTES = [bytes([byte]) for byte in range(256)]
@@ -33,6 +34,8 @@ FILES = {
 
 
 def path_of(name):
+    """A real vocabulary's file. One that can't be fetched fails the test: none is skipped."""
+    fetch()
     return FOLDER / FILES.get(name, name)
 
 

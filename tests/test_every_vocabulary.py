@@ -7,9 +7,9 @@ from collections import Counter
 import pytest
 
 import inspector
-from inspector.core.token import TokenRow
+from inspector.core.vocabulary import TokenRow
+from inspector.encoding.languages import LANGUAGES, parallel_text
 from inspector.output.export import WRITERS, Export, fields_of
-from inspector.text.languages import LANGUAGES, parallel_text
 from tests.support import ANSWERS, path_of
 
 # llama.cpp spells this file's tokens and accents its own way, so the answers are not ours.
@@ -34,7 +34,7 @@ def random_text(chance, vocabulary):
                 start = chance.randrange(len(text))
                 return text[start : start + 30]
             case 1:
-                return vocabulary.at(chance.choice(vocabulary.ordinary_rows)).text or ""
+                return vocabulary.at(chance.choice(vocabulary.ordinary_indexes)).text or ""
             case 2:
                 return chr(
                     chance.choice((chance.randrange(0xD800), chance.randrange(0x1F300, 0x1FA00)))
@@ -48,7 +48,7 @@ def test_its_counts_and_digest_are_the_library_s(file, vocabulary):
     answer, row = ANSWERS["files"][file], inspector.info(vocabulary)
     for name in ("ordinary", "fragments", "reserved", *["digest"] * (file != GGUF_BERT)):
         assert row[name] == answer[name], name
-    tokens = map(vocabulary.at, vocabulary.ordinary_rows)
+    tokens = map(vocabulary.at, vocabulary.ordinary_indexes)
     groups = Counter((token.data, token.continuation) for token in tokens)
     assert sum(size > 1 for size in groups.values()) == answer["duplicate_groups"]
 
@@ -81,4 +81,4 @@ def test_jsonl_loses_no_byte(vocabulary):
 
 
 def test_possible_flags_under_two_per_cent(vocabulary):
-    assert len(inspector.Audit(vocabulary).findings()) < 0.02 * len(vocabulary.ordinary_rows)
+    assert len(inspector.Audit(vocabulary).findings()) < 0.02 * len(vocabulary.ordinary_indexes)

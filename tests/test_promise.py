@@ -9,26 +9,14 @@ from types import FunctionType
 import click
 
 import inspector
-from inspector.analysis import (
-    cost,
-    decode,
-    defects,
-    diff,
-    fragments,
-    info,
-    labels,
-    longest,
-    scripts,
-    show,
-    suspicious,
-    tokenize,
-    undertrained,
-    why,
-)
+from inspector.analysis.audit import defects, suspicious, undertrained
+from inspector.analysis.compare import diff, info, scripts
+from inspector.analysis.look import decode, fragments, longest, show
+from inspector.analysis.text import cost, labels, tokenize, why
 from inspector.cli.main import MODULES, cli
-from inspector.core.token import TokenRow
-from inspector.sources.filed import KnownRow
-from inspector.text.training import MergeRow
+from inspector.core.vocabulary import TokenRow
+from inspector.encoding.training import MergeRow
+from inspector.sources.local_copies import KnownRow
 from tests.vocabs import DATA
 
 MEMBERS = {

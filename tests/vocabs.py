@@ -15,6 +15,7 @@ import sys
 import tarfile
 import tempfile
 import zipfile
+from functools import cache
 from pathlib import Path
 
 from filelock import FileLock
@@ -80,6 +81,7 @@ def _rebuild_from_gpt2():
         _save(FOLDER / f"{name}.tiktoken", b"".join(lines), _REBUILT[name])
 
 
+@cache
 def fetch():
     FOLDER.mkdir(parents=True, exist_ok=True)
     with FileLock(FOLDER / ".lock"):

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
-from inspector.analysis import defects as checks
-from inspector.analysis import undertrained as embeddings
+from inspector.analysis.audit import defects as checks
+from inspector.analysis.audit import undertrained as embeddings
 from inspector.cli import options
+from inspector.cli.context import CommandContext
 from inspector.cli.ids import parse_ids
-from inspector.cli.request import Request
 from inspector.core.errors import InspectorError
 from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import count
@@ -39,25 +39,25 @@ _unused = click.option(
 @options.vocab(encodes=True)
 @options.mask()
 @options.output(tokens=True)
-def defects(request: Request, types: Sequence[str], fail_at: int | None) -> None:
+def defects(context: CommandContext, types: Sequence[str], fail_at: int | None) -> None:
     """Find the entries that a vocabulary wastes."""
-    vocabulary = request.vocabulary(exact=fail_at is not None)
+    vocabulary = context.vocabulary(exact=fail_at is not None)
     checkup, view = (
-        checks.check(vocabulary, types, request.terminal.progress),
-        request.view(vocabulary),
+        checks.check(vocabulary, types, context.terminal.progress),
+        context.view(vocabulary),
     )
     for note in checkup.notes:
-        request.terminal.notice(note)
+        context.terminal.notice(note)
     rows = [
-        checks.defect_row(view, defect) for defect in request.first(checkup.defects, noun="defects")
+        checks.defect_row(view, defect) for defect in context.first(checkup.defects, noun="defects")
     ]
-    request.emit(
+    context.emit(
         [vocabulary],
         rows,
         checks.DefectRow,
-        lambda: findings.defects(view, checkup.defects, rows, request.columns),
+        lambda: findings.defects(view, checkup.defects, rows, context.columns),
     )
-    request.gate(len(checkup.defects), fail_at, count(len(checkup.defects), "defect"))
+    context.gate(len(checkup.defects), fail_at, count(len(checkup.defects), "defect"))
 
 
 @options.command("undertrained -v openai-community/gpt2", "undertrained -v ./model --unused 3-9")
@@ -66,36 +66,36 @@ def defects(request: Request, types: Sequence[str], fail_at: int | None) -> None
 @options.vocab()
 @options.findings()
 @options.output(tokens=True)
-def undertrained(request: Request, weights: str | None, unused: str) -> None:
+def undertrained(context: CommandContext, weights: str | None, unused: str) -> None:
     """Find tokens that the model barely saw, by its embeddings.
 
     Only the embedding matrix is read, by default from the vocabulary's own repository or folder.
     """
-    vocabulary = request.vocabulary(exact=True)
-    scores, view = _score(request, vocabulary, weights, unused), request.view(vocabulary)
-    shown = request.first(list(scores.by_id), 30, "tokens")
-    rows = scores.rows(view, request.audit(vocabulary), len(shown))
-    if request.chosen_format != "table":
-        request.terminal.notice(
+    vocabulary = context.vocabulary(exact=True)
+    scores, view = _score(context, vocabulary, weights, unused), context.view(vocabulary)
+    shown = context.first(list(scores.by_id), 30, "tokens")
+    rows = scores.rows(view, context.audit(vocabulary), len(shown))
+    if context.chosen_format != "table":
+        context.terminal.notice(
             f"Indicator: {scores.indicator}. Unused tokens: {scores.reference}."
         )
-    request.footnote(embeddings.CAVEAT, always=True)
-    request.emit(
+    context.footnote(embeddings.CAVEAT, always=True)
+    context.emit(
         [vocabulary],
         rows,
         embeddings.UndertrainedRow,
-        lambda: findings.undertrained(view, scores, rows, request.columns),
+        lambda: findings.undertrained(view, scores, rows, context.columns),
         indicator=scores.indicator,
         unused=scores.reference,
     )
 
 
 def _score(
-    request: Request, vocabulary: Vocabulary, weights: str | None, unused: str
+    context: CommandContext, vocabulary: Vocabulary, weights: str | None, unused: str
 ) -> embeddings.Scores:
-    network = Network(request.offline, request.terminal.progress)
+    network = Network(context.offline, context.terminal.progress)
     return embeddings.score(
-        vocabulary, weights, parse_ids([unused]), network, request.terminal.notice
+        vocabulary, weights, parse_ids([unused]), network, context.terminal.notice
     )
 
 
@@ -105,7 +105,7 @@ def _score(
 @_unused
 @options.vocab(several=True, encodes=True)
 @options.findings()
-def report(request: Request, page: Path, weights: str | None, unused: str) -> None:
+def report(context: CommandContext, page: Path, weights: str | None, unused: str) -> None:
     """Write an audit as one self-contained HTML page.
 
     --weights adds the under-trained tokens of the first vocabulary.
@@ -114,9 +114,9 @@ def report(request: Request, page: Path, weights: str | None, unused: str) -> No
 
     if page.suffix.lower() not in (".html", ".htm"):
         raise InspectorError(f"A report is a web page. End the name {page} in .html.")
-    vocabularies = request.vocabularies(exact=weights is not None)
-    audits = list(map(request.audit, vocabularies))
-    request.check_not_an_input(page)
-    scores = _score(request, vocabularies[0], weights, unused) if weights else None
-    write_report(page, audits, mask=request.mask, scores=scores, progress=request.terminal.progress)
-    request.terminal.notice(f"Wrote {page}.")
+    vocabularies = context.vocabularies(exact=weights is not None)
+    audits = list(map(context.audit, vocabularies))
+    context.check_not_an_input(page)
+    scores = _score(context, vocabularies[0], weights, unused) if weights else None
+    write_report(page, audits, mask=context.mask, scores=scores, progress=context.terminal.progress)
+    context.terminal.notice(f"Wrote {page}.")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import click
 
 from inspector.cli import options
-from inspector.cli.request import Request
+from inspector.cli.context import CommandContext
 from inspector.core.errors import InspectorError
 
 
@@ -14,21 +14,21 @@ from inspector.core.errors import InspectorError
 @click.argument("terms", metavar="[QUERY]", nargs=-1)
 @options.vocab(encodes=True)
 @options.findings()
-def browse(request: Request, terms: Sequence[str] = ()) -> None:
+def browse(context: CommandContext, terms: Sequence[str] = ()) -> None:
     """Browse, search and review a vocabulary in the terminal."""
-    from inspector.analysis.query import parse
+    from inspector.analysis.query.grammar import parse
 
     query = options.query_text(terms)
     parse(query)
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise InspectorError("Browsing needs a terminal. In a script, use `inspector search`.")
-    audit = request.audit(request.vocabulary())
+    audit = context.audit(context.vocabulary())
     audit.check_review_file()
-    request.terminal.end_progress()
+    context.terminal.end_progress()
 
     from inspector.tui.app import InspectorApp
 
-    app = InspectorApp(audit, query=query, mask=request.mask, offline=request.offline)
+    app = InspectorApp(audit, query=query, mask=context.mask, offline=context.offline)
     sys.setswitchinterval(0.001)  # so that a busy worker does not hold up the keys
     app.run()
     if app.return_code:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TextIO
 
 from inspector.core.display import printable
 from inspector.core.errors import InspectorError
+from inspector.core.progress import Task
 
 if TYPE_CHECKING:
     import rich.progress
@@ -55,7 +56,7 @@ def _is_empty_file(stream: TextIO) -> bool:
 
 
 class Console:
-    """Its `progress` is the listener for slow work."""
+    """Writes notices to stderr. Pass its `progress` as the callback of slow work."""
 
     def __init__(self) -> None:
         self._task = ""
@@ -68,15 +69,15 @@ class Console:
         sys.stderr.flush()
 
     def progress(self, task: str, done: int, total: int | None) -> None:
-        downloading = task.startswith("Downloading")
+        hints = task if isinstance(task, Task) else Task(task)
         if task != self._task:
             self.end_progress()
             self._task, self._since = task, time.monotonic()
         if self._since and time.monotonic() - self._since > _PATIENCE:
             self._since = 0
             if sys.stderr.isatty():
-                self._start_bar(task, total, in_bytes=downloading or total is None)
-            elif downloading or task.startswith("Learning"):
+                self._start_bar(task, total, in_bytes=hints.in_bytes)
+            elif hints.announce:
                 sys.stderr.write(f"{printable(task)}…\n")
         if self._bar:
             self._bar.update(self._bar.task_ids[0], completed=done, total=total)

@@ -6,10 +6,10 @@ from itertools import chain
 
 import click
 
-from inspector.analysis import suspicious as found
+from inspector.analysis.audit import suspicious as found
 from inspector.cli import options
+from inspector.cli.context import CommandContext
 from inspector.cli.ids import parse_ids
-from inspector.cli.request import Request
 from inspector.contamination.findings import CATEGORIES, DETECTOR_VERSION, LEVELS, Level
 from inspector.contamination.review import Mark, Verdict
 from inspector.core.errors import InspectorError
@@ -41,7 +41,7 @@ from inspector.output.views import findings
 @options.findings()
 @options.output(tokens=True)
 def suspicious(
-    request: Request,
+    context: CommandContext,
     level: Level,
     categories: Sequence[str],
     script: str | None,
@@ -49,11 +49,11 @@ def suspicious(
     fail_at: int | None,
 ) -> None:
     """Find tokens that betray spam in the training text."""
-    vocabulary = request.vocabulary(exact=fail_at is not None)
-    audit, view, columns = request.audit(vocabulary), request.view(vocabulary), request.columns
-    if request.review and not audit.marks:
-        lack = "has none for this vocabulary's digest" if request.review.exists() else "is missing"
-        request.terminal.notice(f"No verdicts apply: {request.review} {lack}.")
+    vocabulary = context.vocabulary(exact=fail_at is not None)
+    audit, view, columns = context.audit(vocabulary), context.view(vocabulary), context.columns
+    if context.review and not audit.marks:
+        lack = "has none for this vocabulary's digest" if context.review.exists() else "is missing"
+        context.terminal.notice(f"No verdicts apply: {context.review} {lack}.")
     chosen = found.select(audit, level, categories, script)
     groups = found.group(chosen)
     summary = findings.summary(vocabulary, chosen, level)
@@ -65,17 +65,17 @@ def suspicious(
     rows: Sequence[Row]
     row_type: type
     if families:
-        shown_groups = request.first(groups, 0, "families")
-        rows = grouped = [found.family_row(group, request.mask) for group in shown_groups]
+        shown_groups = context.first(groups, 0, "families")
+        rows = grouped = [found.family_row(group, context.mask) for group in shown_groups]
         row_type, listed = found.FamilyRow, partial(findings.families, grouped, columns)
     else:
-        shown = [view.row_of(finding.id) for finding in request.first(chosen, 0, "findings")]
+        shown = [view.index_of(finding.id) for finding in context.first(chosen, 0, "findings")]
         rows = single = [found.finding_row(audit, token) for token in view.tokens_at(shown)]
         row_type, listed = found.FindingRow, partial(findings.findings, view, single, columns)
-    request.footnote(" ".join(hints))
-    request.footnote(found.CAVEAT)
-    request.emit([vocabulary], rows, row_type, lambda: chain(summary, listed()), **about)
-    request.gate(len(chosen), fail_at, count(len(chosen), "finding"))
+    context.footnote(" ".join(hints))
+    context.footnote(found.CAVEAT)
+    context.emit([vocabulary], rows, row_type, lambda: chain(summary, listed()), **about)
+    context.gate(len(chosen), fail_at, count(len(chosen), "finding"))
 
 
 @options.command(
@@ -91,7 +91,7 @@ def suspicious(
 @options.mask()
 @options.output(tokens=True)
 def review(
-    request: Request,
+    context: CommandContext,
     ids: Sequence[str],
     confirm: bool,
     dismiss: bool,
@@ -109,23 +109,23 @@ def review(
         raise InspectorError(
             "No token is named. Give ids, as in `inspector review 4046 --confirm`."
         )
-    vocabulary = request.vocabulary(exact=True)
-    audit = request.audit(vocabulary)
+    vocabulary = context.vocabulary(exact=True)
+    audit = context.audit(vocabulary)
     verdict: Verdict | None = "confirmed" if confirm else "dismissed" if dismiss else None
 
     def edit(_: int, old: Mark) -> Mark:
         old = Mark() if clear else old
         return Mark(verdict or old.verdict, old.note if note is None else note or None)
 
-    request.footnote(f"Verdicts are kept in {audit.review_file.path}.")
+    context.footnote(f"Verdicts are kept in {audit.review_file.path}.")
     if changes:
         audit.change_marks(chosen, edit)
-        if not request.vocab:
-            request.footnote(f"With no -v, these are ids of {vocabulary.name}.", always=True)
-    view = request.view(vocabulary)
+        if not context.vocab:
+            context.footnote(f"With no -v, these are ids of {vocabulary.name}.", always=True)
+    view = context.view(vocabulary)
     rows = [
-        found.review_row(audit, view[i]) for i in request.first(chosen or sorted(audit.marks), 0)
+        found.review_row(audit, view[i]) for i in context.first(chosen or sorted(audit.marks), 0)
     ]
-    request.emit(
-        [vocabulary], rows, found.ReviewRow, lambda: findings.verdicts(view, rows, request.columns)
+    context.emit(
+        [vocabulary], rows, found.ReviewRow, lambda: findings.verdicts(view, rows, context.columns)
     )

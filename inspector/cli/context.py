@@ -24,7 +24,7 @@ TABLE_ROWS = 50
 
 
 @dataclass
-class Request:
+class CommandContext:
     vocab: tuple[str, ...] = ()
     offline: bool = False
     pattern: str | None = None
@@ -57,8 +57,8 @@ class Request:
             fallback = choose.load_default_or_fallback
             loaded = [fallback(pattern=self.pattern, offline=self.offline, progress=progress)]
         for vocabulary in loaded:
-            self.reads(*vocabulary.files)
-            for note in vocabulary.notes:
+            self.reads(*vocabulary.source.files)
+            for note in vocabulary.source.notices:
                 self.terminal.notice(note)
         return loaded
 

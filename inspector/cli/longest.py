@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from inspector.analysis.longest import UNITS, LongestRow, Ranking, Unit, rank
+from inspector.analysis.look.longest import UNITS, LongestRow, Ranking, Unit, rank
 from inspector.cli import options
-from inspector.cli.request import Request
+from inspector.cli.context import CommandContext
 from inspector.core.errors import InspectorError
 from inspector.core.scripts import parse_script
 from inspector.core.wording import count
@@ -28,7 +28,12 @@ _TOP, _TOP_PER_SCRIPT = 30, 3
 @options.findings()
 @options.output(tokens=True)
 def longest(
-    request: Request, script: str | None, per_script: bool, by: Unit, include_all: bool, flags: bool
+    context: CommandContext,
+    script: str | None,
+    per_script: bool,
+    by: Unit,
+    include_all: bool,
+    flags: bool,
 ) -> None:
     """Rank the longest tokens, of one script or of all.
 
@@ -36,34 +41,34 @@ def longest(
     """
     if script and per_script:
         raise InspectorError("--script picks one script and --per-script all. Give one of the two.")
-    vocabulary = request.vocabulary()
-    view = request.view(vocabulary)
+    vocabulary = context.vocabulary()
+    view = context.view(vocabulary)
     if per_script:
-        from inspector.analysis.scripts import rank_each_script
+        from inspector.analysis.compare.scripts import rank_each_script
 
         rankings = rank_each_script(vocabulary, by, include_all)
     else:
         rankings = [rank(vocabulary, parse_script(script) if script else (), by, include_all)]
-    n = (_TOP_PER_SCRIPT if per_script else _TOP) if request.limit is None else request.limit
+    n = (_TOP_PER_SCRIPT if per_script else _TOP) if context.limit is None else context.limit
     rows: list[Any] = [row for ranking in rankings for row in ranking.top(view, n)]
     fields = fields_of(LongestRow)
     if flags:
-        from inspector.analysis.suspicious import FindingFacts, finding_facts
+        from inspector.analysis.audit.suspicious import FindingFacts, finding_facts
 
-        rows = [row | finding_facts(request.audit(vocabulary), view[row["id"]]) for row in rows]
+        rows = [row | finding_facts(context.audit(vocabulary), view[row["id"]]) for row in rows]
         fields += fields_of(FindingFacts)
-    _footnotes(request, rankings, n, per_script)
+    _footnotes(context, rankings, n, per_script)
     if rows:
-        request.footnote(tokens.origin_note(vocabulary))
+        context.footnote(tokens.origin_note(vocabulary))
     if rows and not flags:
-        request.footnote("Length is no evidence of spam. For that, run `inspector suspicious`.")
+        context.footnote("Length is no evidence of spam. For that, run `inspector suspicious`.")
 
     def draw() -> Iterator[Line]:
         what = f"the longest tokens of {count(len(rankings), 'script')}"
         if not per_script:
             noun = f"{rankings[0].script or ''} token".lstrip()
             what = (
-                f"the longest {len(rows):,} of {count(len(rankings[0].rows), noun)}"
+                f"the longest {len(rows):,} of {count(len(rankings[0].indexes), noun)}"
                 if rows
                 else f"no {noun}s"
             )
@@ -74,18 +79,18 @@ def longest(
             yield []
             yield from tokens.longest(view, rows, per_script)
 
-    request.emit([vocabulary], rows, fields, draw)
+    context.emit([vocabulary], rows, fields, draw)
 
 
-def _footnotes(request: Request, rankings: list[Ranking], n: int, per_script: bool) -> None:
+def _footnotes(context: CommandContext, rankings: list[Ranking], n: int, per_script: bool) -> None:
     ties = [(ranking, more) for ranking in rankings if (more := ranking.tied_beyond(n))]
     if ties and per_script:
         listed = ", ".join(f"{ranking.script} {more:,}" for ranking, more in ties)
-        request.footnote(f"More tokens tie with the last one shown: {listed}.", always=True)
+        context.footnote(f"More tokens tie with the last one shown: {listed}.", always=True)
     elif ties:
         ranking, more = ties[0]
-        length = ranking.lengths[ranking.rows[n - 1]]
+        length = ranking.lengths[ranking.indexes[n - 1]]
         verb = "ties" if more == 1 else "tie"
-        request.footnote(
+        context.footnote(
             f"{more:,} more {verb} at length {length}; -n {n + more} shows them.", always=True
         )

@@ -7,7 +7,7 @@ from importlib import import_module
 import click
 
 from inspector.cli import options
-from inspector.cli.request import Request
+from inspector.cli.context import CommandContext
 from inspector.core.errors import InspectorError, unknown_choice
 
 # Each job's commands, and the modules that they live in.
@@ -83,9 +83,9 @@ def cli(ctx: click.Context) -> None:
 
 def run(arguments: Sequence[str] | None = None) -> int:
     """The exit code: 0 done, 1 a gate tripped, 2 bad usage or input, 130 interrupted."""
-    request = Request()
+    context = CommandContext()
     try:
-        cli.main(arguments, "inspector", obj=request, standalone_mode=False)
+        cli.main(arguments, "inspector", obj=context, standalone_mode=False)
     except InspectorError as error:
         message = str(error)
     except click.UsageError as error:
@@ -102,6 +102,6 @@ def run(arguments: Sequence[str] | None = None) -> int:
     else:
         return 0
     finally:
-        request.terminal.end_progress()
-    request.terminal.notice(f"Error: {message}")
+        context.terminal.end_progress()
+    context.terminal.notice(f"Error: {message}")
     return 2

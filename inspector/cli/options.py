@@ -1,4 +1,4 @@
-"""The options that mean the same in every command. They fill in the `Request`."""
+"""The options that mean the same in every command. They fill in the `CommandContext`."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -9,7 +9,7 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
-from inspector.cli.request import Request
+from inspector.cli.context import CommandContext
 from inspector.core.errors import check_choice
 from inspector.core.scripts import parse_script, script_names
 from inspector.output.export import ID_FORMATS, WRITERS
@@ -53,7 +53,7 @@ class QueryCommand(Command):
 def command(
     *examples: str, cls: type[Command] = Command
 ) -> Callable[[Callable[..., None]], Command]:
-    """A command that gets the `Request` as its first argument."""
+    """A command that gets the `CommandContext` as its first argument."""
     return lambda function: click.command(cls=cls, epilog="\n".join(examples))(
         click.pass_obj(function)
     )
@@ -61,7 +61,7 @@ def command(
 
 def query_text(words: Iterable[str]) -> str:
     """The shell has eaten the quotes of `" the"`, but a space at its edge can only be meant."""
-    from inspector.analysis.query import quote
+    from inspector.analysis.query.grammar import quote
 
     return " ".join(quote(w) if w != w.strip() and not set('"/:') & set(w) else w for w in words)
 
@@ -69,11 +69,11 @@ def query_text(words: Iterable[str]) -> str:
 def _store(ctx: click.Context, param: click.Parameter, value: Any) -> None:
     if value is None or value is False or value == ():
         return
-    request = ctx.ensure_object(Request)
+    context = ctx.ensure_object(CommandContext)
     name = param.name or ""
     if name == "output" and str(value) == "-":
         return
-    setattr(request, name, getattr(request, name) + value if isinstance(value, tuple) else value)
+    setattr(context, name, getattr(context, name) + value if isinstance(value, tuple) else value)
 
 
 def _shared(*names: str, **settings: Any) -> Decorator:

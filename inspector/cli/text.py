@@ -7,21 +7,21 @@ from pathlib import Path
 
 import click
 
-from inspector.analysis import cost as costs
-from inspector.analysis import labels as classes
-from inspector.analysis import why as reasons
-from inspector.analysis.tokenize import TokenizeRow, segmentation, tokenize_row
+from inspector.analysis.text import cost as costs
+from inspector.analysis.text import labels as classes
+from inspector.analysis.text import why as reasons
+from inspector.analysis.text.tokenize import TokenizeRow, segmentation, tokenize_row
 from inspector.cli import options
-from inspector.cli.request import Request
+from inspector.cli.context import CommandContext
 from inspector.core.errors import InspectorError
 from inspector.core.textfile import STDIN, read_blocks
 from inspector.core.vocabulary import Vocabulary
+from inspector.encoding import languages
+from inspector.encoding.split import split
 from inspector.output.export import fields_of
 from inspector.output.lines import Line
 from inspector.output.views import figures
 from inspector.output.views import text as views
-from inspector.text import languages
-from inspector.text.split import split
 
 
 def _one_under_another(blocks: Iterable[Iterable[Line]]) -> Iterator[Line]:
@@ -48,7 +48,7 @@ def _one_under_another(blocks: Iterable[Iterable[Line]]) -> Iterator[Line]:
 @options.mask()
 @options.output()
 def tokenize(
-    request: Request,
+    context: CommandContext,
     text: str | None,
     file: Path | None,
     trace: bool,
@@ -67,21 +67,21 @@ def tokenize(
             "One text is needed. Give it as an argument, with --file, or on stdin."
         )
     if text and os.path.isfile(text):  # noqa: PTH113
-        request.terminal.notice(f"This is the name {text} itself. --file reads the file.")
+        context.terminal.notice(f"This is the name {text} itself. --file reads the file.")
     if text is None:
-        request.reads(file or STDIN)
+        context.reads(file or STDIN)
         text = "".join(read_blocks(file or STDIN, encoding, keep_line_ends=keep_line_ends))
-    vocabularies = request.vocabularies()
-    splits = [split(request.view(v), text) for v in request.first(vocabularies, 0)]
+    vocabularies = context.vocabularies()
+    splits = [split(context.view(v), text) for v in context.first(vocabularies, 0)]
     segments = segmentation(text, words, segmented)
     rows = [tokenize_row(result, trace, segments, variants) for result in splits]
-    if request.chosen_format != "table":
+    if context.chosen_format != "table":
         for row in rows:
             for note in row["notes"]:
-                request.terminal.notice(f"{row['vocab']}: {note}")
-    blocks = (views.tokenized(s, row, request.columns) for s, row in zip(splits, rows, strict=True))
+                context.terminal.notice(f"{row['vocab']}: {note}")
+    blocks = (views.tokenized(s, row, context.columns) for s, row in zip(splits, rows, strict=True))
     fields = [name for name in fields_of(TokenizeRow) if name in rows[0]]
-    request.emit(vocabularies, rows, fields, lambda: _one_under_another(blocks))
+    context.emit(vocabularies, rows, fields, lambda: _one_under_another(blocks))
 
 
 @options.command(
@@ -91,30 +91,30 @@ def tokenize(
 @click.option("--in", "text", metavar="TEXT", help="The text around it. [default: the word alone]")
 @options.vocab(several=True, encodes=True)
 @options.output()
-def why(request: Request, word: str, text: str | None) -> None:
+def why(context: CommandContext, word: str, text: str | None) -> None:
     """Say why a word is not one token in a text.
 
     The outcome is whole, absent (no such token), lost (an earlier merge took a part), absorbed
     (inside a longer token), cut (by the pre-tokenizer) or other.
     """
-    vocabularies = _with_guesses_told(request)
-    rows = [reasons.why(vocabulary, word, text) for vocabulary in request.first(vocabularies, 0)]
-    blocks = (views.why(row, request.columns) for row in rows)
-    request.emit(vocabularies, rows, reasons.WhyRow, lambda: _one_under_another(blocks))
+    vocabularies = _with_guesses_told(context)
+    rows = [reasons.why(vocabulary, word, text) for vocabulary in context.first(vocabularies, 0)]
+    blocks = (views.why(row, context.columns) for row in rows)
+    context.emit(vocabularies, rows, reasons.WhyRow, lambda: _one_under_another(blocks))
 
 
 @options.command("labels positive negative neutral", "labels 正面 负面 讽刺 -v o200k -v qwen")
 @click.argument("names", metavar="LABEL...", nargs=-1, required=True)
 @options.vocab(several=True, encodes=True)
 @options.output()
-def labels(request: Request, names: Sequence[str]) -> None:
+def labels(context: CommandContext, names: Sequence[str]) -> None:
     """Check that the names of classes tokenize evenly."""
-    vocabularies = _with_guesses_told(request)
-    rows = [classes.labels(vocabulary, names) for vocabulary in request.first(vocabularies, 0)]
+    vocabularies = _with_guesses_told(context)
+    rows = [classes.labels(vocabulary, names) for vocabulary in context.first(vocabularies, 0)]
     blocks = (
-        views.labels(v, row, request.columns) for v, row in zip(vocabularies, rows, strict=False)
+        views.labels(v, row, context.columns) for v, row in zip(vocabularies, rows, strict=False)
     )
-    request.emit(vocabularies, rows, classes.LabelsRow, lambda: _one_under_another(blocks))
+    context.emit(vocabularies, rows, classes.LabelsRow, lambda: _one_under_another(blocks))
 
 
 @options.command(
@@ -127,7 +127,11 @@ def labels(request: Request, names: Sequence[str]) -> None:
     "--lang", metavar="L,...", multiple=True, help="Built-in texts, by ISO 639-1 code or name."
 )
 @click.option(
-    "--context", type=click.IntRange(1), metavar="N", help="Say if each text fits in N tokens."
+    "--context",
+    "window",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Say if each text fits in N tokens.",
 )
 @click.option(
     "--reserve", type=click.IntRange(0), default=0, metavar="M", help="Keep M of them free."
@@ -139,10 +143,10 @@ def labels(request: Request, names: Sequence[str]) -> None:
 @options.vocab(several=True, encodes=True)
 @options.output()
 def cost(
-    request: Request,
+    context: CommandContext,
     files: Sequence[str],
     lang: Sequence[str],
-    context: int | None,
+    window: int | None,
     reserve: int,
     price: float | None,
     encoding: str | None,
@@ -159,28 +163,28 @@ def cost(
                 f"There is no file {file}. Check the path. Languages go in --lang en,de, and a "
                 "text itself to `inspector tokenize`."
             )
-    request.reads(*map(Path, files))
-    vocabularies = _with_guesses_told(request)
+    context.reads(*map(Path, files))
+    vocabularies = _with_guesses_told(context)
     measured = costs.cost(
         vocabularies,
         files,
         languages=codes,
-        context=context,
+        context=window,
         reserve=reserve,
         price=price,
         encoding=encoding,
         keep_line_ends=keep_line_ends,
-        progress=request.terminal.progress,
+        progress=context.terminal.progress,
     )
-    rows = request.first(measured, 0)
+    rows = context.first(measured, 0)
     if codes or not files:
-        request.footnote(languages.CAVEAT, always=True)
-    request.emit(vocabularies, rows, costs.CostRow, lambda: figures.cost(rows, request.columns))
+        context.footnote(languages.CAVEAT, always=True)
+    context.emit(vocabularies, rows, costs.CostRow, lambda: figures.cost(rows, context.columns))
 
 
-def _with_guesses_told(request: Request) -> list[Vocabulary]:
-    vocabularies = request.vocabularies()
+def _with_guesses_told(context: CommandContext) -> list[Vocabulary]:
+    vocabularies = context.vocabularies()
     for vocabulary in vocabularies:
         if vocabulary.guess:
-            request.terminal.notice(f"{vocabulary.name}: Not certain: {vocabulary.guess}.")
+            context.terminal.notice(f"{vocabulary.name}: Not certain: {vocabulary.guess}.")
     return vocabularies

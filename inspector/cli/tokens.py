@@ -5,19 +5,18 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from inspector.analysis import query
-from inspector.analysis.decode import DecodeRow
-from inspector.analysis.decode import decode as decode_ids
-from inspector.analysis.fragments import FragmentRow, fragment_row
-from inspector.analysis.search import matching_rows
-from inspector.analysis.show import ShowRow, look_up
-from inspector.analysis.show import show as show_token
+from inspector.analysis.look.decode import DecodeRow
+from inspector.analysis.look.decode import decode as decode_ids
+from inspector.analysis.look.fragments import FragmentRow, fragment_row
+from inspector.analysis.look.show import ShowRow, look_up
+from inspector.analysis.look.show import show as show_token
+from inspector.analysis.query import grammar as query
+from inspector.analysis.query.match import matching_indexes
 from inspector.cli import options
+from inspector.cli.context import CommandContext
 from inspector.cli.ids import parse_ids
-from inspector.cli.request import Request
 from inspector.core.errors import InspectorError
-from inspector.core.token import TokenRow
-from inspector.core.vocabulary import Vocabulary
+from inspector.core.vocabulary import TokenRow, Vocabulary
 from inspector.core.wording import count
 from inspector.output.lines import Line, render, table
 from inspector.output.views import detail, tokens
@@ -32,26 +31,26 @@ _TERMS = "\n".join(map(render, table(("", ""), query.EXAMPLES)))
 @options.vocab()
 @options.findings()
 @options.output(tokens=True)
-def search(request: Request, terms: Sequence[str]) -> None:
+def search(context: CommandContext, terms: Sequence[str]) -> None:
     """List the tokens that match a query, in id order."""
     parsed = query.parse(options.query_text(terms))
-    vocabulary = request.vocabulary()
-    rows = matching_rows(request.audit(vocabulary), parsed)
-    list_tokens(request, [vocabulary], vocabulary, rows, count(len(rows), "match", "matches"))
+    vocabulary = context.vocabulary()
+    rows = matching_indexes(context.audit(vocabulary), parsed)
+    list_tokens(context, [vocabulary], vocabulary, rows, count(len(rows), "match", "matches"))
 
 
 search.help = f"{search.help}\n\n\b\n{_TERMS}"
 
 
 def list_tokens(
-    request: Request,
+    context: CommandContext,
     compared: list[Vocabulary],
     vocabulary: Vocabulary,
     rows: Sequence[int],
     title: str,
 ) -> None:
-    view = request.view(vocabulary)
-    shown = (token.row() for token in view.tokens_at(request.first(rows, noun="tokens")))
+    view = context.view(vocabulary)
+    shown = (token.row() for token in view.tokens_at(context.first(rows, noun="tokens")))
 
     def draw() -> Iterator[Line]:
         yield tokens.title(vocabulary, title)
@@ -59,7 +58,7 @@ def list_tokens(
             yield []
             yield from tokens.listing(view, list(shown))
 
-    request.emit(compared, shown, TokenRow, draw)
+    context.emit(compared, shown, TokenRow, draw)
 
 
 @options.command(
@@ -71,7 +70,9 @@ def list_tokens(
 @options.vocab()
 @options.findings()
 @options.output(tokens=True)
-def show(request: Request, token: str | None, text: str | None, hex_digits: str | None) -> None:
+def show(
+    context: CommandContext, token: str | None, text: str | None, hex_digits: str | None
+) -> None:
     """Show one token in full: meaning, finding and merge tree.
 
     TOKEN is an id, or the token as its file spells it.
@@ -85,13 +86,13 @@ def show(request: Request, token: str | None, text: str | None, hex_digits: str 
             if text is None
             else text.encode("utf-8", "surrogateescape")
         )
-    vocabulary = request.vocabulary()
+    vocabulary = context.vocabulary()
     by_id = token and re.fullmatch(r"-?[0-9]{1,18}", token)
     found = vocabulary[int(wanted)] if by_id else look_up(vocabulary, wanted)
-    audit, found = request.audit(vocabulary), request.view(vocabulary)[found.id]
+    audit, found = context.audit(vocabulary), context.view(vocabulary)[found.id]
     row = show_token(found.vocabulary, found.id, audit=audit)
-    request.emit(
-        [vocabulary], [row], ShowRow, lambda: detail.in_full(found, row, audit, request.columns)
+    context.emit(
+        [vocabulary], [row], ShowRow, lambda: detail.in_full(found, row, audit, context.columns)
     )
 
 
@@ -99,15 +100,15 @@ def show(request: Request, token: str | None, text: str | None, hex_digits: str 
 @options.vocab()
 @options.mask()
 @options.output(tokens=True)
-def fragments(request: Request) -> None:
+def fragments(context: CommandContext) -> None:
     """Explain the tokens that are pieces of characters."""
-    vocabulary = request.vocabulary()
-    view = request.view(vocabulary)
+    vocabulary = context.vocabulary()
+    view = context.view(vocabulary)
     rows = [
-        fragment_row(view.at(row)) for row in request.first(view.fragment_rows, noun="fragments")
+        fragment_row(view.at(row)) for row in context.first(view.fragment_indexes, noun="fragments")
     ]
-    request.emit(
-        [vocabulary], rows, FragmentRow, lambda: tokens.fragments(view, rows, request.columns)
+    context.emit(
+        [vocabulary], rows, FragmentRow, lambda: tokens.fragments(view, rows, context.columns)
     )
 
 
@@ -116,9 +117,9 @@ def fragments(request: Request) -> None:
 @options.vocab()
 @options.mask()
 @options.output()
-def decode(request: Request, ids: Sequence[str]) -> None:
+def decode(context: CommandContext, ids: Sequence[str]) -> None:
     """Join ids into characters, and show which tokens made each."""
     parsed = parse_ids(ids)
-    vocabulary = request.vocabulary()
-    row = decode_ids(request.view(vocabulary), parsed)
-    request.emit([vocabulary], [row], DecodeRow, lambda: tokens.decoded(vocabulary, row))
+    vocabulary = context.vocabulary()
+    row = decode_ids(context.view(vocabulary), parsed)
+    context.emit([vocabulary], [row], DecodeRow, lambda: tokens.decoded(vocabulary, row))

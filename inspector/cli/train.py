@@ -6,13 +6,13 @@ from pathlib import Path
 import click
 
 from inspector.cli import options
-from inspector.cli.request import Request
+from inspector.cli.context import CommandContext
 from inspector.core.errors import InspectorError
 from inspector.core.textfile import read_blocks
 from inspector.core.wording import count
+from inspector.encoding import training
+from inspector.encoding.learn import Ties
 from inspector.output.views import figures
-from inspector.text import training
-from inspector.text.learn import Ties
 
 
 @options.command(
@@ -38,7 +38,7 @@ from inspector.text.learn import Ties
 @options.text_files()
 @options.output()
 def train(
-    request: Request,
+    context: CommandContext,
     files: Sequence[Path],
     counts: str | None,
     merges: int,
@@ -53,9 +53,9 @@ def train(
     """
     if bool(files) == (counts is not None):
         raise InspectorError("One corpus is needed. Give files, or --counts low:5,lower:2.")
-    request.reads(*files)
-    request.check_not_an_input(save)
-    request.reads(*filter(None, [save]))
+    context.reads(*files)
+    context.check_not_an_input(save)
+    context.reads(*filter(None, [save]))
     if counts is None:
         texts = (read_blocks(file, encoding, keep_line_ends=keep_line_ends) for file in files)
         corpus = training.corpus_of_texts(texts)
@@ -63,19 +63,19 @@ def train(
         corpus = training.corpus_of_counts(training.parse_counts(counts))
     if save:
         training.check_destination(save, corpus)
-    learned = training.learn(corpus, merges, ties, request.terminal.progress)
-    rows = request.first(training.merge_rows(learned), noun="merges")
+    learned = training.learn(corpus, merges, ties, context.terminal.progress)
+    rows = context.first(training.merge_rows(learned), noun="merges")
     if len(learned) < merges:
-        request.footnote(
+        context.footnote(
             f"Stopped after {count(len(learned), 'merge')}: no pair is left.", always=True
         )
-    if request.output and not save:
-        request.terminal.notice("-o writes the table of merges. --save writes the vocabulary.")
+    if context.output and not save:
+        context.terminal.notice("-o writes the table of merges. --save writes the vocabulary.")
     if save:
         training.save(save, corpus, learned)
-        request.footnote(
+        context.footnote(
             f"Saved {save}. Try `inspector diff -v {save} -v o200k --only a`.", always=True
         )
-    request.emit(
+    context.emit(
         [], rows, training.MergeRow, lambda: figures.merges(rows, len(corpus.words), corpus.symbols)
     )

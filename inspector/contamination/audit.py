@@ -10,7 +10,7 @@ from threading import Lock
 from inspector.contamination.cache import findings_of
 from inspector.contamination.findings import REVIEW, Finding, Reason
 from inspector.contamination.review import Mark, ReviewFile
-from inspector.contamination.terms import match_key, read_lexicon
+from inspector.contamination.terms import built_in, match_key, read_lexicon
 from inspector.core.arguments import check_vocabulary
 from inspector.core.progress import Progress, silent
 from inspector.core.utf8 import loose
@@ -94,6 +94,11 @@ class Audit:
     def findings(self) -> list[Finding]:
         ids = sorted({*self.marks, *self.detected})
         return [finding for finding in map(self.finding, ids) if finding]
+
+    def explicit_terms(self) -> list[str]:
+        """The explicit terms of the built-in lexicon and the user's, for masking free text."""
+        terms = (*built_in(), *self._own_terms)
+        return [t.text for t in terms if t.category == "adult" and t.strength != "hint"]
 
     def masked(self) -> Vocabulary:
         """The vocabulary with its explicit tokens hidden, dismissed or not."""

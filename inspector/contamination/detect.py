@@ -52,8 +52,10 @@ SIGNALS = (
 def _mark_explicit_quotes(evidence: Evidence) -> None:
     """A reason for a token of another category may hold an explicit one as its example."""
     keys, data = evidence.phrases.keys, evidence.vocabulary.data
-    adult = [row for row in evidence.reasons if evidence.category(row) == "adult"]
-    quotes = {display(data[row]) for row in adult} | {keys[row] for row in adult if row in keys}
+    adult = [index for index in evidence.reasons if evidence.category(index) == "adult"]
+    quotes = {display(data[index]) for index in adult} | {
+        keys[index] for index in adult if index in keys
+    }
     for reasons in evidence.reasons.values():
         for place, reason in enumerate(reasons):
             if not quotes.isdisjoint(reason.detail.replace(",", " ").split()):
@@ -75,12 +77,12 @@ def detect(
     families = name_families(evidence)
     findings = (
         Finding(
-            vocabulary.ids[row],
-            evidence.category(row),
-            evidence.level(row),
-            tuple(evidence.reasons[row]),
-            families[row],
+            vocabulary.ids[index],
+            evidence.category(index),
+            evidence.level(index),
+            tuple(evidence.reasons[index]),
+            families[index],
         )
-        for row in sorted(evidence.reasons)
+        for index in sorted(evidence.reasons)
     )
     return {finding.id: finding for finding in findings}

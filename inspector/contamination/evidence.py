@@ -22,12 +22,12 @@ class Evidence:
     vocabulary: Vocabulary
     terms: Sequence[Term]
     reasons: dict[int, list[Reason]] = field(default_factory=dict)
-    """By row."""
+    """By index."""
     stems: dict[int, list[str]] = field(default_factory=dict)
-    """By row, what might name the token's family."""
+    """By index, what might name the token's family."""
     hints: dict[int, list[Term]] = field(default_factory=dict)
     everyday: set[int] = field(default_factory=set)
-    """The rows of everyday words for a topic, which no other signal may make `likely`."""
+    """The indexes of everyday words for a topic, which no other signal may make `likely`."""
     likely: set[int] = field(default_factory=set)
     _categories: dict[int, Category] = field(default_factory=dict)
 
@@ -49,43 +49,47 @@ class Evidence:
                 known.add(word)
         return {text for text, word in words.items() if word in known}
 
-    def post(self, row: int, reason: Reason, stem: str = "") -> None:
-        if row in self.everyday:
+    def post(self, index: int, reason: Reason, stem: str = "") -> None:
+        if index in self.everyday:
             reason = reason._replace(level="possible")
-        reasons = self.reasons.setdefault(row, [])
+        reasons = self.reasons.setdefault(index, [])
         if reason in reasons:
             return
         reasons.append(reason)
-        self._categories[row] = _category_of(reasons)
+        self._categories[index] = _category_of(reasons)
         if reason.level == "likely":
-            self.likely.add(row)
+            self.likely.add(index)
         if stem:
-            self.stems.setdefault(row, []).append(stem)
+            self.stems.setdefault(index, []).append(stem)
 
-    def level(self, row: int) -> Level:
-        return "likely" if row in self.likely else "possible"
+    def level(self, index: int) -> Level:
+        return "likely" if index in self.likely else "possible"
 
-    def category(self, row: int) -> Category:
-        return self._categories[row]
+    def category(self, index: int) -> Category:
+        return self._categories[index]
 
-    def usual_category(self, rows: Iterable[int]) -> Category:
-        votes = Counter(self.category(row) for row in rows if row in self.reasons)
+    def usual_category(self, indexes: Iterable[int]) -> Category:
+        votes = Counter(self.category(index) for index in indexes if index in self.reasons)
         return max(votes, key=lambda c: (c != "odd", votes[c]), default="odd")
 
-    def surprising(self, row: int, times: float = SURPRISING) -> bool:
-        return self.phrases.surprise.get(row, 0) >= times
+    def surprising(self, index: int, times: float = SURPRISING) -> bool:
+        return self.phrases.surprise.get(index, 0) >= times
 
-    def riddled(self) -> bool:
+    def is_mostly_spam(self) -> bool:
         """Whether most surprising Chinese phrases are known by now to be a trade's."""
         keys = self.phrases.keys
-        odd = [row for row in self.phrases.surprise if self.surprising(row) and len(keys[row]) > 2]
-        return sum(map(self.in_a_trade, odd)) > max(len(odd) / 2, 20)
+        odd = [
+            index
+            for index in self.phrases.surprise
+            if self.surprising(index) and len(keys[index]) > 2
+        ]
+        return sum(map(self.is_spam, odd)) > max(len(odd) / 2, 20)
 
-    def chinese_in_a_trade(self, rows: set[int]) -> set[int]:
-        return set(filter(self.in_a_trade, self.phrases.surprise.keys() & rows))
+    def chinese_spam(self, indexes: set[int]) -> set[int]:
+        return set(filter(self.is_spam, self.phrases.surprise.keys() & indexes))
 
-    def in_a_trade(self, row: int) -> bool:
-        return row in self.likely and self._categories[row] in TRADES
+    def is_spam(self, index: int) -> bool:
+        return index in self.likely and self._categories[index] in TRADES
 
 
 def _category_of(reasons: Sequence[Reason]) -> Category:

@@ -15,34 +15,39 @@ _COVER = 0.6
 
 def name_families(evidence: Evidence) -> dict[int, str]:
     by_category: defaultdict[Category, list[int]] = defaultdict(list)
-    for row in evidence.reasons:
-        by_category[evidence.category(row)].append(row)
+    for index in evidence.reasons:
+        by_category[evidence.category(index)].append(index)
     return {
-        row: stem for rows in by_category.values() for row, stem in _name(evidence, rows).items()
+        index: stem
+        for indexes in by_category.values()
+        for index, stem in _name(evidence, indexes).items()
     }
 
 
-def _name(evidence: Evidence, rows: list[int]) -> dict[int, str]:
+def _name(evidence: Evidence, indexes: list[int]) -> dict[int, str]:
     phrases, data = evidence.phrases, evidence.vocabulary.data
-    keys = {row: phrases.keys.get(row) or match_key(loose(data[row])).strip() for row in rows}
+    keys = {
+        index: phrases.keys.get(index) or match_key(loose(data[index])).strip() for index in indexes
+    }
     brands = {
-        keys[row]
-        for row in rows
-        if row in evidence.likely and row in phrases.surprise
-        if len(keys[row]) > 2 and not is_chinese_word(keys[row])
+        keys[index]
+        for index in indexes
+        if index in evidence.likely and index in phrases.surprise
+        if len(keys[index]) > 2 and not is_chinese_word(keys[index])
     }
     options = {
-        row: brands.intersection([key, *phrases.inside(key)]) or set(evidence.stems.get(row, [key]))
-        for row, key in keys.items()
+        index: brands.intersection([key, *phrases.inside(key)])
+        or set(evidence.stems.get(index, [key]))
+        for index, key in keys.items()
     }
     sizes = Counter(stem for stems in options.values() for stem in stems)
     members: defaultdict[str, list[int]] = defaultdict(list)
-    for row, stems in options.items():
-        members[max(stems, key=lambda stem: (sizes[stem], len(stem), stem))].append(row)
+    for index, stems in options.items():
+        members[max(stems, key=lambda stem: (sizes[stem], len(stem), stem))].append(index)
 
     names: dict[int, str] = {}
     for stem, family in members.items():
-        shared = Counter(s for row in family for s in options[row] if stem in s)
+        shared = Counter(s for index in family for s in options[index] if stem in s)
         name = max(
             (s for s in shared if shared[s] >= _COVER * len(family)), key=lambda s: (len(s), s)
         )
@@ -51,8 +56,8 @@ def _name(evidence: Evidence, rows: list[int]) -> dict[int, str]:
     # The pieces of a brand, and the fragments that build it, belong with the brand.
     largest = [name for name, _ in Counter(names.values()).most_common() if name in brands]
     holders = Haystack([brand.encode() for brand in largest])
-    for row, name in names.items():
-        if name in brands or keys[row] == name or row not in phrases.keys:
+    for index, name in names.items():
+        if name in brands or keys[index] == name or index not in phrases.keys:
             holding = holders.holding(name.encode("utf-8", "surrogatepass"))
-            names[row] = next(map(largest.__getitem__, holding), name)
+            names[index] = next(map(largest.__getitem__, holding), name)
     return names

@@ -34,23 +34,23 @@ class Phrases:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
         texts = vocabulary.texts
-        rows = vocabulary.written_in(SCRIPTS).rows
-        self.keys = {row: phrase_key(texts[row] or "") for row in rows}
+        indexes = vocabulary.written_in(SCRIPTS).indexes
+        self.keys = {index: phrase_key(texts[index] or "") for index in indexes}
         self.by_pair: defaultdict[str, list[int]] = defaultdict(list)
-        """The rows that hold each pair of neighbouring characters."""
+        """The indexes that hold each pair of neighbouring characters."""
         self.by_key: defaultdict[str, list[int]] = defaultdict(list)
         self._holders: dict[str, list[int]] = {}
         self._parts: dict[str, list[str]] = {}
-        for row, key in self.keys.items():
-            self.by_key[key].append(row)
+        for index, key in self.keys.items():
+            self.by_key[key].append(index)
             for pair in pairs_of(key):
-                self.by_pair[pair].append(row)
+                self.by_pair[pair].append(index)
 
     def containing(self, text: str) -> list[int]:
         if text not in self._holders:
             with_a_pair = (self.by_pair.get(pair, ()) for pair in pairs_of(text))
-            rows: Collection[int] = min(with_a_pair, key=len, default=self.keys)
-            self._holders[text] = [row for row in rows if text in self.keys[row]]
+            indexes: Collection[int] = min(with_a_pair, key=len, default=self.keys)
+            self._holders[text] = [index for index in indexes if text in self.keys[index]]
         return self._holders[text]
 
     def inside(self, key: str) -> list[str]:
@@ -63,17 +63,17 @@ class Phrases:
 
     def in_a_word(self, key: str) -> bool:
         """Whether a token is a dictionary word that holds this, as 菲律宾 holds 律宾."""
-        return any(is_chinese_word(self.keys[row]) for row in self.containing(key))
+        return any(is_chinese_word(self.keys[index]) for index in self.containing(key))
 
     @cached_property
     def chinese(self) -> list[int]:
-        """The rows with two or more Han characters and no kana, commonest in training first."""
-        rows = {
-            row
-            for row, key in self.keys.items()
+        """The indexes with two or more Han characters and no kana, commonest in training first."""
+        indexes = {
+            index
+            for index, key in self.keys.items()
             if len(_HAN.findall(key)) > 1 and _could_be_chinese(key)
         }
-        return list(filter(rows.__contains__, self._vocabulary.learning_order))
+        return list(filter(indexes.__contains__, self._vocabulary.learning_order))
 
     @cached_property
     def surprise(self) -> dict[int, float]:
@@ -89,9 +89,11 @@ class Phrases:
         implied += implied[-1:] * (len(self.chinese) - len(implied))
         japanese, texts = frequencies("ja"), self._vocabulary.texts
         return {
-            row: share
-            / max(likeliest_words(self.keys[row])[0], japanese.get((texts[row] or "").strip(), 0))
-            for row, share in zip(self.chinese, implied, strict=True)
+            index: share
+            / max(
+                likeliest_words(self.keys[index])[0], japanese.get((texts[index] or "").strip(), 0)
+            )
+            for index, share in zip(self.chinese, implied, strict=True)
         }
 
 

@@ -9,7 +9,6 @@ from typing import Any, Literal, NamedTuple
 
 from inspector.core.errors import InspectorError
 from inspector.core.files import cannot_write, data_folder, replacing
-from inspector.core.textfile import marked_encoding
 from inspector.core.vocabulary import Vocabulary
 
 Verdict = Literal["confirmed", "dismissed"]
@@ -49,7 +48,10 @@ class ReviewFile:
             path.parent.stat()
             with FileLock(path.with_name(f".{path.name}.lock"), timeout=_LOCK_SECONDS):
                 content = self._read()
-                blank = {"name": vocabulary.known_as or Path(vocabulary.name).name, "tokens": {}}
+                blank = {
+                    "name": vocabulary.source.known_as or Path(vocabulary.name).name,
+                    "tokens": {},
+                }
                 section = content["vocabularies"].setdefault(vocabulary.digest, blank)
                 entries, before = section["tokens"], {}
                 for token in tokens:
@@ -73,7 +75,7 @@ class ReviewFile:
     def _read(self) -> Any:
         try:
             data = self.path.read_bytes()
-            content = json.loads(data.decode(marked_encoding(data)), object_pairs_hook=_no_repeats)
+            content = json.loads(data, object_pairs_hook=_no_repeats)
         except FileNotFoundError:
             return {"format": _FORMAT, "version": _VERSION, "vocabularies": {}}
         except OSError as error:

@@ -29,6 +29,6 @@ def _haystack(vocabulary: Vocabulary) -> Haystack:
     return Haystack(vocabulary.data)
 
 
-def rows_holding(vocabulary: Vocabulary, part: bytes) -> Iterator[int]:
-    """The rows whose bytes contain `part`."""
+def indexes_holding(vocabulary: Vocabulary, part: bytes) -> Iterator[int]:
+    """The indexes whose bytes contain `part`."""
     return _haystack(vocabulary).holding(part)

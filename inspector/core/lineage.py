@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 
-from inspector.core.haystack import rows_holding
+from inspector.core.haystack import indexes_holding
 from inspector.core.progress import Progress, silent
-from inspector.core.token import Token
-from inspector.core.vocabulary import Vocabulary, per_vocabulary
+from inspector.core.vocabulary import Token, Vocabulary, per_vocabulary
 
 
 def children(token: Token, progress: Progress = silent) -> list[Token]:
@@ -14,9 +13,9 @@ def children(token: Token, progress: Progress = silent) -> list[Token]:
     if vocabulary.merges is None:
         return []
     found = []
-    for row in rows_holding(vocabulary, part):
-        progress("Finding children", row, len(vocabulary))
-        other = vocabulary.at(row)
+    for index in indexes_holding(vocabulary, part):
+        progress("Finding children", index, len(vocabulary))
+        other = vocabulary.at(index)
         at_an_end = other.data.startswith(part) or other.data.endswith(part)
         if at_an_end and token.id in (other.parent_ids or ()):
             found.append(other)
@@ -28,12 +27,16 @@ def built_from_fragments(vocabulary: Vocabulary) -> dict[int, list[int]]:
     """For each fragment's id, the ids of the text tokens that descend from it."""
     if vocabulary.merges is None:
         return {}
-    fragments = {vocabulary.ids[row] for row in vocabulary.fragment_rows}
+    fragments = {vocabulary.ids[index] for index in vocabulary.fragment_indexes}
     beneath: dict[int, frozenset[int]] = {}
     builds: defaultdict[int, list[int]] = defaultdict(list)
-    rows = (row for row in vocabulary.ordinary_rows if not vocabulary.data[row].isascii())
-    for row in sorted(rows, key=lambda row: len(vocabulary.data[row])):  # parents come first
-        token = vocabulary.at(row)
+    indexes = (
+        index for index in vocabulary.ordinary_indexes if not vocabulary.data[index].isascii()
+    )
+    for index in sorted(
+        indexes, key=lambda index: len(vocabulary.data[index])
+    ):  # parents come first
+        token = vocabulary.at(index)
         parents = token.parent_ids or ()
         found = frozenset(fragments.intersection(parents)).union(
             *(beneath.get(p, ()) for p in parents)

@@ -5,21 +5,22 @@ import io
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
+from typing import IO
+
+import webencodings
 
 from inspector.core.errors import InspectorError
 
 STDIN = Path("-")
 _BLOCK = 1 << 21
+_NAME_THE_ENCODING = "Name its encoding with --encoding, such as cp1252, gb18030 or utf-16-le."
 
 
-def marked_encoding(head: bytes) -> str:
-    """The codec that a byte order mark names, which also removes the mark; UTF-8 without one."""
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    return "utf-8-sig"
+def decode(data: bytes, errors: str = "strict") -> str:
+    """Decode as UTF-8, or as the byte order mark says."""
+    return str(webencodings.decode(data, webencodings.UTF8, errors)[0])
 
 
 def read_blocks(
@@ -27,39 +28,52 @@ def read_blocks(
     encoding: str | None = None,
     *,
     keep_line_ends: bool = False,
-    remedy: str = "Name its encoding with --encoding, such as cp1252, gb18030 or utf-16-le.",
+    remedy: str = _NAME_THE_ENCODING,
 ) -> Iterator[str]:
-    """The text of a file, or of standard input for `-`, a few megabytes at a time."""
+    """Yield the text of a file, or of standard input for `-`, a few megabytes at a time."""
     name = "Standard input" if path == STDIN else str(path)
-    wrong = InspectorError(f"{name} is not {encoding or 'UTF-8'} text. {remedy}")
     try:
         with nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as stream:
-            data = stream.read(_BLOCK)
-            decoder = io.IncrementalNewlineDecoder(_decoder(encoding, data), not keep_line_ends)
-            while True:
-                block = decoder.decode(data, final=not data)
-                if encoding is None and "\0" in block:  # binary, or UTF-16 with no mark
-                    raise wrong
-                if block:
-                    yield block
-                if not data:
-                    return
-                data = stream.read(_BLOCK)
-    except UnicodeError as error:
-        raise wrong from error
+            yield from decode_blocks(
+                stream, name, encoding, keep_line_ends=keep_line_ends, remedy=remedy
+            )
     except OSError as error:
         raise InspectorError(f"Can't read {name}: {error.strerror}. Check the path.") from error
 
 
-def _decoder(encoding: str | None, head: bytes) -> codecs.IncrementalDecoder:
+def decode_blocks(
+    stream: IO[bytes],
+    name: str,
+    encoding: str | None = None,
+    *,
+    keep_line_ends: bool = False,
+    remedy: str = _NAME_THE_ENCODING,
+) -> Iterator[str]:
+    """Yield the text of an open file. `name` stands for the file in an error."""
+    wrong = InspectorError(f"{name} is not {encoding or 'UTF-8'} text. {remedy}")
+    line_ends = io.IncrementalNewlineDecoder(None, translate=not keep_line_ends)
     try:
-        "".encode(encoding or "utf-8")  # refuses codecs that are not for text, such as rot13
-        name = codecs.lookup(encoding or "utf-8").name
+        for block in _decoded(iter(partial(stream.read, _BLOCK), b""), encoding):
+            if encoding is None and "\0" in block:  # binary, or UTF-16 with no mark
+                raise wrong
+            if text := line_ends.decode(block):
+                yield text
+    except UnicodeError as error:
+        raise wrong from error
+    if text := line_ends.decode("", final=True):
+        yield text
+
+
+def _decoded(chunks: Iterator[bytes], encoding: str | None) -> Iterator[str]:
+    if encoding is None:
+        yield from webencodings.iter_decode(chunks, webencodings.UTF8, "strict")[0]
+        return
+    try:
+        "".encode(encoding)  # refuses codecs that are not for text, such as rot13
     except LookupError as error:
         raise InspectorError(
             f"Unknown encoding '{encoding}'. Give --encoding a name such as cp1252 or gb18030."
         ) from error
-    marked = marked_encoding(head)
-    if encoding is None or name.startswith(marked.removesuffix("-sig")):
-        name = marked
-    return codecs.getincrementaldecoder(name)()
+    blocks = codecs.iterdecode(chunks, encoding)
+    yield next(blocks, "").removeprefix("\ufeff")
+    yield from blocks

@@ -3,22 +3,22 @@
 from inspector.core.errors import InspectorError
 from inspector.core.rules import NoRules, PipelineRules, SentencePieceRules, TiktokenRules
 from inspector.core.vocabulary import Vocabulary, per_vocabulary
-from inspector.text.library import Encoder
+from inspector.encoding.library import Encoder
 
 
 @per_vocabulary
 def encoder_for(vocabulary: Vocabulary) -> Encoder:
     match rules := vocabulary.rules:
         case TiktokenRules():
-            from inspector.text.with_tiktoken import TiktokenEncoder
+            from inspector.encoding.with_tiktoken import TiktokenEncoder
 
             return TiktokenEncoder(vocabulary, rules)
         case PipelineRules():
-            from inspector.text.with_tokenizers import TokenizersEncoder
+            from inspector.encoding.with_tokenizers import TokenizersEncoder
 
             return TokenizersEncoder(vocabulary, rules)
         case SentencePieceRules():
-            from inspector.text.with_sentencepiece import SentencePieceEncoder
+            from inspector.encoding.with_sentencepiece import SentencePieceEncoder
 
             return SentencePieceEncoder(vocabulary, rules)
         case NoRules(reason):

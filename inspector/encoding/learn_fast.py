@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from heapq import heapify, heappop, heappush
 from itertools import pairwise
 
-from inspector.text.learn import RUNNERS_UP, Learned, Pair, Ties, Word, merge_word
+from inspector.encoding.learn import RUNNERS_UP, Learned, Pair, Ties, Word, merge_word
 
 Standing = tuple[int, tuple[int, int], Pair]
 """The lowest wins: minus the count, where the pair is first seen if that matters, the pair."""

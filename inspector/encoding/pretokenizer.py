@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 
 from inspector.core.rules import Json
 from inspector.core.spelling import BYTE_TABLE
-from inspector.text.library import PreToken
+from inspector.encoding.library import PreToken
 
 _INNER, _ADDED = 256, 512
 

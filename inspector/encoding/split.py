@@ -12,8 +12,8 @@ from inspector.core import wording
 from inspector.core.display import display_text
 from inspector.core.utf8 import loose
 from inspector.core.vocabulary import Vocabulary, per_vocabulary
-from inspector.text.encoders import check_text, encoder_for
-from inspector.text.library import PreToken
+from inspector.encoding.encoders import check_text, encoder_for
+from inspector.encoding.library import PreToken
 
 _SPACE = b" \t\n\r\x0b\x0c"
 
@@ -154,5 +154,5 @@ def _listed(texts: list[str]) -> str:
 
 @per_vocabulary
 def _spelled_bytes(vocabulary: Vocabulary) -> frozenset[int]:
-    ordinary = (vocabulary.data[row] for row in vocabulary.ordinary_rows)
+    ordinary = (vocabulary.data[index] for index in vocabulary.ordinary_indexes)
     return frozenset(b"".join(d for d in ordinary if len(d) == 1 or not vocabulary.byte_level))

@@ -11,9 +11,9 @@ from inspector.core.merges import ListedMerges, RankedMerges
 from inspector.core.rules import PipelineRules
 from inspector.core.spelling import byte_piece
 from inspector.core.vocabulary import Vocabulary, per_vocabulary
-from inspector.text.encoders import encoder_for
-from inspector.text.library import PreToken
-from inspector.text.split import Split
+from inspector.encoding.encoders import encoder_for
+from inspector.encoding.library import PreToken
+from inspector.encoding.split import Split
 
 How = Literal["merge", "whole", "added", "longest-match", "score", "unknown"]
 
@@ -66,7 +66,7 @@ def _read_off(split: Split) -> list[Course]:
             if token_id == pretoken.added:
                 how = "added"
             elif vocabulary.scores is not None and token_id != unknown:
-                how, score = "score", vocabulary.scores[vocabulary.row_of(token_id)]
+                how, score = "score", vocabulary.scores[vocabulary.index_of(token_id)]
             moves.append(Move(how, token_id, start - offset, end - offset, score=score))
         courses.append(Course(pretoken.data, moves, [move.id for move in moves]))
     return courses

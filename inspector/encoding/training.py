@@ -14,13 +14,13 @@ import regex
 from inspector.core.display import display
 from inspector.core.errors import InspectorError, check_choice
 from inspector.core.files import replacing
-from inspector.core.progress import Progress, silent
+from inspector.core.progress import Progress, Task, silent
 from inspector.core.rules import BYTE_LEVEL, PATTERNS, Json, old_split_steps
 from inspector.core.spelling import to_table
 from inspector.core.textfile import read_blocks
+from inspector.encoding.learn import Learned, Pair, Ties, Word
+from inspector.encoding.learn_fast import learn_fast
 from inspector.loaders import tiktoken
-from inspector.text.learn import Learned, Pair, Ties, Word
-from inspector.text.learn_fast import learn_fast
 
 # A saved .tiktoken holds no pattern, so training uses the one that its reader will guess.
 PATTERN = PATTERNS[tiktoken.GUESSED_PATTERN]
@@ -87,7 +87,7 @@ def learn(corpus: Corpus, merges: int, ties: Ties, progress: Progress = silent) 
     learned = []
     for merge in islice(learn_fast(corpus.words, ties), max(merges, 0)):
         learned.append(merge)
-        progress("Learning merges", len(learned), merges)
+        progress(Task("Learning merges", announce=True), len(learned), merges)
     return learned
 
 

@@ -6,7 +6,7 @@ import sentencepiece
 
 from inspector.core.rules import SentencePieceRules
 from inspector.core.vocabulary import Vocabulary
-from inspector.text.library import PreToken, calling
+from inspector.encoding.library import PreToken, calling
 
 
 class SentencePieceEncoder:

@@ -8,10 +8,10 @@ import unicodedata2
 
 from inspector.core.rules import TiktokenRules, pipeline, split_steps
 from inspector.core.vocabulary import Vocabulary
-from inspector.text.library import PreToken, calling
+from inspector.encoding.library import PreToken, calling
 
 if TYPE_CHECKING:
-    from inspector.text.pretokenizer import PreTokenizer
+    from inspector.encoding.pretokenizer import PreTokenizer
 
 
 class TiktokenEncoder:
@@ -21,7 +21,9 @@ class TiktokenEncoder:
 
     def __init__(self, vocabulary: Vocabulary, rules: TiktokenRules) -> None:
         self._vocabulary, self._rules = vocabulary, rules
-        ranks = {vocabulary.data[row]: vocabulary.ids[row] for row in vocabulary.ordinary_rows}
+        ranks = {
+            vocabulary.data[index]: vocabulary.ids[index] for index in vocabulary.ordinary_indexes
+        }
         # tiktoken panics at a byte with no token, so each gets an id that is dropped afterwards.
         self._first_phantom = vocabulary.ids[-1] + 1
         missing = [byte for byte in range(256) if bytes([byte]) not in ranks]
@@ -47,6 +49,6 @@ class TiktokenEncoder:
     @cached_property
     def _pretokenizer(self) -> "PreTokenizer":
         """tiktoken hides its cuts. tokenizers has the same regex engine, where Python's differ."""
-        from inspector.text.pretokenizer import PreTokenizer
+        from inspector.encoding.pretokenizer import PreTokenizer
 
         return PreTokenizer(pipeline({}, pre_tokenizer=split_steps(self._rules.pattern)).settings)

@@ -8,15 +8,15 @@ from tokenizers import Tokenizer
 from inspector.core.merges import ListedMerges
 from inspector.core.rules import Json, PipelineRules
 from inspector.core.vocabulary import Vocabulary
-from inspector.text.library import PreToken, calling
-from inspector.text.pretokenizer import PreTokenizer
+from inspector.encoding.library import PreToken, calling
+from inspector.encoding.pretokenizer import PreTokenizer
 
 _FLAGS = dict.fromkeys(("single_word", "lstrip", "rstrip", "normalized", "special"), False)
 _LEFT_OUT = dict.fromkeys(("truncation", "padding", "post_processor", "role_to_token"))
 
 
 class TokenizersEncoder:
-    """The library gets row numbers as ids, because it renumbers added tokens after a gap."""
+    """The library gets index numbers as ids, because it renumbers added tokens after a gap."""
 
     library = "tokenizers"
 
@@ -27,14 +27,14 @@ class TokenizersEncoder:
         self._dense = vocabulary.ids[-1] == len(vocabulary) - 1
         with calling(self.library, vocabulary):
             self.unknown = self._find_unknown()
-            added = [t | {"id": vocabulary.row_of(t["id"])} for t in self._added_tokens()]
+            added = [t | {"id": vocabulary.index_of(t["id"])} for t in self._added_tokens()]
             spec = self._settings | {"model": self._model(), "added_tokens": added}
             self._tokenizer = Tokenizer.from_str(json.dumps(spec)).compile()
 
     def encode(self, text: str) -> list[int]:
         with calling(self.library, self._vocabulary):
-            rows = self._tokenizer.encode(text, add_special_tokens=False).ids
-        return rows if self._dense else [self._vocabulary.ids[row] for row in rows]
+            indexes = self._tokenizer.encode(text, add_special_tokens=False).ids
+        return indexes if self._dense else [self._vocabulary.ids[index] for index in indexes]
 
     def pretokens(self, text: str) -> list[PreToken]:
         with calling(self.library, self._vocabulary):
@@ -58,7 +58,7 @@ class TokenizersEncoder:
         vocabulary, entries = self._vocabulary, self._vocabulary.entries or ()
         listed = {token["id"]: token for token in self._settings.get("added_tokens") or ()}
         return [
-            _FLAGS | listed.get(i, {"id": i, "content": entries[vocabulary.row_of(i)]})
+            _FLAGS | listed.get(i, {"id": i, "content": entries[vocabulary.index_of(i)]})
             for i, kind in vocabulary.reserved.items()
             if kind == "added" and vocabulary[i].data
         ]
@@ -68,16 +68,16 @@ class TokenizersEncoder:
         entries = list(vocabulary.entries or ())
         special = {i for i, kind in vocabulary.reserved.items() if kind == "special"}
         for token_id in special:  # renamed, or a Unigram model would find `<s>` in plain text
-            entries[vocabulary.row_of(token_id)] = f"\uffff{token_id}\uffff"
+            entries[vocabulary.index_of(token_id)] = f"\uffff{token_id}\uffff"
         if self.unknown is not None and "unk_token" in model:
-            model["unk_token"] = entries[vocabulary.row_of(self.unknown)]
+            model["unk_token"] = entries[vocabulary.index_of(self.unknown)]
         if vocabulary.scores is not None:
             return model | {"vocab": list(zip(entries, vocabulary.scores, strict=True))}
-        model["vocab"] = {entry: row for row, entry in enumerate(entries)}
+        model["vocab"] = {entry: index for index, entry in enumerate(entries)}
         if isinstance(merges := vocabulary.merges, ListedMerges):
             # An added token that is in the model too has the model's spelling there.
             model["vocab"] |= {
-                entry: vocabulary.row_of(i)
+                entry: vocabulary.index_of(i)
                 for entry, i in merges.id_of.items()
                 if vocabulary.reserved.get(i) == "added"
             }

@@ -9,7 +9,7 @@ import regex
 
 from inspector.core.errors import InspectorError
 from inspector.core.scripts import scripts_of
-from inspector.text.split import Split, normalized_ink
+from inspector.encoding.split import Split, normalized_ink
 
 Fit = Literal["straddles", "glues"]
 

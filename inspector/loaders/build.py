@@ -4,11 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import repeat
 from typing import Any
 
+from inspector.core.columns import Model, Reserved
 from inspector.core.display import display_text
 from inspector.core.merges import ListedMerges, MergeIds
 from inspector.core.rules import Rules
 from inspector.core.spelling import Spelling
-from inspector.core.vocabulary import Model, Reserved, Vocabulary
+from inspector.core.vocabulary import Vocabulary
 from inspector.loaders import limits
 
 
@@ -79,7 +80,7 @@ def split_merges(lines: Iterable[str]) -> Iterable[list[str]]:
     return map(str.split, lines, repeat(" "))
 
 
-def build(
+def from_entries(
     file_format: str,
     model: Model,
     entries: Mapping[int, str] | Sequence[str],
@@ -95,10 +96,10 @@ def build(
         entries = list(map(entries.__getitem__, ids))
     try:
         data, continuations, byte_pieces = spelling.decode(entries)
-        for row in (row for row, token_id in enumerate(ids) if token_id in reserved):
-            added = reserved[ids[row]] == "added" and spelling.space
-            data[row] = (
-                entries[row].replace(spelling.space, " ") if added else entries[row]
+        for index in (index for index, token_id in enumerate(ids) if token_id in reserved):
+            added = reserved[ids[index]] == "added" and spelling.space
+            data[index] = (
+                entries[index].replace(spelling.space, " ") if added else entries[index]
             ).encode()
     except UnicodeEncodeError as error:
         raise limits.damaged("a token holds half of a surrogate pair") from error
@@ -111,7 +112,7 @@ def build(
         spelling=spelling,
         rules=rules,
         reserved=reserved,
-        continuations=frozenset(ids[row] for row in continuations).difference(reserved),
-        byte_pieces=frozenset(ids[row] for row in byte_pieces).difference(reserved),
+        continuations=frozenset(ids[index] for index in continuations).difference(reserved),
+        byte_pieces=frozenset(ids[index] for index in byte_pieces).difference(reserved),
         **more,
     )

@@ -67,7 +67,8 @@ def load_file(path: Path) -> Vocabulary:
         raise
     except MemoryError as error:
         raise InspectorError(f"{path} does not fit in memory. Free some, and retry.") from error
-    return replace(vocabulary, name=str(path), files=vocabulary.files or (path,))
+    files = vocabulary.source.files or (path,)
+    return replace(vocabulary, name=str(path)).with_source(files=files)
 
 
 def best_files(names: Iterable[str]) -> list[str]:
@@ -138,7 +139,9 @@ def _load_folder(folder: Path) -> Vocabulary:
             failures.append(error)
             continue
         passed = [f"Passed over: {failure}" for failure in failures if usual]
-        return replace(vocabulary, notes=(*passed, f"Read {folder / name}.", *vocabulary.notes))
+        return vocabulary.with_source(
+            notices=(*passed, f"Read {folder / name}.", *vocabulary.source.notices)
+        )
     if usual:
         raise failures[0]
     raise InspectorError(

@@ -1,6 +1,5 @@
 """A vocabulary file as people save it: perhaps gzipped, in UTF-16, or with a byte order mark."""
 
-import codecs
 import gzip
 import io
 import json
@@ -13,7 +12,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
-from inspector.core.textfile import marked_encoding
+from inspector.core.textfile import decode
 from inspector.loaders import limits
 from inspector.loaders.limits import CutOffError, FormatError
 
@@ -56,7 +55,7 @@ class File:
 
     @cached_property
     def head_text(self) -> str:
-        return self.head.decode(marked_encoding(self.head), "replace")
+        return decode(self.head, "replace")
 
     @cached_property
     def first_lines(self) -> list[str]:
@@ -85,16 +84,13 @@ class File:
             return stream.read()
 
     def utf8(self) -> bytes:
-        data, encoding = self.read(), marked_encoding(self.head)
-        if encoding == "utf-8-sig":
-            return data.removeprefix(codecs.BOM_UTF8)
-        return _decode(data, encoding).encode()
+        return _decode(self.read()).encode()
 
     def lines(self) -> list[str]:
         """Split at line ends alone: U+2028 and its like are tokens."""
         data = self.utf8().rstrip(b"\r\n")
         limits.check_count(data.count(self.line_end.encode()) + 1)
-        lines = _decode(data, "utf-8").replace("\r\n", "\n").split(self.line_end)
+        lines = data.decode().replace("\r\n", "\n").split(self.line_end)
         while lines and not lines[-1].strip(" \t"):
             lines.pop()
         return lines
@@ -109,7 +105,7 @@ class File:
         if (commas := data.count(b",")) >= limits.MAX_TOKENS:  # refuse before parsing takes memory
             entries = islice(_JSON_ENTRY.finditer(data), limits.MAX_TOKENS + 1000)
             limits.check_count(max(sum(1 for _ in entries) - 999, commas // 8))
-        text = _decode(data, "utf-8")
+        text = data.decode()
         del data
         try:
             return json.loads(text)
@@ -133,11 +129,12 @@ def too_deep() -> FormatError:
     return limits.over_limit(f"{limits.MAX_JSON_DEPTH} levels of JSON nesting")
 
 
-def _decode(data: bytes, encoding: str) -> str:
+def _decode(data: bytes) -> str:
     try:
-        return data.decode(encoding)
+        return decode(data)
     except UnicodeDecodeError as error:
-        line = data[: error.start].decode(encoding, "replace").count("\n") + 1
+        line = error.object[: error.start].decode(error.encoding, "replace").count("\n") + 1
         raise FormatError(
-            f"is not {encoding.upper()} at line {line}. Save it as UTF-8, or download it again."
+            f"is not {error.encoding.upper()} at line {line}. "
+            "Save it as UTF-8, or download it again."
         ) from error

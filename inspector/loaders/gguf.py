@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from inspector.core.columns import Model
 from inspector.core.rules import PATTERNS, pipeline, split_steps
 from inspector.core.spelling import Spelling
-from inspector.core.vocabulary import Model, Vocabulary
-from inspector.loaders import limits, sentencepiece, spelled, vocab_txt
+from inspector.core.vocabulary import Vocabulary
+from inspector.loaders import build, limits, sentencepiece, vocab_txt
 from inspector.loaders.file import File
 from inspector.loaders.gguf_metadata import read_metadata
 from inspector.loaders.limits import FormatError
@@ -108,8 +109,8 @@ def _listed_bpe(tokenizer: _Tokenizer, entries: list[str], *, byte_level: bool) 
         rules = pipeline({"type": "BPE", "byte_fallback": True}, normalizer=spaces)
     id_of = dict(zip(entries, range(len(entries)), strict=True))
     # Converters rewrite added tokens and leave their merges behind.
-    merges = spelled.lenient_merges(tokenizer.texts("merges"), id_of, spelling)
-    return spelled.build(
+    merges = build.lenient_merges(tokenizer.texts("merges"), id_of, spelling)
+    return build.from_entries(
         "gguf", "BPE", entries, spelling, rules, reserved, merges=merges, guess=guess
     )
 
@@ -142,6 +143,6 @@ def _wordpiece(tokenizer: _Tokenizer, rewritten: list[str]) -> Vocabulary:
     ]
     rules = vocab_txt.bert_rules("[UNK]", lowercase=vocab_txt.is_uncased(entries))
     guess = "the file names no normalizer, so BERT's is a guess"
-    return spelled.build(
+    return build.from_entries(
         "gguf", "WordPiece", entries, vocab_txt.SPELLING, rules, reserved, guess=guess
     )

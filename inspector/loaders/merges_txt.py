@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from inspector.core.rules import PATTERNS, NoRules, Rules, pipeline, split_steps
+from inspector.core.source import Source
 from inspector.core.spelling import BYTE_TABLE, GPT2_BYTE_ORDER, Spelling
 from inspector.core.vocabulary import Vocabulary
-from inspector.loaders import limits, spelled
+from inspector.loaders import build, limits
 from inspector.loaders.file import File
 
 _END = "</w>"
@@ -50,16 +51,18 @@ def load(file: File) -> Vocabulary:
     if not merges.pairs:
         raise limits.CutOffError("it has a header and no merges")
     rules, guess = default_rules(spelling, id_of)
-    return spelled.build(
+    return build.from_entries(
         "merges",
         "BPE",
         list(id_of),
         spelling,
         rules,
         {},
-        merges=spelled.list_merges(merges.pairs, id_of, spelling, first_line=merges.first_line),
+        merges=build.list_merges(merges.pairs, id_of, spelling, first_line=merges.first_line),
         guess=guess,
-        notes=("This is a merge list with no vocab.json beside it, so its ids are inferred.",),
+        source=Source(
+            notices=("This is a merge list with no vocab.json beside it, so its ids are inferred.",)
+        ),
     )
 
 

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
+from inspector.core.columns import Model
 from inspector.core.merges import RankedMerges
 from inspector.core.rules import NoRules, Rules, SentencePieceRules
 from inspector.core.spelling import Spelling
-from inspector.core.vocabulary import Model, Vocabulary
-from inspector.loaders import limits, spelled
+from inspector.core.vocabulary import Vocabulary
+from inspector.loaders import build, limits
 from inspector.loaders.file import File
 
 NORMAL, UNKNOWN, CONTROL, USER_DEFINED, UNUSED, BYTE = range(1, 7)
@@ -69,7 +70,7 @@ def from_pieces(
         raise limits.damaged("a piece's score is not a number")
     spelling = Spelling(byte_pieces=BYTE in types, space="▁")
     reserved = reserved_by_type(types)
-    vocabulary = spelled.build(
+    vocabulary = build.from_entries(
         file_format, model, entries, spelling, rules, reserved, scores=scores
     )
     if model != "BPE":

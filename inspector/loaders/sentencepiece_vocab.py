@@ -3,8 +3,10 @@
 import re
 from dataclasses import replace
 
+from inspector.core.columns import Model
+from inspector.core.source import Source
 from inspector.core.spelling import byte_piece
-from inspector.core.vocabulary import Model, Vocabulary
+from inspector.core.vocabulary import Vocabulary
 from inspector.loaders import limits, sentencepiece
 from inspector.loaders.file import File
 from inspector.loaders.sentencepiece import BYTE, CONTROL, NORMAL, UNKNOWN, USER_DEFINED
@@ -40,7 +42,9 @@ def load(file: File) -> Vocabulary:
     return replace(
         sentencepiece.from_pieces("sentencepiece.vocab", model, entries, scores, types, rules),
         guess="a listing holds no normalizer, so using none is a guess; the .model file is exact",
-        notes=("A .vocab listing marks no piece types, so the reserved pieces are inferred.",),
+        source=Source(
+            notices=("A .vocab listing marks no piece types, so the reserved pieces are inferred.",)
+        ),
     )
 
 

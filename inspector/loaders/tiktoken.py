@@ -3,7 +3,6 @@
 import re
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from string import ascii_letters, digits
 
@@ -41,7 +40,7 @@ def load_intact(path: Path) -> Vocabulary:
             last_rank = int(fields[-1])
     dense = last_rank == len(data) - 1
     vocabulary = _vocabulary(range(len(data)), data) if dense else load(File(path))
-    return replace(vocabulary, files=(path,))
+    return vocabulary.with_source(files=(path,))
 
 
 def _vocabulary(ids: Sequence[int], data: list[bytes]) -> Vocabulary:

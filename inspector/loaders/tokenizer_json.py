@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import Any, Literal
 
+from inspector.core.columns import Model
 from inspector.core.rules import Json, PipelineRules
 from inspector.core.spelling import Spelling
-from inspector.core.vocabulary import Model, Vocabulary
-from inspector.loaders import limits, spelled
+from inspector.core.vocabulary import Vocabulary
+from inspector.loaders import build, limits
 from inspector.loaders.file import File, too_deep
 from inspector.loaders.limits import FormatError
 
@@ -37,7 +38,7 @@ def load(file: File) -> Vocabulary:
             raise limits.damaged("its Unigram vocabulary is not a list of pieces with scores")
         entries = {token_id: piece for token_id, (piece, _) in enumerate(vocab)}
     else:
-        entries = spelled.entries_by_id(vocab)
+        entries = build.entries_by_id(vocab)
     reserved = _add_tokens(spec.get("added_tokens") or [], entries)
     if (unknown := _unknown_id(options, vocab)) in entries:
         reserved[unknown] = "special"
@@ -45,9 +46,9 @@ def load(file: File) -> Vocabulary:
         scores = [float(score) for _, score in vocab] + [0.0] * (len(entries) - len(vocab))
     merges = None
     if model == "BPE":
-        merges = spelled.list_merges(_pairs(spec["model"].get("merges") or []), vocab, spelling)
+        merges = build.list_merges(_pairs(spec["model"].get("merges") or []), vocab, spelling)
     rules = PipelineRules(settings)
-    return spelled.build(
+    return build.from_entries(
         "tokenizer.json", model, entries, spelling, rules, reserved, merges=merges, scores=scores
     )
 

@@ -7,9 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from inspector.core.rules import PATTERNS, NoRules, PipelineRules, split_steps
+from inspector.core.source import Source
 from inspector.core.spelling import BYTE_PIECE
 from inspector.core.vocabulary import Vocabulary
-from inspector.loaders import companions, merges_txt, spelled
+from inspector.loaders import build, companions, merges_txt
 from inspector.loaders.file import File
 from inspector.loaders.limits import FormatError
 
@@ -67,7 +68,7 @@ def _named_partners(path: Path, given_vocab: bool) -> Iterator[Path]:
 
 def _load(vocab_file: File, merges_file: File | None) -> Vocabulary:
     id_of = vocab_file.json
-    entries = spelled.entries_by_id(id_of)
+    entries = build.entries_by_id(id_of)
     beside = companions.read(vocab_file.path.parent)
     reserved = beside.reserve(entries)
     files = (vocab_file.path, *([merges_file.path] if merges_file else []), *beside.files)
@@ -75,20 +76,22 @@ def _load(vocab_file: File, merges_file: File | None) -> Vocabulary:
         plain = [entry for entry in id_of if not _MARKER.fullmatch(entry) or "</w>" in entry]
         if not beside.special:
             reserved |= {i: "special" for e, i in id_of.items() if re.fullmatch(r"<\|?\w+\|?>", e)}
-        return spelled.build(
+        return build.from_entries(
             "vocab.json",
             "BPE",
             entries,
             merges_txt.spelling_of(plain),
             NoRules("its merges.txt is not beside it"),
             reserved,
-            files=files,
-            notes=("No merges.txt lies beside this vocab.json, so tokens have no parents.",),
+            source=Source(
+                files=files,
+                notices=("No merges.txt lies beside this vocab.json, so tokens have no parents.",),
+            ),
         )
 
     listed = merges_txt.read(merges_file)
     spelling = merges_txt.spelling_of("".join(pair) for pair in listed.pairs)
-    merges = spelled.list_merges(listed.pairs, id_of, spelling, first_line=listed.first_line)
+    merges = build.list_merges(listed.pairs, id_of, spelling, first_line=listed.first_line)
     made = set(merges.ids.results)
     left_over = [
         token_id
@@ -107,8 +110,15 @@ def _load(vocab_file: File, merges_file: File | None) -> Vocabulary:
     if not beside.special:
         reserved |= dict.fromkeys(left_over, "special")
     rules, guess = merges_txt.default_rules(spelling, id_of)
-    vocabulary = spelled.build(
-        "vocab.json", "BPE", entries, spelling, rules, reserved, merges=merges, files=files
+    vocabulary = build.from_entries(
+        "vocab.json",
+        "BPE",
+        entries,
+        spelling,
+        rules,
+        reserved,
+        merges=merges,
+        source=Source(files=files),
     )
     named_class = str(beside.config.get("tokenizer_class"))
     if isinstance(rules, PipelineRules) and named_class.startswith("Qwen2"):

@@ -3,9 +3,10 @@
 import re
 
 from inspector.core.rules import PipelineRules, pipeline
+from inspector.core.source import Source
 from inspector.core.spelling import Spelling
 from inspector.core.vocabulary import Vocabulary
-from inspector.loaders import companions, limits, spelled
+from inspector.loaders import build, companions, limits
 from inspector.loaders.file import File
 from inspector.loaders.limits import FormatError
 
@@ -48,8 +49,15 @@ def load(file: File) -> Vocabulary:
         split_han=beside.config.get("tokenize_chinese_chars") is not False,
     )
     files = (file.path, *beside.files)
-    return spelled.build(
-        "vocab.txt", "WordPiece", entries, SPELLING, rules, reserved, guess=guess, files=files
+    return build.from_entries(
+        "vocab.txt",
+        "WordPiece",
+        entries,
+        SPELLING,
+        rules,
+        reserved,
+        guess=guess,
+        source=Source(files=files),
     )
 
 

@@ -61,7 +61,7 @@ def load_default_or_fallback(
             vocabulary = _unless_just_failed(_FALLBACK, network)
         except InspectorError:
             vocabulary = _open_known(BY_NAME["sample"], network)
-        vocabulary = replace(vocabulary, notes=(f"Using {vocabulary.name} instead: {error}",))
+        vocabulary = vocabulary.with_source(notices=(f"Using {vocabulary.name} instead: {error}",))
     return _apply_pattern(vocabulary, pattern) if pattern else vocabulary
 
 
@@ -110,14 +110,17 @@ def _open(name: str, network: Network) -> Vocabulary:
 def _open_known(known: Known, network: Network) -> Vocabulary:
     if known.encoding:
         path, notes = openai.fetch(known, network)
-        vocabulary = replace(tiktoken.load_intact(path), notes=notes)
+        vocabulary = tiktoken.load_intact(path).with_source(notices=notes)
     elif not known.repository:
         vocabulary = replace(tiktoken.load_intact(SAMPLE), guess=None)
     else:
-        from inspector.sources import filed
+        from inspector.sources import local_copies
 
-        vocabulary = filed.load(known) or _from_hub(known.repository, network, prefer_cache=True)
-    return replace(complete(vocabulary, known), name=known.name, repository=known.repository)
+        vocabulary = local_copies.load(known) or _from_hub(
+            known.repository, network, prefer_cache=True
+        )
+    vocabulary = complete(vocabulary, known).with_source(repository=known.repository)
+    return replace(vocabulary, name=known.name)
 
 
 def _from_hub(name: str, network: Network, *, prefer_cache: bool = False) -> Vocabulary:

@@ -1,6 +1,5 @@
 """The vocabulary of a hub repository: its best file, and no weights."""
 
-from dataclasses import replace
 from pathlib import PurePosixPath
 
 from inspector.core.errors import UnavailableError
@@ -36,8 +35,8 @@ def load(name: str, network: Network, *, prefer_cache: bool = False) -> Vocabula
                 repository.download(partner)
         vocabulary = load_file(repository.download(file))
     stale = ", as cached: the hub did not answer" if repository.unreachable else ""
-    notes = (f"Read {file} of {name}{stale}.", *vocabulary.notes)
-    return replace(vocabulary, repository=name, notes=notes)
+    notes = (f"Read {file} of {name}{stale}.", *vocabulary.source.notices)
+    return vocabulary.with_source(repository=name, notices=notes)
 
 
 def _partners(file: str) -> list[str]:

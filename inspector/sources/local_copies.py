@@ -49,7 +49,7 @@ def add(path: Path) -> Known:
         openai.store_tokens(known, vocabulary)
         return known
     folder = cache_folder() / "vocabs" / known.name
-    first, *partners = vocabulary.files
+    first, *partners = vocabulary.source.files
     copies = {folder / partner.name: partner for partner in partners} | {folder / "filed": first}
     for copy, original in copies.items():
         with File(original).open() as source, replacing(copy, make_folder=True) as stream:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from inspector.core.errors import InspectorError, UnavailableError
 from inspector.core.files import cache_folder, replacing
+from inspector.core.progress import downloading
 from inspector.core.vocabulary import Vocabulary
 from inspector.loaders import tiktoken
 from inspector.sources.catalogue import Known
@@ -61,7 +62,7 @@ def fetch(known: Known, network: Network) -> tuple[Path, tuple[str, ...]]:
 
 def store_tokens(known: Known, vocabulary: Vocabulary) -> Path:
     """File the same tokens from any format as the `.tiktoken` file that OpenAI publishes."""
-    tokens = ((vocabulary.ids[row], vocabulary.data[row]) for row in vocabulary.ordinary_rows)
+    tokens = ((vocabulary.ids[row], vocabulary.data[row]) for row in vocabulary.ordinary_indexes)
     return _store(known, tiktoken.dump(tokens))
 
 
@@ -101,7 +102,7 @@ def _download(known: Known, network: Network) -> bytes:
             total = int(response.headers.get("Content-Length") or 0) or None
             while len(content) <= _LARGEST and (block := response.read1(1 << 16)):
                 content += block
-                network.progress(f"Downloading {known.name}", len(content), total)
+                network.progress(downloading(known.name), len(content), total)
                 if time.monotonic() - started > 2 * network.timeout + len(content) / _SLOWEST:
                     raise TimeoutError("timed out")
     except (OSError, HTTPException, ValueError) as error:

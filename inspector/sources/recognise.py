@@ -37,7 +37,7 @@ def complete(vocabulary: Vocabulary, known: Known | None) -> Vocabulary:
     """Knowledge only replaces guesses: a file's own settings outrank it."""
     if known is None:
         return vocabulary
-    vocabulary = replace(vocabulary, known_as=known.name)
+    vocabulary = vocabulary.with_source(known_as=known.name)
     if known.rules is None or vocabulary.guess is None:
         return vocabulary
     vocabulary = with_pattern(vocabulary, known.rules)
@@ -46,9 +46,9 @@ def complete(vocabulary: Vocabulary, known: Known | None) -> Vocabulary:
     specials = known.specials()
     ids, data = array("q", vocabulary.ids), list(vocabulary.data)
     for token_id in sorted(specials):
-        row = len(ids) if token_id > ids[-1] else ids.index(token_id + 1)  # p50k leaves a gap
-        ids.insert(row, token_id)
-        data.insert(row, specials[token_id].encode())
+        index = len(ids) if token_id > ids[-1] else ids.index(token_id + 1)  # p50k leaves a gap
+        ids.insert(index, token_id)
+        data.insert(index, specials[token_id].encode())
     return replace(vocabulary, ids=ids, data=data, reserved=dict.fromkeys(specials, "special"))
 
 

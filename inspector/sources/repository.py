@@ -16,6 +16,7 @@ from huggingface_hub.utils.tqdm import tqdm
 
 from inspector.core.errors import InspectorError, UnavailableError
 from inspector.core.files import cache_folder, replacing
+from inspector.core.progress import downloading
 from inspector.sources.network import Network
 
 logging.getLogger("huggingface_hub").setLevel(logging.ERROR)  # its retries are not our messages
@@ -61,7 +62,7 @@ class Repository:
     def download(self, file: str) -> Path:
         if not self.online and (path := self.cached(file)):
             return path
-        progress, task = self.network.progress, f"Downloading {self.id}/{file}"
+        progress, task = self.network.progress, downloading(f"{self.id}/{file}")
 
         class Bar(tqdm):
             def __init__(self, *args: Any, **options: Any) -> None:
@@ -97,7 +98,7 @@ class Repository:
             with replacing(path, make_folder=True) as stream:
                 for block in self._blocks(file, start, size):
                     stream.write(block)
-                    self.network.progress(f"Downloading {self.id}/{file}", stream.tell(), size)
+                    self.network.progress(downloading(f"{self.id}/{file}"), stream.tell(), size)
         return path
 
     def _blocks(self, file: str, start: int, size: int) -> Iterator[bytes]:

@@ -80,12 +80,12 @@ def find_embeddings(
 def _open_store(
     vocabulary: Vocabulary, weights: str | None, network: Network
 ) -> tuple[Store, str | None]:
-    if weights is None and vocabulary.repository:
-        return Remote(vocabulary.repository, network), None
+    if weights is None and vocabulary.source.repository:
+        return Remote(vocabulary.source.repository, network), None
     if weights is None:
-        if vocabulary.known_as == vocabulary.name or vocabulary.name == "sample":
+        if vocabulary.source.known_as == vocabulary.name or vocabulary.name == "sample":
             raise InspectorError(f"{vocabulary.name} has no published model of its own. {GIVE}")
-        return Folder(vocabulary.files[0].parent), None
+        return Folder(vocabulary.source.files[0].parent), None
     path = Path(weights).expanduser()
     if not path.exists() and HUB_ID.fullmatch(weights) and not weights.endswith(".safetensors"):
         return Remote(weights, network), None
@@ -124,7 +124,7 @@ def _check(tensor: Tensor, vocabulary: Vocabulary, source: str) -> None:
     rows, width = tensor.shape if len(tensor.shape) == 2 else (0, 0)
     if width < 1 or rows * width * ITEM_SIZES[tensor.dtype] != tensor.size:
         raise InspectorError(f"{tensor.name} of {source} is not a matrix. {GIVE}")
-    needed = vocabulary.ids[vocabulary.ordinary_rows[-1]] + 1
+    needed = vocabulary.ids[vocabulary.ordinary_indexes[-1]] + 1
     padding = max(512, len(vocabulary) // 10)
     if not needed <= rows <= vocabulary.ids[-1] + 1 + padding:
         raise InspectorError(

@@ -199,7 +199,7 @@ class InspectorApp(App[None]):
 
         audit = self.bench.session.audit
         name = re.sub(r"[^\w.-]", "", Path(audit.vocabulary.name).name)
-        inputs = [*audit.vocabulary.files, *audit.lexicons, audit.review_file.path]
+        inputs = [*audit.vocabulary.source.files, *audit.lexicons, audit.review_file.path]
         title += ", masked" * self.bench.session.mask
         await self.push_screen(SaveDialog(title, f"{name}-{what}", formats, inputs), start)
 

@@ -5,7 +5,7 @@ from typing import ClassVar
 from textual.binding import BindingType
 from textual.suggester import Suggester
 
-from inspector.analysis.query import completion
+from inspector.analysis.query.grammar import completion
 from inspector.tui.keys import Field, key
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
-from inspector.analysis.order import Order
+from inspector.analysis.query.order import Order
 from inspector.contamination.audit import Audit
 from inspector.contamination.findings import Level
 from inspector.core.vocabulary import Vocabulary

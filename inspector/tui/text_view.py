@@ -8,11 +8,11 @@ from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.widgets import TextArea
 
-from inspector.analysis.tokenize import tokenize_row
+from inspector.analysis.text.tokenize import tokenize_row
 from inspector.core.progress import Progress
+from inspector.encoding.split import split
 from inspector.output.lines import Line, prose
 from inspector.output.views.text import tokenized
-from inspector.text.split import split
 from inspector.tui.jobs import Jobs
 from inspector.tui.keys import at_once, key
 from inspector.tui.page import Page

@@ -9,11 +9,11 @@ from textual.binding import BindingType
 from textual.screen import Screen
 from textual.widgets import Footer
 
-from inspector.analysis.order import ORDERS
-from inspector.analysis.query import family_query
-from inspector.analysis.search import prepare
+from inspector.analysis.query.grammar import family_query
+from inspector.analysis.query.match import prepare
+from inspector.analysis.query.order import ORDERS
 from inspector.core.display import printable
-from inspector.core.token import Token
+from inspector.core.vocabulary import Token
 from inspector.tui.browser import Browser
 from inspector.tui.jobs import Jobs
 from inspector.tui.keys import key
@@ -78,7 +78,7 @@ class Workbench(Screen[None]):
     def open(self, session: Session, place: Place) -> None:
         self.session, self._last, self._history = session, {}, []
         self._show(place)
-        for note in session.vocabulary.notes:
+        for note in session.vocabulary.source.notices:
             self.notify(printable(note), timeout=10, markup=False)
         self._jobs.cancel("detect")
         self._jobs.start(
@@ -143,9 +143,9 @@ class Workbench(Screen[None]):
         if isinstance(link, str):
             self.visit(Place("tokens", link))
             return
-        row, listing = self.session.vocabulary.row_of(link), self.listing
-        here = self._view == "tokens" and listing and row in listing.keys
-        self.visit(replace(self.place if here else Place(), selected=row))
+        index, listing = self.session.vocabulary.index_of(link), self.listing
+        here = self._view == "tokens" and listing and index in listing.keys
+        self.visit(replace(self.place if here else Place(), selected=index))
 
     def action_view(self, view: View) -> None:
         if view != self._view:

@@ -2,7 +2,7 @@ import pytest
 import tiktoken
 
 import inspector
-from inspector.text.languages import LANGUAGES, parallel_text
+from inspector.encoding.languages import LANGUAGES, parallel_text
 from tests.support import real
 
 TEXT = "Zwei Straßen,\nदो सड़कें.\n"

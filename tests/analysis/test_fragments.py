@@ -8,7 +8,7 @@ from tests.support import real
 
 @pytest.mark.parametrize(("name", "longer"), [("r50k", 216), ("cl100k", 645), ("o200k", 1434)])
 def test_fragments_beyond_single_bytes_are_as_magikarp_publishes(name, longer):
-    assert len(real(name).fragment_rows) == longer + 128
+    assert len(real(name).fragment_indexes) == longer + 128
 
 
 def test_o200k_s_shapes():

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import inspector
-from inspector.analysis.query import completion, parse, quote
-from inspector.analysis.search import matching_rows
+from inspector.analysis.query.grammar import completion, parse, quote
+from inspector.analysis.query.match import matching_indexes
 from inspector.core.utf8 import loose
 from tests.support import real, write_ranks
 
@@ -85,7 +85,7 @@ def test_the_short_cut_for_rare_text_finds_what_a_plain_look_does(text):
     o200k = real("o200k")
     fold = str.lower if text == text.lower() else str
     expected = [row for row, data in enumerate(o200k.data) if text in fold(loose(data))]
-    assert matching_rows(inspector.Audit(o200k), parse(quote(text))) == expected
+    assert matching_indexes(inspector.Audit(o200k), parse(quote(text))) == expected
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import inspector
 from benchmarks.score import scores
 from inspector.contamination.detect import detect
 from inspector.contamination.terms import built_in
-from inspector.text.languages import LANGUAGES, parallel_text
+from inspector.encoding.languages import LANGUAGES, parallel_text
 from tests.support import ROOT, real, write_ranks
 
 

@@ -23,4 +23,4 @@ def test_scripts_are_not_script_extensions():
 def test_a_script_s_tokens_are_those_that_the_regex_library_finds(script):
     o200k, has = real("o200k"), regex.compile(rf"\p{{Script={script}}}").search
     expected = [row for row, text in enumerate(o200k.texts) if text and has(text)]
-    assert o200k.written_in([script]).rows == expected
+    assert o200k.written_in([script]).indexes == expected

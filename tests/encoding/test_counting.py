@@ -2,9 +2,9 @@ from collections import Counter
 
 import pytest
 
-from inspector.text.counting import TokenCounter
-from inspector.text.encoders import encoder_for
-from inspector.text.languages import parallel_text
+from inspector.encoding.counting import TokenCounter
+from inspector.encoding.encoders import encoder_for
+from inspector.encoding.languages import parallel_text
 from tests.support import real
 
 PROSE = "".join(map(parallel_text, ("en", "zh", "hi", "th")))

@@ -8,10 +8,10 @@ from tiktoken.load import load_tiktoken_bpe
 from tokenizers import Tokenizer
 
 import inspector
+from inspector.encoding.learn import learn_bpe, merge_word
+from inspector.encoding.learn_fast import learn_fast
+from inspector.encoding.training import PATTERN, corpus_of_counts, corpus_of_texts
 from inspector.sources.choose import SAMPLE
-from inspector.text.learn import learn_bpe, merge_word
-from inspector.text.learn_fast import learn_fast
-from inspector.text.training import PATTERN, corpus_of_counts, corpus_of_texts
 from tests.support import ROOT
 
 LOW = {"low": 5, "lower": 2, "newest": 6, "widest": 3}

@@ -13,7 +13,7 @@ RESULTS = json.loads((CASES / "cases.json").read_bytes())
 @pytest.mark.parametrize("name", [name for name in RESULTS if "tokens" in RESULTS[name]])
 def test_a_tricky_file_loads_exactly(name):
     vocabulary, case = inspector.load(CASES / name), RESULTS[name]
-    ordinary = {str(t.id): t.data.hex() for t in map(vocabulary.at, vocabulary.ordinary_rows)}
+    ordinary = {str(t.id): t.data.hex() for t in map(vocabulary.at, vocabulary.ordinary_indexes)}
     assert ordinary == case["tokens"]
     for token_id, data in case.get("reserved", {}).items():
         token = vocabulary[int(token_id)]

@@ -31,7 +31,7 @@ def test_a_bad_download_is_refused_and_leaves_nothing(
 
 
 def test_a_damaged_cache_mends_itself(mirror, new_machine):
-    inspector.load("cl100k").files[0].write_bytes(b"IQ== 0\n")
+    inspector.load("cl100k").source.files[0].write_bytes(b"IQ== 0\n")
     assert (inspector.load("cl100k").digest, mirror.requests) == (DIGEST, 2)
 
 

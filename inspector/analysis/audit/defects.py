@@ -7,14 +7,13 @@ from typing import Any, Literal, NamedTuple, cast, get_args
 
 import unicodedata2
 
-from inspector.analysis import unreachable
-from inspector.analysis.unreachable import Flaw
+from inspector.analysis.audit import unreachable
+from inspector.analysis.audit.unreachable import Flaw
 from inspector.core.display import display
 from inspector.core.errors import InspectorError, check_choice
 from inspector.core.progress import Progress, silent, tracked
-from inspector.core.token import Token, TokenRow
 from inspector.core.utf8 import NEVER_IN_UTF8
-from inspector.core.vocabulary import Vocabulary
+from inspector.core.vocabulary import Token, TokenRow, Vocabulary
 
 DefectType = Literal[
     "no-round-trip", "never-merged", "dead", "duplicate", "missing-byte", "unassigned"
@@ -82,7 +81,7 @@ def _never_merged(vocabulary: Vocabulary, progress: Progress) -> Iterator[Flaw]:
     if (merges := vocabulary.merges) is None:
         return
     for token in map(
-        vocabulary.at, tracked(vocabulary.ordinary_rows, "Replaying merges", progress)
+        vocabulary.at, tracked(vocabulary.ordinary_indexes, "Replaying merges", progress)
     ):
         if token.id not in vocabulary.byte_pieces and not merges.builds(token.id, token.data):
             reason = "merging its own symbols stops short of it"
@@ -94,9 +93,9 @@ def _never_merged(vocabulary: Vocabulary, progress: Progress) -> Iterator[Flaw]:
 def _duplicate(vocabulary: Vocabulary, progress: Progress) -> Iterator[Flaw]:
     """Of each group, all but the one that an encoder would use."""
     groups: defaultdict[tuple[bytes, bool], list[int]] = defaultdict(list)
-    for row in vocabulary.ordinary_rows:
-        token_id = vocabulary.ids[row]
-        groups[vocabulary.data[row], token_id in vocabulary.continuations].append(token_id)
+    for index in vocabulary.ordinary_indexes:
+        token_id = vocabulary.ids[index]
+        groups[vocabulary.data[index], token_id in vocabulary.continuations].append(token_id)
     flaws = []
     for ids in (ids for ids in groups.values() if len(ids) > 1):
         used = max(ids, key=lambda i: (i not in vocabulary.byte_pieces, i))
@@ -111,7 +110,7 @@ def _duplicate(vocabulary: Vocabulary, progress: Progress) -> Iterator[Flaw]:
 def _missing_byte(vocabulary: Vocabulary, progress: Progress) -> Iterator[Flaw]:
     if not vocabulary.byte_level and not vocabulary.byte_pieces:
         return
-    present = {vocabulary.data[row] for row in vocabulary.ordinary_rows}
+    present = {vocabulary.data[index] for index in vocabulary.ordinary_indexes}
     for byte in (bytes([n]) for n in range(256)):
         if byte not in present:
             harmless = byte[0] in NEVER_IN_UTF8
@@ -122,10 +121,10 @@ def _missing_byte(vocabulary: Vocabulary, progress: Progress) -> Iterator[Flaw]:
 
 def _unassigned(vocabulary: Vocabulary, progress: Progress) -> Iterator[Flaw]:
     unassigned = frozenset(c for c in vocabulary.alphabet if unicodedata2.category(c) == "Cn")
-    for row in vocabulary.rows_with(unassigned):
-        code = ord(min(unassigned.intersection(vocabulary.texts[row] or "")))
+    for index in vocabulary.indexes_with(unassigned):
+        code = ord(min(unassigned.intersection(vocabulary.texts[index] or "")))
         reason = f"U+{code:04X} is no character in Unicode {unicodedata2.unidata_version}"
-        yield Flaw(vocabulary.ids[row], "unassigned code point", reason)
+        yield Flaw(vocabulary.ids[index], "unassigned code point", reason)
 
 
 _CHECKS: dict[DefectType, Callable[[Vocabulary, Progress], Iterator[Flaw]]] = {

@@ -4,15 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import TypedDict
 
-from inspector.analysis.fragments import scripts_of_fragment
+from inspector.analysis.look.fragments import scripts_of_fragment
 from inspector.contamination.audit import Audit
 from inspector.contamination.findings import CATEGORIES, LEVELS, REVIEW, Category, Finding, Level
 from inspector.contamination.review import Verdict
 from inspector.core.display import display_text
 from inspector.core.errors import check_choice
 from inspector.core.scripts import parse_script
-from inspector.core.token import Token, TokenRow
-from inspector.core.vocabulary import Vocabulary
+from inspector.core.vocabulary import Token, TokenRow, Vocabulary
 
 CAVEAT = "Findings are evidence about the tokenizer's training text, not the model's."
 

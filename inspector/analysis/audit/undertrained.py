@@ -5,13 +5,12 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from inspector.analysis.suspicious import FindingFacts, finding_facts
+from inspector.analysis.audit.suspicious import FindingFacts, finding_facts
 from inspector.contamination.audit import Audit
 from inspector.core import wording
 from inspector.core.errors import InspectorError
-from inspector.core.token import TokenRow
 from inspector.core.utf8 import NEVER_IN_UTF8
-from inspector.core.vocabulary import Vocabulary
+from inspector.core.vocabulary import TokenRow, Vocabulary
 from inspector.sources.network import Network
 from inspector.sources.weights import Embeddings, find_embeddings
 

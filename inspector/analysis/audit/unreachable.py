@@ -11,8 +11,8 @@ from inspector.core.progress import Progress, tracked
 from inspector.core.rules import PipelineRules, TiktokenRules
 from inspector.core.utf8 import loose
 from inspector.core.vocabulary import Vocabulary, per_vocabulary
-from inspector.text.encoders import encoder_for
-from inspector.text.library import Encoder
+from inspector.encoding.encoders import encoder_for
+from inspector.encoding.library import Encoder
 
 _HAN = regex.compile(r"\p{Han}")
 _LEADS = ("a", "1", "!", "一")
@@ -32,8 +32,8 @@ def no_round_trip(vocabulary: Vocabulary, progress: Progress) -> Iterator[Flaw]:
     if not vocabulary.byte_level or vocabulary.spelling.suffix:
         return
     encoder = encoder_for(vocabulary)
-    for row in tracked(vocabulary.ordinary_rows, "Encoding each token", progress):
-        text, token_id = vocabulary.texts[row], vocabulary.ids[row]
+    for index in tracked(vocabulary.ordinary_indexes, "Encoding each token", progress):
+        text, token_id = vocabulary.texts[index], vocabulary.ids[index]
         if not text or (ids := encoder.encode(text)) == [token_id]:
             continue
         pretokens = encoder.pretokens(text)
@@ -75,7 +75,7 @@ def dead(vocabulary: Vocabulary, progress: Progress) -> Iterator[Flaw]:
     assert isinstance(rules, PipelineRules)
     most = rules.settings["model"].get("max_input_chars_per_word") or float("inf")
     for token in map(
-        vocabulary.at, tracked(vocabulary.ordinary_rows, "Trying each token", progress)
+        vocabulary.at, tracked(vocabulary.ordinary_indexes, "Trying each token", progress)
     ):
         text = token.text or ""
         leads = _LEADS if token.continuation else ("",)
@@ -109,7 +109,7 @@ def _with_rewritten_character(vocabulary: Vocabulary, encoder: Encoder) -> Itera
         return any(char in loose(p.data) for text in contexts for p in encoder.pretokens(text))
 
     gone = frozenset(char for char in vocabulary.alphabet - {" ", "▁"} if not survives(char))
-    for token in map(vocabulary.at, vocabulary.rows_with(gone)):
+    for token in map(vocabulary.at, vocabulary.indexes_with(gone)):
         if token.id not in vocabulary.byte_pieces:
             char = min(gone.intersection(token.text or ""))
             reason = f"{display_text(char)} (U+{ord(char):04X}) never reaches the model"

@@ -5,8 +5,7 @@ from typing import Literal, TypedDict
 
 from inspector.core.errors import check_choice
 from inspector.core.scripts import scripts_of
-from inspector.core.token import TokenRow
-from inspector.core.vocabulary import Vocabulary
+from inspector.core.vocabulary import TokenRow, Vocabulary
 
 Side = Literal["a", "b", "both"]
 SIDES: tuple[Side, ...] = ("a", "b", "both")
@@ -22,10 +21,10 @@ class DiffRow(TypedDict):
 def diff(a: Vocabulary, b: Vocabulary) -> list[DiffRow]:
     """How many tokens only `a` has, only `b`, and both: for `all`, and then by script."""
     counts: defaultdict[str, Counter[Side]] = defaultdict(Counter, all=Counter())
-    for side, rows in compare(a, b).items():
+    for side, indexes in compare(a, b).items():
         texts = (b if side == "b" else a).texts
-        counts["all"][side] = len(rows)
-        for text in map(texts.__getitem__, rows):
+        counts["all"][side] = len(indexes)
+        for text in map(texts.__getitem__, indexes):
             for script in ("fragments",) if text is None else scripts_of(text) or ("no script",):
                 counts[script][side] += 1
     ordered = sorted(counts.items(), key=lambda item: (item[0] != "all", -item[1].total()))
@@ -35,19 +34,21 @@ def diff(a: Vocabulary, b: Vocabulary) -> list[DiffRow]:
 def diff_tokens(a: Vocabulary, b: Vocabulary, only: Side) -> list[TokenRow]:
     """The tokens on one side of the comparison. Shared ones have the ids of `a`."""
     check_choice("side", only, SIDES)
-    return [(b if only == "b" else a).at(row).row() for row in compare(a, b)[only]]
+    return [(b if only == "b" else a).at(index).row() for index in compare(a, b)[only]]
 
 
 def compare(a: Vocabulary, b: Vocabulary) -> dict[Side, list[int]]:
-    in_a, in_b = _rows_by_content(a), _rows_by_content(b)
+    in_a, in_b = _indexes_by_content(a), _indexes_by_content(b)
     return {
-        "a": sorted(row for content, row in in_a.items() if content not in in_b),
-        "b": sorted(row for content, row in in_b.items() if content not in in_a),
-        "both": sorted(row for content, row in in_a.items() if content in in_b),
+        "a": sorted(index for content, index in in_a.items() if content not in in_b),
+        "b": sorted(index for content, index in in_b.items() if content not in in_a),
+        "both": sorted(index for content, index in in_a.items() if content in in_b),
     }
 
 
-def _rows_by_content(vocabulary: Vocabulary) -> dict[tuple[bytes, bool], int]:
+def _indexes_by_content(vocabulary: Vocabulary) -> dict[tuple[bytes, bool], int]:
     """Duplicates count once."""
     data, ids, inner = vocabulary.data, vocabulary.ids, vocabulary.continuations
-    return {(data[row], ids[row] in inner): row for row in reversed(vocabulary.ordinary_rows)}
+    return {
+        (data[index], ids[index] in inner): index for index in reversed(vocabulary.ordinary_indexes)
+    }

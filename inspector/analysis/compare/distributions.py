@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from inspector.analysis.search import char_counts
+from inspector.analysis.query.match import char_counts
 from inspector.contamination.findings import Category, Finding
 from inspector.core.vocabulary import Vocabulary
 
@@ -28,7 +28,7 @@ def histogram(values: Collection[float], bins: int) -> list[Bin]:
 def lengths(vocabulary: Vocabulary, longest: int) -> list[int]:
     """How many ordinary tokens have 0, 1, 2... whole characters; the last count takes the rest."""
     chars = char_counts(vocabulary)
-    sizes = Counter(min(chars[row], longest) for row in vocabulary.ordinary_rows)
+    sizes = Counter(min(chars[index], longest) for index in vocabulary.ordinary_indexes)
     return [sizes[n] for n in range(longest + 1)]
 
 
@@ -37,9 +37,9 @@ def along_ranks(
 ) -> list[Counter[Category]]:
     """The findings in each of `bins` equal stretches of the order of learning."""
     order = vocabulary.learning_order
-    categories = {vocabulary.row_of(finding.id): finding.category for finding in findings}
+    categories = {vocabulary.index_of(finding.id): finding.category for finding in findings}
     counts: list[Counter[Category]] = [Counter() for _ in range(bins)]
-    for place, row in enumerate(order):
-        if row in categories:
-            counts[place * bins // len(order)][categories[row]] += 1
+    for place, index in enumerate(order):
+        if index in categories:
+            counts[place * bins // len(order)][categories[index]] += 1
     return counts

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import TypedDict
 
-from inspector.analysis.fragments import scripts_of_fragment
-from inspector.analysis.longest import Ranking, Unit, rank
+from inspector.analysis.look.fragments import scripts_of_fragment
+from inspector.analysis.look.longest import Ranking, Unit, rank
 from inspector.core.scripts import script_of, scripts_of
 from inspector.core.vocabulary import Vocabulary, Written, per_vocabulary
 
@@ -25,18 +25,18 @@ class ScriptRow(TypedDict):
 @per_vocabulary
 def by_script(vocabulary: Vocabulary) -> dict[str, Written]:
     """The script with most tokens first. A token of two scripts is in both."""
-    rows: defaultdict[str, list[int]] = defaultdict(list)
-    for row, text in enumerate(vocabulary.texts):
+    indexes: defaultdict[str, list[int]] = defaultdict(list)
+    for index, text in enumerate(vocabulary.texts):
         if text and not text.isascii():
             for script in scripts_of(text):
-                rows[script].append(row)
+                indexes[script].append(index)
         elif text and text.lower() != text.upper():
-            rows["Latin"].append(row)
+            indexes["Latin"].append(index)
     letters: defaultdict[str, set[str]] = defaultdict(set)
     for char in vocabulary.alphabet:
         letters[script_of(char)].add(char)
-    ordered = sorted(rows, key=lambda script: (-len(rows[script]), script))
-    return {script: Written(frozenset(letters[script]), rows[script]) for script in ordered}
+    ordered = sorted(indexes, key=lambda script: (-len(indexes[script]), script))
+    return {script: Written(frozenset(letters[script]), indexes[script]) for script in ordered}
 
 
 def rank_each_script(vocabulary: Vocabulary, by: Unit, include_all: bool) -> list[Ranking]:
@@ -48,12 +48,12 @@ def scripts(vocabulary: Vocabulary) -> list[ScriptRow]:
     """A row for each script with a token, largest first. Lengths count the script's characters."""
     fragments = Counter(
         script
-        for row in vocabulary.fragment_rows
-        for script in scripts_of_fragment(vocabulary.data[row])
+        for index in vocabulary.fragment_indexes
+        for script in scripts_of_fragment(vocabulary.data[index])
     )
     result: list[ScriptRow] = []
     for ranking in rank_each_script(vocabulary, "chars", include_all=True):
-        script, top = ranking.script or "", vocabulary.at(ranking.rows[0])
+        script, top = ranking.script or "", vocabulary.at(ranking.indexes[0])
         members = filter(ranking.lengths.__contains__, vocabulary.learning_order)
         merged = (token for token in map(vocabulary.at, members) if token.parent_ids)
         first = next(merged, None) if vocabulary.merges is not None else None
@@ -61,10 +61,10 @@ def scripts(vocabulary: Vocabulary) -> list[ScriptRow]:
             {
                 "vocab": vocabulary.name,
                 "script": script,
-                "tokens": len(ranking.rows),
-                "share": len(ranking.rows) / len(vocabulary.ordinary_rows),
+                "tokens": len(ranking.indexes),
+                "share": len(ranking.indexes) / len(vocabulary.ordinary_indexes),
                 "first_rank": first.rank if first else None,
-                "mean_length": sum(ranking.lengths.values()) / len(ranking.rows),
+                "mean_length": sum(ranking.lengths.values()) / len(ranking.indexes),
                 "longest_id": top.id,
                 "longest": top.row()["display"],
                 "fragments": fragments[script],

@@ -6,8 +6,7 @@ from typing import TypedDict
 from inspector.core import utf8
 from inspector.core.lineage import built_from_fragments
 from inspector.core.scripts import block_of, script_of, scripts_of
-from inspector.core.token import Token, TokenRow
-from inspector.core.vocabulary import Vocabulary
+from inspector.core.vocabulary import Token, TokenRow, Vocabulary
 
 _EXAMPLES = 5
 
@@ -28,7 +27,7 @@ class FragmentRow(TokenRow, FragmentFacts):
 
 def fragments(vocabulary: Vocabulary) -> list[FragmentRow]:
     """Every token that is not whole characters, in id order."""
-    return [fragment_row(vocabulary.at(row)) for row in vocabulary.fragment_rows]
+    return [fragment_row(vocabulary.at(index)) for index in vocabulary.fragment_indexes]
 
 
 def fragment_row(token: Token) -> FragmentRow:

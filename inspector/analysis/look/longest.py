@@ -8,9 +8,8 @@ import regex
 
 from inspector.core.errors import check_choice
 from inspector.core.scripts import parse_script
-from inspector.core.token import TokenRow
 from inspector.core.utf8 import whole_characters
-from inspector.core.vocabulary import Vocabulary, Written
+from inspector.core.vocabulary import TokenRow, Vocabulary, Written
 
 Unit = Literal["chars", "bytes", "graphemes"]
 UNITS: tuple[Unit, ...] = ("chars", "bytes", "graphemes")
@@ -27,21 +26,23 @@ class LongestRow(TokenRow):
 @dataclass(frozen=True)
 class Ranking:
     script: str | None
-    rows: list[int]
+    indexes: list[int]
     """Longest first, and of equally long ones the lower id."""
     lengths: dict[int, int]
 
     def tied_beyond(self, n: int) -> int:
         """How many tokens after the first `n` are as long as the last of those."""
-        if not 0 < n < len(self.rows):
+        if not 0 < n < len(self.indexes):
             return 0
-        return list(map(self.lengths.get, self.rows[n:])).count(self.lengths[self.rows[n - 1]])
+        return list(map(self.lengths.get, self.indexes[n:])).count(
+            self.lengths[self.indexes[n - 1]]
+        )
 
     def top(self, vocabulary: Vocabulary, n: int) -> list[LongestRow]:
-        rows = self.rows[: n or None]
+        indexes = self.indexes[: n or None]
         return [
-            {**token.row(), "length": self.lengths[row], "script": self.script}
-            for row, token in zip(rows, vocabulary.tokens_at(rows), strict=True)
+            {**token.row(), "length": self.lengths[index], "script": self.script}
+            for index, token in zip(indexes, vocabulary.tokens_at(indexes), strict=True)
         ]
 
 
@@ -68,15 +69,15 @@ def rank(
     """`written` are the scripts' tokens, where the caller has them already."""
     check_choice("unit", by, UNITS)
     written = written or (vocabulary.written_in(scripts) if scripts else None)
-    letters, among = written or (None, vocabulary.ordinary_rows)
+    letters, among = written or (None, vocabulary.ordinary_indexes)
     data, measure = vocabulary.data, _measure(by, letters)
     lengths = {}
-    for row in among:
-        text = whole_characters(data[row])
+    for index in among:
+        text = whole_characters(data[index])
         if include_all or text.isalpha() or _ALPHABETIC.search(text):
-            lengths[row] = len(data[row]) if by == "bytes" and not scripts else measure(text)
-    rows = sorted(lengths, key=lengths.__getitem__, reverse=True)
-    return Ranking("+".join(scripts) or None, rows, lengths)
+            lengths[index] = len(data[index]) if by == "bytes" and not scripts else measure(text)
+    indexes = sorted(lengths, key=lengths.__getitem__, reverse=True)
+    return Ranking("+".join(scripts) or None, indexes, lengths)
 
 
 def _measure(by: Unit, letters: frozenset[str] | None) -> Callable[[str], int]:

@@ -1,16 +1,16 @@
 """All that is known of one token."""
 
 import base64
+import operator
 import re
 from contextlib import suppress
-from operator import index
 from typing import TypedDict
 
 import unicodedata2
 
-from inspector.analysis.fragments import FragmentFacts, fragment_facts
-from inspector.analysis.search import loose_texts
-from inspector.analysis.suspicious import FindingFacts, finding_facts
+from inspector.analysis.audit.suspicious import FindingFacts, finding_facts
+from inspector.analysis.look.fragments import FragmentFacts, fragment_facts
+from inspector.analysis.query.match import loose_texts
 from inspector.contamination.audit import Audit
 from inspector.core.chinese import gloss
 from inspector.core.display import display, display_text
@@ -19,9 +19,8 @@ from inspector.core.lineage import children
 from inspector.core.progress import Progress, silent
 from inspector.core.scripts import block_of, script_of
 from inspector.core.spelling import Spelling
-from inspector.core.token import Token, TokenRow
 from inspector.core.utf8 import loose, whole_characters
-from inspector.core.vocabulary import Vocabulary
+from inspector.core.vocabulary import Token, TokenRow, Vocabulary
 
 _CONTROL_NAMES = {
     "\0": "NULL",
@@ -67,19 +66,19 @@ def show(
     if isinstance(token, str | bytes):
         found = look_up(vocabulary, token)
     else:
-        found = vocabulary[token.id if isinstance(token, Token) else index(token)]
+        found = vocabulary[token.id if isinstance(token, Token) else operator.index(token)]
     return {**token_facts(found), **finding_facts(audit or Audit(vocabulary), found)}
 
 
 def token_facts(token: Token, progress: Progress = silent) -> TokenFacts:
     vocabulary = token.vocabulary
-    row, text = vocabulary.row_of(token.id), whole_characters(token.data)
+    index, text = vocabulary.index_of(token.id), whole_characters(token.data)
     text = "" if token.masked else text
     return {
         **token.row(),
         **fragment_facts(token),
-        "spelling": None if token.masked or not vocabulary.entries else vocabulary.entries[row],
-        "score": None if vocabulary.scores is None else vocabulary.scores[row],
+        "spelling": None if token.masked or not vocabulary.entries else vocabulary.entries[index],
+        "score": None if vocabulary.scores is None else vocabulary.scores[index],
         "parents": vocabulary.parents_origin,
         "code_points": [code_point(char) for char in text],
         "gloss": [{"word": word, "meaning": meaning} for word, meaning in gloss(text)],

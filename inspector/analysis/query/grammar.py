@@ -16,8 +16,8 @@ from inspector.contamination.findings import CATEGORIES, LEVELS, Finding
 from inspector.contamination.review import VERDICTS
 from inspector.core.errors import InspectorError, check_choice
 from inspector.core.scripts import parse_script, script_names
-from inspector.core.token import KINDS
 from inspector.core.utf8 import loose
+from inspector.core.vocabulary import KINDS
 
 CHOICES: dict[str, tuple[str, ...]] = {
     "kind": KINDS,

@@ -9,16 +9,15 @@ from typing import Any
 
 import regex
 
-from inspector.analysis.query import Query, Term, parse
-from inspector.analysis.suspicious import select
+from inspector.analysis.audit.suspicious import select
+from inspector.analysis.query.grammar import Query, Term, parse
 from inspector.contamination.audit import Audit
 from inspector.core.display import display_text
 from inspector.core.errors import InspectorError
-from inspector.core.haystack import Haystack, rows_holding
+from inspector.core.haystack import Haystack, indexes_holding
 from inspector.core.progress import Progress, silent, tracked
-from inspector.core.token import TokenRow
 from inspector.core.utf8 import has_stray_bytes, loose, whole_characters
-from inspector.core.vocabulary import Vocabulary, per_vocabulary
+from inspector.core.vocabulary import TokenRow, Vocabulary, per_vocabulary
 
 _SECONDS_ALONE = 0.01
 """For this long a match may keep other threads waiting."""
@@ -31,23 +30,23 @@ def search(
     vocabulary: Vocabulary, query: str = "", *, n: int = 0, audit: Audit | None = None
 ) -> list[TokenRow]:
     """The first `n` tokens that match, or all for 0, in id order."""
-    rows = matching_rows(audit or Audit(vocabulary), parse(query))
-    return [token.row() for token in vocabulary.tokens_at(rows[: n or None])]
+    indexes = matching_indexes(audit or Audit(vocabulary), parse(query))
+    return [token.row() for token in vocabulary.tokens_at(indexes[: n or None])]
 
 
-def matching_rows(
+def matching_indexes(
     audit: Audit, query: Query, among: Sequence[int] | None = None, progress: Progress = silent
 ) -> Sequence[int]:
-    """Those of `among`, by default every row, in the order that they have there."""
+    """Those of `among`, by default every index, in the order that they have there."""
     everything = range(len(audit.vocabulary))
-    rows = everything if among is None else among
+    indexes = everything if among is None else among
     for term in sorted(query.terms, key=lambda term: term.key == "regex"):  # slow last
-        if rows == everything and (few := _few_with_text(audit.vocabulary, term)) is not None:
-            rows = few
+        if indexes == everything and (few := _few_with_text(audit.vocabulary, term)) is not None:
+            indexes = few
             continue
-        hits = _test(audit, term, rows, progress)
-        rows = list(compress(rows, map(not_, hits) if term.negated else hits))
-    return rows
+        hits = _test(audit, term, indexes, progress)
+        indexes = list(compress(indexes, map(not_, hits) if term.negated else hits))
+    return indexes
 
 
 @per_vocabulary
@@ -66,8 +65,8 @@ def lower_texts(vocabulary: Vocabulary) -> list[str]:
 @per_vocabulary
 def char_counts(vocabulary: Vocabulary) -> list[int]:
     counts = list(map(len, loose_texts(vocabulary)))
-    for row in vocabulary.fragment_rows:
-        counts[row] = len(whole_characters(vocabulary.data[row]))
+    for index in vocabulary.fragment_indexes:
+        counts[index] = len(whole_characters(vocabulary.data[index]))
     return counts
 
 
@@ -89,11 +88,11 @@ def _few_with_text(vocabulary: Vocabulary, term: Term) -> list[int] | None:
     if len(part := term.value.encode()) <= 1:
         return None
     if term.value != term.value.lower() or _is_caseless(term.value):
-        rows = rows_holding(vocabulary, part)
+        indexes = indexes_holding(vocabulary, part)
     else:
-        rows = _lower_haystack(vocabulary).holding(part)
+        indexes = _lower_haystack(vocabulary).holding(part)
     most = len(vocabulary) // 20
-    few = list(islice(rows, most + 1))
+    few = list(islice(indexes, most + 1))
     return few if len(few) <= most else None
 
 
@@ -105,22 +104,22 @@ def _is_caseless(text: str) -> bool:
 def prepare(vocabulary: Vocabulary) -> None:
     """Build ahead of time the columns that a first query would wait for."""
     _lower_haystack(vocabulary)
-    rows_holding(vocabulary, b"")
+    indexes_holding(vocabulary, b"")
     char_counts(vocabulary)
 
 
-def _test(audit: Audit, term: Term, rows: Sequence[int], progress: Progress) -> Iterable[object]:
+def _test(audit: Audit, term: Term, indexes: Sequence[int], progress: Progress) -> Iterable[object]:
     vocabulary, value = audit.vocabulary, term.value
 
     def column(values: Sequence[Any]) -> Iterable[Any]:
-        return values if rows == range(len(values)) else map(values.__getitem__, rows)
+        return values if indexes == range(len(values)) else map(values.__getitem__, indexes)
 
     match term.key:
         case "text":
             texts = lower_texts(vocabulary) if value == value.lower() else loose_texts(vocabulary)
             return map(contains, column(texts), repeat(value))
         case "regex":
-            return _search_each(value, loose_texts(vocabulary), rows, progress)
+            return _search_each(value, loose_texts(vocabulary), indexes, progress)
         case "len":
             return map(value.__contains__, column(char_counts(vocabulary)))
         case "bytes":
@@ -129,40 +128,40 @@ def _test(audit: Audit, term: Term, rows: Sequence[int], progress: Progress) -> 
             return map(value.__contains__, column(vocabulary.ids))
         case "rank":
             return (rank is not None and rank in value for rank in column(ranks(vocabulary)))
-    return map(set(_members(audit, term)).__contains__, rows)
+    return map(set(_members(audit, term)).__contains__, indexes)
 
 
 def _members(audit: Audit, term: Term) -> Iterable[int]:
     vocabulary, value = audit.vocabulary, term.value
-    rows_of = partial(map, vocabulary.row_of)
+    indexes_of = partial(map, vocabulary.index_of)
     match term.key, value:
         case "script", _:
-            return vocabulary.written_in(value).rows
+            return vocabulary.written_in(value).indexes
         case "hex", _:
-            return rows_holding(vocabulary, value)
+            return indexes_holding(vocabulary, value)
         case "kind", "text":
-            return (row for row, text in enumerate(vocabulary.texts) if text is not None)
+            return (index for index, text in enumerate(vocabulary.texts) if text is not None)
         case "kind", "fragment":
-            return vocabulary.fragment_rows
+            return vocabulary.fragment_indexes
         case "kind", _:
-            return rows_of(i for i, kind in vocabulary.reserved.items() if kind == value)
+            return indexes_of(i for i, kind in vocabulary.reserved.items() if kind == value)
         case "is", "continuation":
-            return rows_of(vocabulary.continuations)
+            return indexes_of(vocabulary.continuations)
         case "verdict", "none":
-            judged = set(rows_of(i for i, mark in audit.marks.items() if mark.verdict))
-            return (row for row in range(len(vocabulary)) if row not in judged)
+            judged = set(indexes_of(i for i, mark in audit.marks.items() if mark.verdict))
+            return (index for index in range(len(vocabulary)) if index not in judged)
         case "verdict", _:
-            return rows_of(i for i, mark in audit.marks.items() if mark.verdict == value)
+            return indexes_of(i for i, mark in audit.marks.items() if mark.verdict == value)
         case "is", _:
-            return rows_of(
+            return indexes_of(
                 f.id for f in select(audit, "likely" if value == "suspicious" else value)
             )
         case "category", _:
-            return rows_of(f.id for f in select(audit, "possible", [value]))
+            return indexes_of(f.id for f in select(audit, "possible", [value]))
         case "reason", _:
             findings, wanted = audit.findings(), value.lower()
-            return rows_of(f.id for f in findings if wanted in " ".join(f.sentences()).lower())
-    return rows_of(_family(audit, value))
+            return indexes_of(f.id for f in findings if wanted in " ".join(f.sentences()).lower())
+    return indexes_of(_family(audit, value))
 
 
 def _family(audit: Audit, name: str) -> list[int]:
@@ -174,16 +173,16 @@ def _family(audit: Audit, name: str) -> list[int]:
 
 
 def _search_each(
-    pattern: regex.Pattern[str], texts: list[str], rows: Sequence[int], progress: Progress
+    pattern: regex.Pattern[str], texts: list[str], indexes: Sequence[int], progress: Progress
 ) -> Iterable[object]:
-    deadline = time.monotonic() + _SECONDS_FOR_ALL[0] + _SECONDS_FOR_ALL[1] * len(rows)
+    deadline = time.monotonic() + _SECONDS_FOR_ALL[0] + _SECONDS_FOR_ALL[1] * len(indexes)
     find, now = pattern.search, time.monotonic
     try:
-        for row in tracked(rows, "Searching", progress, every=64):
+        for index in tracked(indexes, "Searching", progress, every=64):
             try:
-                yield find(texts[row], timeout=_SECONDS_ALONE)
+                yield find(texts[index], timeout=_SECONDS_ALONE)
             except TimeoutError:
-                yield find(texts[row], timeout=_SECONDS_A_TOKEN, concurrent=True)
+                yield find(texts[index], timeout=_SECONDS_A_TOKEN, concurrent=True)
             if now() > deadline:
                 raise TimeoutError
     except (TimeoutError, MemoryError) as error:

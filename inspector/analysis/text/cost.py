@@ -8,14 +8,14 @@ from typing import TypedDict
 
 from inspector.core.arguments import check_vocabulary
 from inspector.core.errors import InspectorError
-from inspector.core.progress import Progress, silent
+from inspector.core.progress import Progress, Task, silent
 from inspector.core.scripts import script_of
 from inspector.core.textfile import read_blocks
 from inspector.core.vocabulary import Vocabulary
-from inspector.text.counting import TokenCounter
-from inspector.text.encoders import check_text, encoder_for
-from inspector.text.languages import LANGUAGES, parallel_text, parse_language
-from inspector.text.words import UNSPACED
+from inspector.encoding.counting import TokenCounter
+from inspector.encoding.encoders import check_text, encoder_for
+from inspector.encoding.languages import LANGUAGES, parallel_text, parse_language
+from inspector.encoding.words import UNSPACED
 
 BASELINE = "bytes"
 
@@ -133,7 +133,7 @@ def _count(
         text.add(block)
         for counter in counters:
             counter.add(block)
-        progress(f"Counting {text.source}", text.size, None)
+        progress(Task(f"Counting {text.source}", in_bytes=True), text.size, None)
     counts = [
         _Count(
             counter.counts.total(),

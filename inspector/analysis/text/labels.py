@@ -7,8 +7,8 @@ from typing import TypedDict
 from inspector.core.display import display_text
 from inspector.core.errors import InspectorError
 from inspector.core.vocabulary import Vocabulary
-from inspector.text.encoders import encoder_for
-from inspector.text.split import split
+from inspector.encoding.encoders import encoder_for
+from inspector.encoding.split import split
 
 
 class LabelsRow(TypedDict):

@@ -6,10 +6,10 @@ import unicodedata2
 
 from inspector.core.display import display
 from inspector.core.vocabulary import Vocabulary
-from inspector.text.encoders import encoder_for
-from inspector.text.split import Split, split
-from inspector.text.trace import Course, How, agrees, trace
-from inspector.text.words import Segmentation, fits, own_segmentation, segment
+from inspector.encoding.encoders import encoder_for
+from inspector.encoding.split import Split, split
+from inspector.encoding.trace import Course, How, agrees, trace
+from inspector.encoding.words import Segmentation, fits, own_segmentation, segment
 
 
 class Step(TypedDict):

@@ -7,10 +7,9 @@ from typing import Literal, TypedDict
 
 from inspector.core.display import display, display_text
 from inspector.core.errors import InspectorError
-from inspector.core.token import Token
-from inspector.core.vocabulary import Vocabulary
-from inspector.text.split import Piece, Split, normalized_ink, split
-from inspector.text.trace import trace
+from inspector.core.vocabulary import Token, Vocabulary
+from inspector.encoding.split import Piece, Split, normalized_ink, split
+from inspector.encoding.trace import trace
 
 Outcome = Literal["whole", "absent", "lost", "absorbed", "cut", "other"]
 

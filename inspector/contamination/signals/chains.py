@@ -28,7 +28,7 @@ def run(evidence: Evidence) -> None:
     # One that starts in lower case, with no space, is the end of some word.
     chains = [c for c in chains if len(c) >= (3 if (texts[c[-1]] or "")[0].islower() else fewest)]
     halves = (half for c in chains for pair in _halves(texts[c[-1]] or "") for half in pair)
-    words = evidence.words_among([*halves, *(texts[row] for chain in chains for row in chain)])
+    words = evidence.words_among([*halves, *(texts[index] for chain in chains for index in chain)])
     for chain in (chain for chain in chains if texts[chain[-1]] not in words):
         end = (texts[chain[-1]] or "").strip()
         category = evidence.usual_category(chain)
@@ -40,10 +40,10 @@ def run(evidence: Evidence) -> None:
             f"one of {len(chain)} tokens learned within {_WITHIN} ranks of each other on the way "
             f"to {display_text(end)}, which is in no word list"
         )
-        for row in chain:
-            if texts[row] not in words:
+        for index in chain:
+            if texts[index] not in words:
                 evidence.post(
-                    row, Reason("merge chain", detail, category, "possible"), match_key(end)
+                    index, Reason("merge chain", detail, category, "possible"), match_key(end)
                 )
 
 
@@ -56,7 +56,7 @@ def _chains(evidence: Evidence) -> list[list[int]]:
     """Rows in the order learned. With no merges, a neighbour by score that holds it will do."""
     vocabulary = evidence.vocabulary
     order = vocabulary.learning_order
-    learned = [vocabulary.texts[row] or "" for row in order]
+    learned = [vocabulary.texts[index] or "" for index in order]
     links = sorted(
         (place + gap, place)
         for gap in range(1, _WITHIN + 1)

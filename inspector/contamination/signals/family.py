@@ -9,10 +9,10 @@ _SHARE = 0.5
 
 
 def run(evidence: Evidence, fresh: set[int]) -> None:
-    """Looks at the stems of the `fresh` rows: those flagged since the last run."""
+    """Looks at the stems of the `fresh` indexes: those flagged since the last run."""
     phrases = evidence.phrases
-    sources = {phrases.keys[row] for row in evidence.chinese_in_a_trade(evidence.likely)}
-    news = {phrases.keys[row] for row in evidence.chinese_in_a_trade(fresh)}
+    sources = {phrases.keys[index] for index in evidence.chinese_spam(evidence.likely)}
+    news = {phrases.keys[index] for index in evidence.chinese_spam(fresh)}
     stems = news.union(*map(phrases.inside, news))
     for stem in sorted(stems, key=lambda stem: (-len(stem), stem)):
         members = phrases.containing(stem)
@@ -20,19 +20,19 @@ def run(evidence: Evidence, fresh: set[int]) -> None:
             continue
         if stem not in sources and phrases.in_a_word(stem):
             continue
-        flagged = [row for row in members if evidence.in_a_trade(row)]
-        others = len(members) - sum(not evidence.in_a_trade(row) for row in phrases.by_key[stem])
+        flagged = [index for index in members if evidence.is_spam(index)]
+        others = len(members) - sum(not evidence.is_spam(index) for index in phrases.by_key[stem])
         # A phrase that is not surprising in itself must never be seen in other company.
-        surprise = max(phrases.surprise.get(row, 0) for row in phrases.by_key[stem])
+        surprise = max(phrases.surprise.get(index, 0) for index in phrases.by_key[stem])
         needed = _SHARE if surprise >= SURPRISING else 1 if len(stem) > 2 and surprise >= 1 else 2
         if len(flagged) < needed * others:
             continue
-        example = display_text(max((phrases.keys[row] for row in flagged), key=len))
+        example = display_text(max((phrases.keys[index] for index in flagged), key=len))
         detail = (
             f"{display_text(stem)} is no dictionary word, and {len(flagged)} of the "
             f"{len(members)} tokens that hold it were already flagged, such as {example}"
         )
         reason = Reason("family", detail, evidence.usual_category(flagged), "likely")
-        for row in members:
-            if row not in evidence.likely and not is_chinese_word(phrases.keys[row]):
-                evidence.post(row, reason, stem)
+        for index in members:
+            if index not in evidence.likely and not is_chinese_word(phrases.keys[index]):
+                evidence.post(index, reason, stem)

@@ -14,13 +14,13 @@ def run(evidence: Evidence) -> None:
         members = phrases.containing(stem)
         if len(members) <= _FEWEST:
             continue
-        longer = {phrases.keys[row] for row in members if evidence.surprising(row)} - {stem}
+        longer = {phrases.keys[index] for index in members if evidence.surprising(index)} - {stem}
         if len(stem) < 3 or len(longer) < _FEWEST or is_chinese_word(stem):
             continue
         detail = (
             f"{display_text(stem)} is no dictionary word, yet {len(longer)} longer tokens hold it"
         )
         reason = Reason("fan-out", detail, evidence.usual_category(members), "likely")
-        for row in members:
-            if row not in evidence.likely:
-                evidence.post(row, reason, stem)
+        for index in members:
+            if index not in evidence.likely:
+                evidence.post(index, reason, stem)

@@ -5,7 +5,7 @@ from itertools import islice
 from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import Level, Reason
 from inspector.core.display import display
-from inspector.core.haystack import rows_holding
+from inspector.core.haystack import indexes_holding
 from inspector.core.utf8 import whole_characters
 
 _SHARE = 0.8
@@ -14,13 +14,13 @@ _SHARE = 0.8
 def run(evidence: Evidence) -> None:
     vocabulary = evidence.vocabulary
     data = vocabulary.data
-    flagged = b"\0".join(data[row] for row in evidence.reasons)
+    flagged = b"\0".join(data[index] for index in evidence.reasons)
     most = int(len(evidence.reasons) / _SHARE) + 1  # with so many holders, too few can be flagged
-    for row in vocabulary.fragment_rows:
-        text = whole_characters(data[row]).strip()
-        if not text or data[row] not in flagged:
+    for index in vocabulary.fragment_indexes:
+        text = whole_characters(data[index]).strip()
+        if not text or data[index] not in flagged:
             continue
-        holders = rows_holding(vocabulary, data[row])
+        holders = indexes_holding(vocabulary, data[index])
         wholes = list(islice((w for w in holders if vocabulary.texts[w] is not None), most))
         found = [whole for whole in wholes if whole in evidence.reasons]
         if not found or len(found) < _SHARE * len(wholes):
@@ -33,4 +33,4 @@ def run(evidence: Evidence) -> None:
             f"such as {display(data[longest])}"
         )
         reason = Reason("fragment", detail, evidence.category(longest), level)
-        evidence.post(row, reason, *evidence.stems.get(longest, [])[:1])
+        evidence.post(index, reason, *evidence.stems.get(longest, [])[:1])

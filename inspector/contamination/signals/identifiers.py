@@ -18,8 +18,8 @@ _SHORTEST = 8
 
 def _humped(evidence: Evidence) -> list[int]:
     texts = enumerate(evidence.vocabulary.texts)
-    mixed = ((row, t) for row, t in texts if t and not t.islower() and not t.istitle())
-    return [row for row, text in mixed if text.isascii() and _HUMPED.fullmatch(text)]
+    mixed = ((index, t) for index, t in texts if t and not t.islower() and not t.istitle())
+    return [index for index, text in mixed if text.isascii() and _HUMPED.fullmatch(text)]
 
 
 def category_of(text: str) -> Category:
@@ -28,16 +28,19 @@ def category_of(text: str) -> Category:
 
 
 def run(evidence: Evidence) -> None:
-    texts, rows = evidence.vocabulary.texts, _humped(evidence)
-    share = len(rows) / len(texts)
-    if share > _RARE or sum(bool(_METHOD.match(texts[r] or "")) for r in rows) >= _METHODS_OF_CODE:
+    texts, indexes = evidence.vocabulary.texts, _humped(evidence)
+    share = len(indexes) / len(texts)
+    if (
+        share > _RARE
+        or sum(bool(_METHOD.match(texts[r] or "")) for r in indexes) >= _METHODS_OF_CODE
+    ):
         return
-    words = evidence.words_among(texts[row] for row in rows)
-    for row in rows:
-        text = (texts[row] or "").strip()
+    words = evidence.words_among(texts[index] for index in indexes)
+    for index in indexes:
+        text = (texts[index] or "").strip()
         surname = text.startswith(("Mc", "Mac"))
-        if len(text) >= _SHORTEST and not surname and texts[row] not in words:
+        if len(text) >= _SHORTEST and not surname and texts[index] not in words:
             detail = (
                 f"camelCase that is in no word list, where only {share:.2%} of tokens are camelCase"
             )
-            evidence.post(row, Reason("identifier", detail, category_of(text), "possible"))
+            evidence.post(index, Reason("identifier", detail, category_of(text), "possible"))

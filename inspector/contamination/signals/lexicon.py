@@ -38,16 +38,16 @@ def quote(term: Term) -> str:
     return f"{display_text(term.text)} ({printable(about)})"
 
 
-def _post(evidence: Evidence, row: int, term: Term, level: Level, remark: str = "") -> None:
+def _post(evidence: Evidence, index: int, term: Term, level: Level, remark: str = "") -> None:
     signal = "trade term" if term.strength == "jargon" else "topic word"
     reason = Reason(signal, quote(term) + remark, term.category, level, printable(term.gloss))
-    evidence.post(row, reason, term.text)
+    evidence.post(index, reason, term.text)
 
 
-def _post_topic(evidence: Evidence, row: int, term: Term) -> None:
-    if row not in evidence.likely:
-        evidence.everyday.add(row)
-        _post(evidence, row, term, "possible", ", an everyday word that any vocabulary may hold")
+def _post_topic(evidence: Evidence, index: int, term: Term) -> None:
+    if index not in evidence.likely:
+        evidence.everyday.add(index)
+        _post(evidence, index, term, "possible", ", an everyday word that any vocabulary may hold")
 
 
 def _match_phrases(evidence: Evidence, terms: list[Term]) -> None:
@@ -55,27 +55,27 @@ def _match_phrases(evidence: Evidence, terms: list[Term]) -> None:
     found: defaultdict[int, list[Term]] = defaultdict(list)
     for term in terms if phrases.keys else ():
         key = phrase_key(term.text)
-        for row in phrases.containing(key):
-            if term.language == "ja" and term.text not in match_key(texts[row] or ""):
+        for index in phrases.containing(key):
+            if term.language == "ja" and term.text not in match_key(texts[index] or ""):
                 continue  # only its Simplified twin is there
-            if not term.whole_word or phrases.keys[row] == key:
-                found[row].append(term._replace(text=key))
-    for row, matched in found.items():
-        key, chinese = phrases.keys[row], row in phrases.surprise
-        evidence.hints[row] = [
+            if not term.whole_word or phrases.keys[index] == key:
+                found[index].append(term._replace(text=key))
+    for index, matched in found.items():
+        key, chinese = phrases.keys[index], index in phrases.surprise
+        evidence.hints[index] = [
             t for t in matched if t.strength != "jargon" and t.category in TRADES
         ]
         for term in _longest([term for term in matched if term.strength != "hint"]):
             if term.language and key != term.text and _is_accident(term, key, chinese):
                 continue
             if term.strength == "jargon":
-                _post(evidence, row, term, "likely")
+                _post(evidence, index, term, "likely")
             elif key == term.text or not chinese or is_chinese_word(key):
-                _post_topic(evidence, row, term)
+                _post_topic(evidence, index, term)
             else:
-                stuffed = evidence.surprising(row) and term.category != "boilerplate"
+                stuffed = evidence.surprising(index) and term.category != "boilerplate"
                 level: Level = "likely" if stuffed else "possible"
-                _post(evidence, row, term, level, ", in a phrase that is no dictionary word")
+                _post(evidence, index, term, level, ", in a phrase that is no dictionary word")
 
 
 def _longest(terms: list[Term]) -> list[Term]:
@@ -107,38 +107,38 @@ def _is_accident(term: Term, key: str, chinese: bool) -> bool:
 
 def _match_words(evidence: Evidence, terms: list[Term]) -> None:
     found: defaultdict[int, list[tuple[Term, str]]] = defaultdict(list)
-    for row, term, word in _word_starts(evidence, terms):
-        found[row].append((term, word))
+    for index, term, word in _word_starts(evidence, terms):
+        found[index].append((term, word))
     matched = {word for hits in found.values() for _, word in hits}
     usage = evidence.word_lists.shares(matched) if matched else {}
-    for row, hits in found.items():
+    for index, hits in found.items():
         words = dict(hits)
-        inner = evidence.vocabulary.ids[row] in evidence.vocabulary.continuations
+        inner = evidence.vocabulary.ids[index] in evidence.vocabulary.continuations
         for term in _longest([term for term in words if term.strength != "hint"]):
             word, used = words[term], usage.get(words[term], {})
             at_home = used.get(term.language or "", 0)
             if term.language is None and term.strength == "jargon":
-                _post(evidence, row, term, "likely")
+                _post(evidence, index, term, "likely")
             elif word != term.text and max(used.values(), default=0) > max(_COMMON, 10 * at_home):
                 # A short term starts another language's word by chance.
                 if len(term.text) >= _TELLING:
-                    _post_topic(evidence, row, term)
+                    _post_topic(evidence, index, term)
             elif term.strength == "topic":
-                _post_topic(evidence, row, term)
+                _post_topic(evidence, index, term)
             elif inner or max(used.values(), default=0) > 10 * max(_COMMON, at_home):
-                _post(evidence, row, term, "possible", ", unless it is part of another word here")
+                _post(evidence, index, term, "possible", ", unless it is part of another word here")
             else:
-                _post(evidence, row, term, "likely")
+                _post(evidence, index, term, "likely")
 
 
 def _word_starts(evidence: Evidence, terms: list[Term]) -> Iterator[tuple[int, Term, str]]:
-    """Each row with a term at the start of a word, that term, and the word."""
+    """Each index with a term at the start of a word, that term, and the word."""
     size = min([_PREFIX, *(len(term.text) for term in terms)])
     by_start: defaultdict[str, list[Term]] = defaultdict(list)
     for term in terms:
         by_start[term.text[:size]].append(term)
     openings = {start: tuple(term.text for term in alike) for start, alike in by_start.items()}
-    for row, text in enumerate(evidence.vocabulary.texts):
+    for index, text in enumerate(evidence.vocabulary.texts):
         if not text:
             continue
         bare = text.lstrip(_MARKS)
@@ -151,7 +151,7 @@ def _word_starts(evidence: Evidence, terms: list[Term]) -> Iterator[tuple[int, T
                 key = match_key(word)
                 for term in by_start[rest[:size]]:
                     if _starts(term, key, rest):
-                        yield row, term, max(key, term.text, key=len)
+                        yield index, term, max(key, term.text, key=len)
 
 
 def _starts(term: Term, word: str, rest: str) -> bool:

@@ -17,16 +17,16 @@ _MISREAD_LEAD = re.compile("[Â-ßà-ð][\x80-¿ŒœŠšŸŽžƒˆ˜–-›€�
 
 def run(evidence: Evidence) -> None:
     texts = evidence.vocabulary.texts
-    for row in evidence.vocabulary.rows_with(_SUSPECTS):
-        if found := _western(text := texts[row] or ""):
+    for index in evidence.vocabulary.indexes_with(_SUSPECTS):
+        if found := _western(text := texts[index] or ""):
             stem, detail = found
             # A vocabulary keeps single characters for coverage, however rare they were.
             level: Level = "likely" if len(text.strip()) > 1 else "possible"
-            evidence.post(row, Reason("mojibake", detail, "mojibake", level), stem)
-    for row in evidence.phrases.surprise:
-        if evidence.surprising(row) and (original := _read_as_gbk(evidence.phrases.keys[row])):
+            evidence.post(index, Reason("mojibake", detail, "mojibake", level), stem)
+    for index in evidence.phrases.surprise:
+        if evidence.surprising(index) and (original := _read_as_gbk(evidence.phrases.keys[index])):
             detail = f"the UTF-8 of {display_text(original)}, read as GBK"
-            evidence.post(row, Reason("mojibake", detail, "mojibake", "possible"))
+            evidence.post(index, Reason("mojibake", detail, "mojibake", "possible"))
 
 
 def _western(text: str) -> tuple[str, str] | None:

@@ -10,10 +10,10 @@ _SHARE = 0.3
 
 
 def run(evidence: Evidence, fresh: set[int]) -> None:
-    """Looks at the pairs of the `fresh` rows: those flagged since the last run."""
+    """Looks at the pairs of the `fresh` indexes: those flagged since the last run."""
     phrases = evidence.phrases
-    known = evidence.chinese_in_a_trade(evidence.likely)
-    for pair in sorted({pair for row in known & fresh for pair in pairs_of(phrases.keys[row])}):
+    known = evidence.chinese_spam(evidence.likely)
+    for pair in sorted({pair for index in known & fresh for pair in pairs_of(phrases.keys[index])}):
         members = phrases.by_pair[pair]
         flagged = list(filter(known.__contains__, members))
         if len(flagged) < max(_FEWEST, _SHARE * len(members)):
@@ -23,7 +23,11 @@ def run(evidence: Evidence, fresh: set[int]) -> None:
             "were already flagged"
         )
         reason = Reason("spread", detail, evidence.usual_category(flagged), "likely")
-        for row in members:
-            open_case = row not in evidence.likely and row not in evidence.everyday
-            if open_case and evidence.surprising(row) and not is_chinese_word(phrases.keys[row]):
-                evidence.post(row, reason, pair)
+        for index in members:
+            open_case = index not in evidence.likely and index not in evidence.everyday
+            if (
+                open_case
+                and evidence.surprising(index)
+                and not is_chinese_word(phrases.keys[index])
+            ):
+                evidence.post(index, reason, pair)

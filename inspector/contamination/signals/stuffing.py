@@ -16,14 +16,18 @@ _RARE_PHRASE = 10
 
 
 def run(evidence: Evidence) -> None:
-    phrases, likely, riddled = evidence.phrases, set(evidence.likely), evidence.riddled()
-    company = Counter(evidence.category(row) for row in phrases.surprise if row in likely)
-    for row, hints in evidence.hints.items():
-        key, chinese = phrases.keys[row], row in phrases.surprise
+    phrases, likely, is_mostly_spam = (
+        evidence.phrases,
+        set(evidence.likely),
+        evidence.is_mostly_spam(),
+    )
+    company = Counter(evidence.category(index) for index in phrases.surprise if index in likely)
+    for index, hints in evidence.hints.items():
+        key, chinese = phrases.keys[index], index in phrases.surprise
         hints = [term for term in {term.text: term for term in hints}.values() if term.text != key]
-        if not hints or row in likely or row in evidence.everyday:
+        if not hints or index in likely or index in evidence.everyday:
             continue
-        if chinese and (is_chinese_word(key) or not evidence.surprising(row, 0.5)):
+        if chinese and (is_chinese_word(key) or not evidence.surprising(index, 0.5)):
             continue
         category, agreeing = Counter(term.category for term in hints).most_common(1)[0]
         hints = [term for term in hints if term.category == category]
@@ -33,12 +37,14 @@ def run(evidence: Evidence) -> None:
         level: Level = "possible"
         if flagged >= max(_PRESENT, _FLAGGED_SHARE * len(members)):
             detail += f", and {flagged} of the {len(members)} tokens with it were already flagged"
-            if chinese and riddled and len(key) > 2 and len(likeliest_words(key)[1]) > 1:
+            if chinese and is_mostly_spam and len(key) > 2 and len(likeliest_words(key)[1]) > 1:
                 level = "likely"
-        elif company[category] >= _PRESENT and (riddled or evidence.surprising(row, _RARE_PHRASE)):
+        elif company[category] >= _PRESENT and (
+            is_mostly_spam or evidence.surprising(index, _RARE_PHRASE)
+        ):
             detail += f", in a vocabulary with {company[category]} other tokens of this trade"
             if not chinese or len(key) < 3:
                 continue
-        elif agreeing < 2 or not evidence.surprising(row, _RARE_PHRASE):
+        elif agreeing < 2 or not evidence.surprising(index, _RARE_PHRASE):
             continue
-        evidence.post(row, Reason("keyword stuffing", detail, category, level), hints[0].text)
+        evidence.post(index, Reason("keyword stuffing", detail, category, level), hints[0].text)

@@ -14,25 +14,33 @@ _EXTREME_SHARE = 0.005
 
 def run(evidence: Evidence) -> None:
     keys, surprise = evidence.phrases.keys, evidence.phrases.surprise
-    odd = [row for row in surprise if evidence.surprising(row) and not is_chinese_word(keys[row])]
-    riddled = evidence.riddled()
-    coined = (row for row in odd if row not in evidence.reasons and _is_coined(evidence, keys[row]))
-    unexplained = sorted(coined, key=lambda row: (-surprise[row], row))
-    room = int(_EXTREME_SHARE * sum(len(keys[row]) > 2 for row in surprise))
-    extreme = {row for row in unexplained[:room] if surprise[row] >= _EXTREME}
+    odd = [
+        index
+        for index in surprise
+        if evidence.surprising(index) and not is_chinese_word(keys[index])
+    ]
+    is_mostly_spam = evidence.is_mostly_spam()
+    coined = (
+        index
+        for index in odd
+        if index not in evidence.reasons and _is_coined(evidence, keys[index])
+    )
+    unexplained = sorted(coined, key=lambda index: (-surprise[index], index))
+    room = int(_EXTREME_SHARE * sum(len(keys[index]) > 2 for index in surprise))
+    extreme = {index for index in unexplained[:room] if surprise[index] >= _EXTREME}
     place = "rank" if evidence.vocabulary.merges is not None else "place in the vocabulary"
-    for row in odd:
+    for index in odd:
         figure = (
-            "over a million" if surprise[row] > 1e6 else f"{float(f'{surprise[row]:.2g}'):,.0f}"
+            "over a million" if surprise[index] > 1e6 else f"{float(f'{surprise[index]:.2g}'):,.0f}"
         )
         detail = f"{figure} times rarer in ordinary Chinese than its {place} implies"
         level: Level = "possible"
-        if riddled and len(keys[row]) > 2 and row not in evidence.likely:
+        if is_mostly_spam and len(keys[index]) > 2 and index not in evidence.likely:
             detail += ", and most such tokens here are spam by other evidence"
-            level = "likely" if row in evidence.reasons else "possible"
-        elif row not in evidence.reasons and row not in extreme:
+            level = "likely" if index in evidence.reasons else "possible"
+        elif index not in evidence.reasons and index not in extreme:
             continue
-        evidence.post(row, Reason("rank surprise", detail, "odd", level))
+        evidence.post(index, Reason("rank surprise", detail, "odd", level))
 
 
 def _is_coined(evidence: Evidence, key: str) -> bool:

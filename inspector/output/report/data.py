@@ -6,12 +6,13 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import NamedTuple
 
-from inspector.analysis import defects, distributions
-from inspector.analysis.cost import CostRow, cost
-from inspector.analysis.fragments import FragmentRow, fragments
-from inspector.analysis.info import InfoRow, info
-from inspector.analysis.scripts import ScriptRow, rank_each_script, scripts
-from inspector.analysis.suspicious import FamilyRow, family_row, group, select
+from inspector.analysis.audit import defects
+from inspector.analysis.audit.suspicious import FamilyRow, family_row, group, select
+from inspector.analysis.compare import distributions
+from inspector.analysis.compare.info import InfoRow, info
+from inspector.analysis.compare.scripts import ScriptRow, rank_each_script, scripts
+from inspector.analysis.look.fragments import FragmentRow, fragments
+from inspector.analysis.text.cost import CostRow, cost
 from inspector.contamination.audit import Audit
 from inspector.contamination.findings import Finding
 from inspector.core.chinese import gloss
@@ -53,7 +54,7 @@ class Cause(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Dossier:
+class ReportData:
     audit: Audit
     mask: bool
     progress: Progress
@@ -110,9 +111,9 @@ class Dossier:
         """For each script, the lengths and ids of its three longest tokens."""
         ids = self.vocabulary.ids
         return {
-            ranking.script: [(ranking.lengths[row], ids[row]) for row in ranking.rows[:3]]
+            ranking.script: [(ranking.lengths[index], ids[index]) for index in ranking.indexes[:3]]
             for ranking in rank_each_script(self.vocabulary, "chars", include_all=False)
-            if ranking.rows
+            if ranking.indexes
         }
 
     @cached_property

@@ -9,9 +9,9 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from inspector.analysis import undertrained
-from inspector.analysis.distributions import histogram
-from inspector.analysis.scripts import largest_first
+from inspector.analysis.audit import undertrained
+from inspector.analysis.compare.distributions import histogram
+from inspector.analysis.compare.scripts import largest_first
 from inspector.contamination.audit import Audit
 from inspector.contamination.findings import CATEGORIES, DETECTOR_VERSION, MEANINGS
 from inspector.core.display import printable
@@ -20,7 +20,7 @@ from inspector.core.progress import Progress, silent
 from inspector.core.utf8 import SHAPES
 from inspector.output.lines import percent
 from inspector.output.report.charts import Chart, stacked
-from inspector.output.report.dossier import Dossier
+from inspector.output.report.data import ReportData
 from inspector.output.report.summary import sentences
 from inspector.output.views.tokens import head_range
 
@@ -36,7 +36,7 @@ def write_report(
     progress: Progress = silent,
 ) -> None:
     """`scores` are those of the first vocabulary."""
-    dossiers = [Dossier(audit, mask, progress) for audit in audits]
+    dossiers = [ReportData(audit, mask, progress) for audit in audits]
     script = (_TEMPLATES / "page.js").read_text(encoding="utf-8")
     template = _environment().get_template("page.html")
     html = template.render(

@@ -3,19 +3,19 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from inspector.analysis.suspicious import tally
+from inspector.analysis.audit.suspicious import tally
 from inspector.contamination.findings import MEANINGS
 from inspector.core.wording import count
 from inspector.output.lines import percent
-from inspector.output.report.dossier import Dossier
+from inspector.output.report.data import ReportData
 
 
-def sentences(dossier: Dossier) -> list[str]:
+def sentences(dossier: ReportData) -> list[str]:
     parts = (_contamination, _coverage, _defects, _cost)
     return list(filter(None, (" ".join(part(dossier)) for part in parts)))
 
 
-def _contamination(dossier: Dossier) -> Iterator[str]:
+def _contamination(dossier: ReportData) -> Iterator[str]:
     total, likely = dossier.info["ordinary"], dossier.likely
     if likely:
         categories = tally(dossier.vocabulary, likely)
@@ -41,7 +41,7 @@ def _contamination(dossier: Dossier) -> Iterator[str]:
         )
 
 
-def _coverage(dossier: Dossier) -> Iterator[str]:
+def _coverage(dossier: ReportData) -> Iterator[str]:
     if top := next(iter(dossier.scripts.values()), None):
         yield (
             f"It has tokens in {count(len(dossier.scripts), 'script')}; {top['script']} takes "
@@ -51,7 +51,7 @@ def _coverage(dossier: Dossier) -> Iterator[str]:
         yield f"It holds {count(fragments, 'byte fragment')}: tokens that are not whole characters."
 
 
-def _defects(dossier: Dossier) -> Iterator[str]:
+def _defects(dossier: ReportData) -> Iterator[str]:
     if worst := max(dossier.causes, key=lambda cause: cause.size, default=None):
         defects = count(len(dossier.checkup.defects), "defect")
         yield f"It has {defects}. The commonest cause, with {worst.size:,}: {worst.cause}."
@@ -59,7 +59,7 @@ def _defects(dossier: Dossier) -> Iterator[str]:
         yield "No entry is wasted."
 
 
-def _cost(dossier: Dossier) -> Iterator[str]:
+def _cost(dossier: ReportData) -> Iterator[str]:
     spelled = [row for row in dossier.costs.values() if row["premium"]]
     if len(spelled) > 1:
         dearest = max(spelled, key=lambda row: row["tokens"])

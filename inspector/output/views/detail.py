@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from inspector.analysis.query import family_query
-from inspector.analysis.show import TokenFacts
+from inspector.analysis.look.show import TokenFacts
+from inspector.analysis.query.grammar import family_query
 from inspector.contamination.audit import Audit
 from inspector.contamination.findings import MEANINGS
 from inspector.core.display import MASK, display_text
-from inspector.core.token import Token
 from inspector.core.utf8 import SHAPES
+from inspector.core.vocabulary import Token
 from inspector.core.wording import clipped, count
 from inspector.output.lines import Cell, Line, Span, bold, dim, flow, line, prose, table
 from inspector.output.views.tokens import head_range, named, origin_note

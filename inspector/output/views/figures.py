@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from inspector.analysis.cost import BASELINE, CostRow
+from inspector.analysis.text.cost import BASELINE, CostRow
 from inspector.core.wording import clipped_path, count
+from inspector.encoding.training import MergeRow
 from inspector.output.lines import Cell, Line, Span, bar, bold, dim, line, number, prose, table
-from inspector.text.training import MergeRow
 
 
 def cost(rows: Sequence[CostRow], columns: int) -> Iterator[Line]:

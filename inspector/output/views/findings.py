@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import log1p
 
-from inspector.analysis import suspicious
-from inspector.analysis.defects import Defect, DefectRow
-from inspector.analysis.distributions import histogram
-from inspector.analysis.suspicious import FamilyRow, FindingRow, ReviewRow
-from inspector.analysis.undertrained import Scores, UndertrainedRow
+from inspector.analysis.audit import suspicious
+from inspector.analysis.audit.defects import Defect, DefectRow
+from inspector.analysis.audit.suspicious import FamilyRow, FindingRow, ReviewRow
+from inspector.analysis.audit.undertrained import Scores, UndertrainedRow
+from inspector.analysis.compare.distributions import histogram
 from inspector.contamination.findings import Finding
 from inspector.core.display import MASK
 from inspector.core.vocabulary import Vocabulary
@@ -20,7 +20,7 @@ _INDENT = " " * 8
 
 
 def summary(vocabulary: Vocabulary, findings: Sequence[Finding], level: str) -> Iterator[Line]:
-    share = percent(len(findings) / max(len(vocabulary.ordinary_rows), 1))
+    share = percent(len(findings) / max(len(vocabulary.ordinary_indexes), 1))
     levels = "likely" if level == "likely" else "likely or possible"
     yield title(vocabulary, f"{count(len(findings), levels + ' finding')}, {share} of its tokens")
     if findings:

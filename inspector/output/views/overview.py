@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from math import sqrt
 
-from inspector.analysis.diff import DiffRow
-from inspector.analysis.info import InfoRow
-from inspector.analysis.scripts import ScriptRow, largest_first
+from inspector.analysis.compare.diff import DiffRow
+from inspector.analysis.compare.info import InfoRow
+from inspector.analysis.compare.scripts import ScriptRow, largest_first
 from inspector.core.display import MASK
 from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import clipped, clipped_path, count
 from inspector.output.lines import Cell, Line, bar, bold, dim, line, percent, prose, table
 from inspector.output.views.tokens import title
-from inspector.sources.filed import KnownRow
+from inspector.sources.local_copies import KnownRow
 
 _SCALE = "Bars grow with the square root of the count."
 

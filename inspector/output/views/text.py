@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from inspector.analysis.decode import whole_groups
-from inspector.analysis.labels import LabelsRow
-from inspector.analysis.tokenize import TokenizeRow
-from inspector.analysis.why import WhyRow
+from inspector.analysis.look.decode import whole_groups
+from inspector.analysis.text.labels import LabelsRow
+from inspector.analysis.text.tokenize import TokenizeRow
+from inspector.analysis.text.why import WhyRow
 from inspector.core.display import display, display_text
 from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import count
+from inspector.encoding.split import Split
+from inspector.encoding.trace import Course, Move, trace
+from inspector.encoding.words import fits
 from inspector.output.lines import Cell, Line, Span, bold, dim, flow, joined, line, prose, table
 from inspector.output.views.tokens import title
-from inspector.text.split import Split
-from inspector.text.trace import Course, Move, trace
-from inspector.text.words import fits
 
 _COLOURS = 4
 _LONGEST_STATE = 48

@@ -8,15 +8,14 @@ from typing import TYPE_CHECKING, Any
 import regex
 
 from inspector.core.display import display_text
-from inspector.core.token import Token
 from inspector.core.utf8 import SHAPES, loose, shape_of
-from inspector.core.vocabulary import Vocabulary
+from inspector.core.vocabulary import Token, Vocabulary
 from inspector.core.wording import clipped, count
 from inspector.output.lines import Cell, Line, Span, bold, dim, flow, line, prose, table
 
 if TYPE_CHECKING:
-    from inspector.analysis.decode import DecodeRow
-    from inspector.analysis.fragments import FragmentFacts, FragmentRow
+    from inspector.analysis.look.decode import DecodeRow
+    from inspector.analysis.look.fragments import FragmentFacts, FragmentRow
 
 Row = Mapping[str, Any]
 
@@ -113,7 +112,7 @@ def head_range(facts: "FragmentFacts") -> str:
 def fragments(
     vocabulary: Vocabulary, rows: Sequence["FragmentRow"], columns: int
 ) -> Iterator[Line]:
-    shapes = Counter(shape_of(vocabulary.data[row]) for row in vocabulary.fragment_rows)
+    shapes = Counter(shape_of(vocabulary.data[row]) for row in vocabulary.fragment_indexes)
     yield title(
         vocabulary, f"{count(shapes.total(), 'fragment')}: tokens that are not whole characters"
     )

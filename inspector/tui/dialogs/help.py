@@ -6,7 +6,7 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from inspector.analysis.query import EXAMPLES
+from inspector.analysis.query.grammar import EXAMPLES
 from inspector.output.lines import Line, Span, bold, line, table
 from inspector.tui.dialogs.dialog import Dialog
 from inspector.tui.page import Page

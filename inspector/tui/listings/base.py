@@ -4,10 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
-from inspector.analysis.query import parse
-from inspector.analysis.search import matching_rows
+from inspector.analysis.query.grammar import parse
+from inspector.analysis.query.match import matching_indexes
 from inspector.core.progress import Progress
-from inspector.core.token import Token
+from inspector.core.vocabulary import Token
 from inspector.core.wording import count
 from inspector.output.lines import Cell, Line, Span, joined, line, width
 from inspector.tui.session import Place, Session
@@ -65,7 +65,7 @@ class Listing(ABC):
         return None
 
     def matching(self, among: Sequence[int] | None, progress: Progress) -> Sequence[int]:
-        return matching_rows(self.audit, self.query, among, progress)
+        return matching_indexes(self.audit, self.query, among, progress)
 
     @property
     def tally(self) -> str:

@@ -5,10 +5,10 @@ from dataclasses import replace
 from math import sqrt
 from typing import Any
 
-from inspector.analysis.longest import rank
-from inspector.analysis.query import family_query
-from inspector.analysis.scripts import ScriptRow, by_script, scripts
-from inspector.analysis.suspicious import FamilyRow, family_row, group, select
+from inspector.analysis.audit.suspicious import FamilyRow, family_row, group, select
+from inspector.analysis.compare.scripts import ScriptRow, by_script, scripts
+from inspector.analysis.look.longest import rank
+from inspector.analysis.query.grammar import family_query
 from inspector.contamination.findings import MEANINGS
 from inspector.core.display import MASK
 from inspector.core.progress import Progress
@@ -36,7 +36,7 @@ class Scripts(Listing):
             session.kept[key] = scripts(self.vocabulary)
         rows: list[ScriptRow] = session.kept[key]
         members, matches = by_script(self.vocabulary), set(self.matching(None, progress))
-        self._rows = [row for row in rows if not matches.isdisjoint(members[row["script"]].rows)]
+        self._rows = [row for row in rows if not matches.isdisjoint(members[row["script"]].indexes)]
         self._most = rows[0]["tokens"] if rows else 1
         self.keys, self.total = [row["script"] for row in self._rows], len(rows)
         self.columns = (
@@ -86,7 +86,7 @@ class Families(Listing):
 
     def gather(self, session: Session, progress: Progress) -> None:
         self._mask = session.mask
-        findings = {self.vocabulary.row_of(f.id): f for f in select(self.audit, self.place.level)}
+        findings = {self.vocabulary.index_of(f.id): f for f in select(self.audit, self.place.level)}
         self._families = group(findings[row] for row in self.matching(list(findings), progress))
         self.keys = [members[0].kin for members in self._families]
         self.total = len({finding.kin for finding in findings.values()})

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
-from inspector.analysis import defects
-from inspector.analysis.fragments import FragmentRow, fragment_row
-from inspector.analysis.order import in_order, length_of
-from inspector.analysis.show import token_facts
-from inspector.analysis.suspicious import FindingRow, finding_row, select
+from inspector.analysis.audit import defects
+from inspector.analysis.audit.suspicious import FindingRow, finding_row, select
+from inspector.analysis.look.fragments import FragmentRow, fragment_row
+from inspector.analysis.look.show import token_facts
+from inspector.analysis.query.order import in_order, length_of
 from inspector.core.display import display
 from inspector.core.lineage import built_from_fragments
 from inspector.core.progress import Progress
-from inspector.core.token import Token
+from inspector.core.vocabulary import Token
 from inspector.core.wording import clipped
 from inspector.output.lines import Cell, Line, Span, dim, joined, line, prose
 from inspector.output.views import detail
@@ -27,7 +27,7 @@ class Tokens(Listing):
 
     def gather(self, session: Session, progress: Progress) -> None:
         self.arrange(self.candidates(), progress)
-        for row in self.vocabulary.ordinary_rows[-20:]:
+        for row in self.vocabulary.ordinary_indexes[-20:]:
             _ = self.vocabulary.at(row).rank  # indexes the merges here, and not in the first draw
         scripts = self.query.scripts
         self._length = length_of(self.vocabulary, scripts) if scripts else None
@@ -87,7 +87,7 @@ class Findings(Tokens):
     noun = ("finding", "findings")
 
     def candidates(self) -> Sequence[int]:
-        return [self.vocabulary.row_of(f.id) for f in select(self.audit, self.place.level)]
+        return [self.vocabulary.index_of(f.id) for f in select(self.audit, self.place.level)]
 
     @property
     def arrangement(self) -> str:
@@ -100,7 +100,7 @@ class Fragments(Tokens):
 
     def gather(self, session: Session, progress: Progress) -> None:
         built_from_fragments(self.vocabulary)  # here, so that drawing a row never waits for it
-        self.arrange(self.vocabulary.fragment_rows, progress)
+        self.arrange(self.vocabulary.fragment_indexes, progress)
         self.columns = (
             self.id_column,
             Column("shape", 12),
@@ -127,7 +127,7 @@ class Defects(Listing):
             session.kept["defects"] = defects.check(session.vocabulary, (), progress)
         self._checkup: defects.Checkup = session.kept["defects"]
         vocabulary, found = self.vocabulary, self._checkup.defects
-        rows = sorted({vocabulary.row_of(d.flaw.id) for d in found if d.flaw.id is not None})
+        rows = sorted({vocabulary.index_of(d.flaw.id) for d in found if d.flaw.id is not None})
         ordered = in_order(vocabulary, self.matching(rows, progress), self.place.order)
         places: dict[int | None, int] = {vocabulary.ids[r]: n for n, r in enumerate(ordered)}
         if not self.query.terms:

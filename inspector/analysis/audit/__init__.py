@@ -1,0 +1,1 @@
+"""Analyses that find what should not be in a vocabulary."""

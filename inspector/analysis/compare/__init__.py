@@ -1,0 +1,1 @@
+"""Analyses that describe whole vocabularies and compare them."""

@@ -1,0 +1,1 @@
+"""Analyses that build a vocabulary, or act on its findings."""

@@ -1,0 +1,1 @@
+"""Analyses that look at the tokens of one vocabulary."""

@@ -1,0 +1,1 @@
+"""Analyses that tell where a vocabulary and its tokens came from."""

@@ -1,0 +1,1 @@
+"""The query language: its grammar, matching and sort orders."""

@@ -1,0 +1,1 @@
+"""Analyses that explain what a vocabulary does to a text."""
