@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from inspector.contamination.findings import CATEGORIES, Category
 from inspector.core.errors import InspectorError
 from inspector.core.files import cannot_write, data_folder, replacing
 from inspector.core.vocabulary import Vocabulary
@@ -20,8 +21,14 @@ _LOCK_SECONDS = 60
 
 
 class Mark(NamedTuple):
+    """What the user has said about one token."""
+
     verdict: Verdict | None = None
     note: str | None = None
+    category: Category | None = None
+    """Replaces the detector's category."""
+    gloss: str | None = None
+    """Replaces the detector's gloss."""
 
 
 class ReviewFile:
@@ -58,7 +65,7 @@ class ReviewFile:
                     entry = entries.pop(str(token.id), {})
                     before[token.id] = _mark(entry)
                     if (mark := edit(token.id, before[token.id])) != Mark():
-                        entries[str(token.id)] = entry | {"hex": token.data.hex(), **mark._asdict()}
+                        entries[str(token.id)] = _updated(entry, token.data, mark)
                 section["tokens"] = dict(sorted(entries.items(), key=lambda item: int(item[0])))
                 text = json.dumps(content, ensure_ascii=False, indent=1) + "\n"
                 with replacing(self.path) as stream:
@@ -101,7 +108,25 @@ class ReviewFile:
 
 
 def _mark(entry: Mapping[str, Any]) -> Mark:
-    return Mark(entry.get("verdict"), entry.get("note"))
+    category, gloss = entry.get("category"), entry.get("gloss")
+    return Mark(
+        entry.get("verdict"),
+        entry.get("note"),
+        category if category in CATEGORIES else None,
+        gloss if isinstance(gloss, str) else None,
+    )
+
+
+def _updated(entry: Mapping[str, Any], data: bytes, mark: Mark) -> dict[str, Any]:
+    """Return the entry with the mark written into it. Keys that we don't know stay."""
+    updated = {**entry, "hex": data.hex(), "verdict": mark.verdict, "note": mark.note}
+    old = _mark(entry)
+    for key in ("category", "gloss"):
+        if (value := getattr(mark, key)) is not None:
+            updated[key] = value
+        elif getattr(old, key) is not None:
+            del updated[key]
+    return updated
 
 
 def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
