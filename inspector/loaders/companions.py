@@ -1,8 +1,8 @@
 """The files that lie beside a vocabulary and say which of its tokens are special."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any, Literal
 
 from inspector.core.rules import Json
@@ -10,6 +10,7 @@ from inspector.loaders.file import File
 from inspector.loaders.limits import FormatError, damaged
 
 NAMES = ("tokenizer_config.json", "special_tokens_map.json", "added_tokens.json")
+_PARTNERS = ("config.json", "vocab.json", "merges.txt", "vocab.bpe", "bpe.codes", "source.spm")
 
 
 @dataclass
@@ -29,6 +30,16 @@ class Companions:
             for token_id, entry in entries.items()
             if entry in self.special or self.added.get(token_id) == entry
         }
+
+
+def needed(file: str, names: Iterable[str]) -> list[str]:
+    """Return those of a repository's files that must lie beside `file` when it is loaded."""
+    path = PurePosixPath(file)
+    if path.name == "tokenizer.json" or path.suffix == ".gguf":
+        return []
+    partners = (*NAMES, *_PARTNERS, path.name.replace("vocab.json", "merges.txt"))
+    wanted = {str(path.with_name(name)) for name in partners} - {file}
+    return sorted(wanted.intersection(names))
 
 
 def read(folder: Path) -> Companions:
