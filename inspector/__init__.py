@@ -16,11 +16,12 @@ if TYPE_CHECKING:
     from inspector.analysis.compare.diff import diff, diff_tokens
     from inspector.analysis.compare.info import info
     from inspector.analysis.compare.scripts import scripts
+    from inspector.analysis.fix.train import train
     from inspector.analysis.look.decode import decode
     from inspector.analysis.look.fragments import fragments
     from inspector.analysis.look.longest import longest
+    from inspector.analysis.look.search import search
     from inspector.analysis.look.show import show
-    from inspector.analysis.query.match import search
     from inspector.analysis.text.cost import cost
     from inspector.analysis.text.labels import labels
     from inspector.analysis.text.tokenize import tokenize
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
     from inspector.contamination.audit import Audit
     from inspector.core.errors import InspectorError
     from inspector.core.vocabulary import Token, Vocabulary
-    from inspector.encoding.training import train
     from inspector.sources.choose import load
 
 __all__ = [
@@ -57,21 +57,16 @@ __all__ = [
     "why",
 ]
 
-# Each name is imported when first used, so that a command pays only for what it runs.
-_HOMES = {
-    "Audit": "contamination.audit",
-    "InspectorError": "core.errors",
-    "Token": "core.vocabulary",
-    "Vocabulary": "core.vocabulary",
-    "diff_tokens": "analysis.compare.diff",
-    "families": "analysis.audit.suspicious",
-    "load": "sources.choose",
-    "train": "encoding.training",
-    "search": "analysis.query.match",
-    **{n: f"analysis.look.{n}" for n in ("longest", "show", "fragments", "decode")},
-    **{n: f"analysis.compare.{n}" for n in ("info", "scripts", "diff")},
-    **{n: f"analysis.audit.{n}" for n in ("suspicious", "defects", "undertrained")},
-    **{n: f"analysis.text.{n}" for n in ("tokenize", "why", "labels", "cost")},
+# Each name is imported when first used, so that a command pays only for what it runs. A function
+# that has its command's name is found through the registry.
+_OTHER_MODULES = {
+    "Audit": "inspector.contamination.audit",
+    "InspectorError": "inspector.core.errors",
+    "Token": "inspector.core.vocabulary",
+    "Vocabulary": "inspector.core.vocabulary",
+    "diff_tokens": "inspector.analysis.compare.diff",
+    "families": "inspector.analysis.audit.suspicious",
+    "load": "inspector.sources.choose",
 }
 
 
@@ -84,8 +79,9 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'inspector' has no attribute '{name}'")
+        from inspector.analysis import registry
         from inspector.core.arguments import checked
 
-        found = getattr(import_module(f"inspector.{_HOMES[name]}"), name)
+        found = getattr(import_module(_OTHER_MODULES.get(name) or registry.find(name).module), name)
         globals()[name] = found if isinstance(found, type) else checked(found)
         return globals()[name]

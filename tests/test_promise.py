@@ -9,11 +9,12 @@ from types import FunctionType
 import click
 
 import inspector
-from inspector.analysis.audit import defects, suspicious, undertrained
+from inspector.analysis import registry
+from inspector.analysis.audit import defects, review, suspicious, undertrained
 from inspector.analysis.compare import diff, info, scripts
 from inspector.analysis.look import decode, fragments, longest, show
 from inspector.analysis.text import cost, labels, tokenize, why
-from inspector.cli.main import MODULES, cli
+from inspector.cli.main import cli
 from inspector.core.vocabulary import TokenRow
 from inspector.encoding.training import MergeRow
 from inspector.sources.local_copies import KnownRow
@@ -55,7 +56,12 @@ def options(name, command):
 
 def commands():
     yield from options("inspector", cli)
-    for name in MODULES:
+    for name in (
+        analysis.name
+        for analysis in registry.ANALYSES
+        if analysis.name
+        not in ["compare", "ancestry", "mixture", "scan", "ban", "prune", "convert", "words"]
+    ):
         command = cli.get_command(click.Context(cli), name)
         yield from options(name, command)
         for inner, subcommand in getattr(command, "commands", {}).items():
@@ -75,7 +81,7 @@ def fields():
         "decode": decode.DecodeRow,
         "suspicious": suspicious.FindingRow,
         "suspicious --families": suspicious.FamilyRow,
-        "review": suspicious.ReviewRow,
+        "review": review.ReviewRow,
         "defects": defects.DefectRow,
         "diff": diff.DiffRow,
         "undertrained": undertrained.UndertrainedRow,

@@ -25,16 +25,23 @@ def columns() -> int:
         return 100
 
 
-def has_colour(stream: TextIO) -> bool:
+def is_terminal(stream: TextIO | None) -> bool:
+    """A stream is None if it was closed when the program started."""
+    return stream is not None and stream.isatty()
+
+
+def has_colour(stream: TextIO | None) -> bool:
     if os.environ.get("NO_COLOR"):
         return False
     return bool(os.environ.get("FORCE_COLOR")) or (
-        stream.isatty() and os.environ.get("TERM") != "dumb"
+        is_terminal(stream) and os.environ.get("TERM") != "dumb"
     )
 
 
 def write(lines: Iterable[str], file_mark: bytes = b"") -> None:
     """UTF-8 in any locale. `file_mark` goes first if stdout is a new file, as after `>`."""
+    if sys.stdout is None:
+        raise InspectorError("Standard output is closed. Open it, or write to a file with -o.")
     stream = sys.stdout.buffer
     try:
         if file_mark and _is_empty_file(sys.stdout):
@@ -44,7 +51,15 @@ def write(lines: Iterable[str], file_mark: bytes = b"") -> None:
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # or the exit flushes again
         if not isinstance(error, BrokenPipeError):
-            raise InspectorError(f"Can't write the output: {error.strerror}. Make room.") from error
+            raise InspectorError(
+                f"Can't write the output: {error.strerror}. Check that it is open and has room."
+            ) from error
+
+
+def _tell(message: str) -> None:
+    if sys.stderr is not None:
+        sys.stderr.write(printable(message) + "\n")
+        sys.stderr.flush()
 
 
 def _is_empty_file(stream: TextIO) -> bool:
@@ -65,8 +80,7 @@ class Console:
 
     def notice(self, message: str) -> None:
         self.end_progress()
-        sys.stderr.write(printable(message) + "\n")
-        sys.stderr.flush()
+        _tell(message)
 
     def progress(self, task: str, done: int, total: int | None) -> None:
         hints = task if isinstance(task, Task) else Task(task)
@@ -75,10 +89,10 @@ class Console:
             self._task, self._since = task, time.monotonic()
         if self._since and time.monotonic() - self._since > _PATIENCE:
             self._since = 0
-            if sys.stderr.isatty():
+            if is_terminal(sys.stderr):
                 self._start_bar(task, total, in_bytes=hints.in_bytes)
             elif hints.announce:
-                sys.stderr.write(f"{printable(task)}…\n")
+                _tell(f"{task}…")
         if self._bar:
             self._bar.update(self._bar.task_ids[0], completed=done, total=total)
 

@@ -1,24 +1,23 @@
-"""One run of a command: the options that all commands share, and what they make happen."""
+"""One run of a command: its shared options, its vocabularies, and the way out for its result."""
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any
 
+from inspector.analysis.result import Result
 from inspector.cli import console
 from inspector.core.errors import InspectorError, UnavailableError
-from inspector.core.files import is_among
+from inspector.core.outputs import check_output, is_among
 from inspector.core.vocabulary import Vocabulary
-from inspector.output import export
-from inspector.output.export import Export, Row
-from inspector.output.lines import Line, prose, render
+from inspector.output import export, table
+from inspector.output.lines import render
 from inspector.sources import choose
 
 if TYPE_CHECKING:
     from inspector.contamination.audit import Audit
-
-T = TypeVar("T")
+    from inspector.output.mask import Mask
 
 TABLE_ROWS = 50
 
@@ -37,120 +36,138 @@ class CommandContext:
 
     terminal: console.Console = field(default_factory=console.Console)
     _inputs: list[Path] = field(default_factory=list)
+    _outputs: list[Path] = field(default_factory=list)
     _audits: dict[Vocabulary, "Audit"] = field(default_factory=dict)
-    _footnotes: list[str] = field(default_factory=list)
+    _mask: "Mask | None" = None
 
     @property
     def chosen_format(self) -> str:
         return self.format or (export.format_for(self.output) if self.output else "table")
 
     @property
-    def columns(self) -> int:
+    def width(self) -> int:
         return 100 if self.output else console.columns()
 
     def vocabularies(self, *, exact: bool = False) -> list[Vocabulary]:
-        """With `exact`, or for a list of ids, the default is never swapped for another."""
-        progress = self.terminal.progress
-        if self.chosen_format in export.ID_FORMATS or exact or self.vocab:
-            loaded = list(map(self._load, self.vocab or (None,)))
-        else:
-            fallback = choose.load_default_or_fallback
-            loaded = [fallback(pattern=self.pattern, offline=self.offline, progress=progress)]
-        for vocabulary in loaded:
-            self.reads(*vocabulary.source.files)
-            for note in vocabulary.source.notices:
-                self.terminal.notice(note)
-        return loaded
+        """Open what `-v` names. Under `--mask`, these are masked views.
 
-    def _load(self, name: str | None) -> Vocabulary:
-        progress = self.terminal.progress
-        try:
-            return choose.load(name, pattern=self.pattern, offline=self.offline, progress=progress)
-        except UnavailableError as error:
-            if name is None:
-                raise InspectorError(f"{error} Or name another vocabulary with -v.") from error
-            raise
+        With `exact`, or for a list of ids, the default is never swapped for a fallback.
+        """
+        if self.chosen_format in export.ID_FORMATS or exact or self.vocab:
+            return [self.load(name, self.pattern) for name in self.vocab or (None,)]
+        vocabulary = choose.load_default_or_fallback(
+            pattern=self.pattern, offline=self.offline, progress=self.terminal.progress
+        )
+        return [self._opened(vocabulary)]
 
     def vocabulary(self, *, exact: bool = False) -> Vocabulary:
         if len(self.vocab) > 1:
             raise InspectorError("This command takes one vocabulary. Give -v once.")
         return self.vocabularies(exact=exact)[0]
 
+    def load(self, name: str | None, pattern: str | None = None) -> Vocabulary:
+        """Open one vocabulary, such as the one that `--since` names."""
+        progress = self.terminal.progress
+        try:
+            vocabulary = choose.load(name, pattern=pattern, offline=self.offline, progress=progress)
+        except UnavailableError as error:
+            if name is None:
+                raise InspectorError(f"{error} Or name another vocabulary with -v.") from error
+            raise
+        return self._opened(vocabulary)
+
+    def _opened(self, vocabulary: Vocabulary) -> Vocabulary:
+        self.reads(*vocabulary.source.files)
+        for notice in vocabulary.source.notices:
+            self.notice(notice)
+        if not self.mask:
+            return vocabulary
+        from inspector.output.mask import Mask
+
+        audit = self.audit(vocabulary)
+        view = audit.masked()
+        self._audits[view] = audit
+        self._mask = Mask(dict.fromkeys(self._audits.values()))
+        return view
+
     def audit(self, vocabulary: Vocabulary) -> "Audit":
         from inspector.contamination.audit import Audit
 
         if vocabulary not in self._audits:
-            audit = Audit(
-                vocabulary,
-                lexicons=self.lexicon,
-                review=self.review,
-                progress=self.terminal.progress,
-            )
-            self.reads(*self.lexicon, audit.review_file.path)
+            progress = self.terminal.progress
+            audit = Audit(vocabulary, lexicons=self.lexicon, review=self.review, progress=progress)
+            self.reads(audit.review_file.path)
             self._audits[vocabulary] = audit
         return self._audits[vocabulary]
 
-    def view(self, vocabulary: Vocabulary) -> Vocabulary:
-        """The vocabulary as rows may show it."""
-        return self.audit(vocabulary).masked() if self.mask else vocabulary
-
     def reads(self, *paths: Path) -> None:
-        """No output may replace an input."""
+        """Declare files that the command reads, so that no output replaces one."""
         self._inputs += paths
-        self.check_not_an_input(self.output)
+        self._check_outputs()
 
-    def check_not_an_input(self, output: Path | None) -> None:
-        if output and is_among(output, self._inputs):
-            raise InspectorError(f"{output} is an input of this command. Write to another file.")
+    def writes(self, path: Path | None) -> None:
+        """Declare a file that the command writes besides `-o`, before the work begins."""
+        if path is None:
+            return
+        if self.output and is_among(self.output, [path]):
+            raise InspectorError(f"{path} is named as two outputs. Give -o another file.")
+        self._outputs.append(path)
+        self._check_outputs()
 
-    def first(
-        self, items: Sequence[T], default: int | None = None, noun: str = "rows"
-    ) -> Sequence[T]:
-        """Cut to `-n`. Without it, a table gets `TABLE_ROWS` and other formats get everything."""
-        if default is None:
-            default = TABLE_ROWS if self.chosen_format == "table" else 0
-        limit = default if self.limit is None else self.limit
-        if 0 < limit < len(items) and self.chosen_format == "table":
-            self.footnote(f"Showing {limit:,} of {len(items):,} {noun}; -n 0 shows all.")
-        return items[: limit or None]
+    def _check_outputs(self) -> None:
+        inputs = [*self._inputs, *self.lexicon, *filter(None, [self.review])]
+        for path in filter(None, [self.output, *self._outputs]):
+            check_output(path, inputs)
 
-    def footnote(self, text: str, *, always: bool = False) -> None:
-        """A line under a table. With `always`, other formats say it on stderr."""
-        if self.chosen_format == "table":
-            self._footnotes.append(text)
-        elif always:
-            self.terminal.notice(text)
+    def notice(self, message: str) -> None:
+        """Say something on stderr."""
+        self.terminal.notice(self._mask.hide(message) if self._mask else message)
 
-    def emit(
-        self,
-        vocabularies: Sequence[Vocabulary],
-        rows: Iterable[Row],
-        fields: type | Sequence[str],
-        draw: Callable[[], Iterable[Line]],
-        **about: object,
-    ) -> None:
-        """Write the rows, or for a person what `draw` gives."""
+    def emit(self, result: Result[Any], *, default_limit: int | None = None) -> None:
+        """Cut the result to `-n` rows, and write it.
+
+        Without `-n` the limit is `default_limit`, where 0 is none. Without that too, a table gets
+        `TABLE_ROWS` and other formats get every row.
+        """
+        if default_limit is None:
+            default_limit = TABLE_ROWS if self.chosen_format == "table" else 0
+        limit = default_limit if self.limit is None else self.limit
+        self.write(replace(result, rows=result.rows[: limit or None]), (limit, len(result.rows)))
+
+    def write(self, result: Result[Any], cut: tuple[int, int] = (0, 0)) -> None:
+        """Write all of a result's rows. `cut` says that they are the first so many of so many."""
+        self._check_outputs()
+        if self._mask:
+            result = self._mask.apply(result)
+        for warning in result.warnings:
+            self.terminal.notice(warning)
         chosen = self.chosen_format
-        if chosen == "table":
-            drawn = [*draw(), *[[]] * bool(self._footnotes)]
-            drawn += [part for note in self._footnotes for part in prose(note, self.columns, "dim")]
-            colour = not self.output and console.has_colour(sys.stdout)
-            lines: Iterable[str] = (render(spans, colour=colour) + "\n" for spans in drawn)
-        else:
-            names = export.fields_of(fields) if isinstance(fields, type) else fields
-            if chosen in export.ID_FORMATS and not export.holds_ids(names):
-                raise InspectorError(
-                    f"These rows are not tokens, so {chosen} can't hold them. Try json or csv."
-                )
-            lines = export.WRITERS[chosen](Export(rows, names, vocabularies, about))
+        lines = self._table(result, *cut) if chosen == "table" else self._exported(result)
+        self.write_text(lines, chosen)
+
+    def write_text(self, lines: Iterable[str], file_format: str) -> None:
+        """Write to the file of `-o`, or else to stdout."""
         self.terminal.end_progress()
         if self.output:
-            export.write_file(self.output, lines, chosen)
+            export.write_file(self.output, lines, file_format)
             self.terminal.notice(f"Wrote {self.output}.")
         else:
-            console.write(lines, export.byte_order_mark(chosen))
+            console.write(lines, export.byte_order_mark(file_format))
+
+    def _table(self, result: Result[Any], shown: int, total: int) -> Iterable[str]:
+        if 0 < shown < total:
+            showing = f"Showing {shown:,} of {total:,} {result.noun}; -n 0 shows all."
+            result = replace(result, notes=[showing, *result.notes])
+        colour = not self.output and console.has_colour(sys.stdout)
+        return [render(spans, colour=colour) + "\n" for spans in table.draw(result, self.width)]
+
+    def _exported(self, result: Result[Any]) -> Iterable[str]:
+        for note in (*result.notes, *export.warnings(result, self.chosen_format)):
+            self.terminal.notice(note)
+        return export.lines(result, self.chosen_format)
 
     def gate(self, found: int, fail_at: int | None, what: str) -> None:
+        """Exit with 1 if `--fail-at` is reached."""
         if fail_at is not None and found >= fail_at:
-            self.terminal.notice(f"Failed: {what}, and --fail-at is {fail_at:,}.")
+            self.notice(f"Failed: {what}, and --fail-at is {fail_at:,}.")
             sys.exit(1)

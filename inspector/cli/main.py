@@ -1,4 +1,4 @@
-"""The `inspector` command: the table of commands, and how a run ends."""
+"""The `inspector` command: finding each subcommand, and turning errors into exit codes."""
 
 import sys
 from collections.abc import Sequence
@@ -6,58 +6,32 @@ from importlib import import_module
 
 import click
 
+from inspector.analysis import registry
 from inspector.cli import options
+from inspector.cli.console import is_terminal
 from inspector.cli.context import CommandContext
 from inspector.core.errors import InspectorError, unknown_choice
-
-# Each job's commands, and the modules that they live in.
-JOBS = {
-    "Look at a vocabulary": {
-        "browse": "browse",
-        "longest": "longest",
-        "search": "tokens",
-        "show": "tokens",
-        "fragments": "tokens",
-        "decode": "tokens",
-    },
-    "Compare and choose": {
-        "info": "overview",
-        "scripts": "overview",
-        "diff": "overview",
-        "vocabs": "overview",
-    },
-    "Audit": {
-        "suspicious": "contamination",
-        "review": "contamination",
-        "defects": "audit",
-        "undertrained": "audit",
-        "report": "audit",
-    },
-    "Explain a text": dict.fromkeys(("tokenize", "why", "labels", "cost"), "text"),
-    "Build": {"train": "train"},
-}
-MODULES = {name: module for commands in JOBS.values() for name, module in commands.items()}
 
 
 class Commands(click.Group, options.Command):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(MODULES)
+        return [analysis.name for analysis in registry.ANALYSES]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in MODULES:
+        if registry.find(cmd_name) is None:
             if ctx.resilient_parsing:
                 return None
-            raise unknown_choice("command", cmd_name, MODULES, "`inspector --help` lists them all.")
-        command: click.Command = getattr(
-            import_module(f"inspector.cli.{MODULES[cmd_name]}"), cmd_name
-        )
+            names = self.list_commands(ctx)
+            raise unknown_choice("command", cmd_name, names, "`inspector --help` lists them all.")
+        module = import_module(f"inspector.cli.commands.{cmd_name}")
+        command: click.Command = getattr(module, cmd_name)
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for job, names in JOBS.items():
-            commands = filter(None, (self.get_command(ctx, name) for name in names))
-            with formatter.section(job):
-                formatter.write_dl([(f"{c.name:12}", c.get_short_help_str(64)) for c in commands])
+        for group, title in registry.GROUPS.items():
+            members = (analysis for analysis in registry.ANALYSES if analysis.group == group)
+            with formatter.section(title):
+                formatter.write_dl([(f"{a.name:12}", a.purpose) for a in members])
 
 
 @click.group(
@@ -67,14 +41,14 @@ class Commands(click.Group, options.Command):
     epilog="longest --script Han\nsuspicious --families\ncost -v o200k -v cl100k --lang en,de,hi",
 )
 @options.vocab()
-@options.mask()
+@options.findings()
 @click.version_option(package_name="vocab-inspector", prog_name="inspector")
 @click.pass_context
 def cli(ctx: click.Context) -> None:
     """Forensics for the vocabularies of LLM tokenizers. With no command, browse one."""
     if ctx.invoked_subcommand is None:
-        if sys.stdin.isatty() and sys.stdout.isatty():
-            from inspector.cli.browse import browse
+        if is_terminal(sys.stdin) and is_terminal(sys.stdout):
+            from inspector.cli.commands.browse import browse
 
             ctx.invoke(browse)
         else:
@@ -103,5 +77,5 @@ def run(arguments: Sequence[str] | None = None) -> int:
         return 0
     finally:
         context.terminal.end_progress()
-    context.terminal.notice(f"Error: {message}")
+    context.notice(f"Error: {message}")
     return 2

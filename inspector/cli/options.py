@@ -3,12 +3,14 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import reduce
+from inspect import cleandoc
 from pathlib import Path
 from typing import Any
 
 import click
 from click.shell_completion import CompletionItem
 
+from inspector.analysis import registry
 from inspector.cli.context import CommandContext
 from inspector.core.errors import check_choice
 from inspector.core.scripts import parse_script, script_names
@@ -21,7 +23,7 @@ FILE = click.Path(dir_okay=False, path_type=Path, allow_dash=True)
 
 
 class Choice(click.Choice[str]):
-    """Case-blind, and refuses a value in the words that every other choice is refused in."""
+    """A choice that ignores case, and is refused with Inspector's usual message."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
         flag = max(param.opts, key=len) if param else "this"
@@ -53,14 +55,25 @@ class QueryCommand(Command):
 def command(
     *examples: str, cls: type[Command] = Command
 ) -> Callable[[Callable[..., None]], Command]:
-    """A command that gets the `CommandContext` as its first argument."""
-    return lambda function: click.command(cls=cls, epilog="\n".join(examples))(
-        click.pass_obj(function)
-    )
+    """Make a command that gets the `CommandContext` as its first argument."""
+
+    def make(function: Callable[..., None]) -> Command:
+        text = help_text(function.__name__, function.__doc__)
+        decorate = click.command(cls=cls, help=text, epilog="\n".join(examples))
+        return decorate(click.pass_obj(function))
+
+    return make
+
+
+def help_text(name: str, docstring: str | None = None) -> str:
+    """The purpose that the registry gives, and then the command's own docstring."""
+    analysis = registry.find(name)
+    parts = (analysis and analysis.purpose, docstring and cleandoc(docstring))
+    return "\n\n".join(part for part in parts if part)
 
 
 def query_text(words: Iterable[str]) -> str:
-    """The shell has eaten the quotes of `" the"`, but a space at its edge can only be meant."""
+    """Join the words of a query. One with a space at its edge gets its quotes back."""
     from inspector.analysis.query.grammar import quote
 
     return " ".join(quote(w) if w != w.strip() and not set('"/:') & set(w) else w for w in words)
@@ -80,7 +93,7 @@ def _shared(*names: str, **settings: Any) -> Decorator:
     return click.option(*names, expose_value=False, callback=_store, **settings)
 
 
-def _all(*decorators: Decorator) -> Decorator:
+def together(*decorators: Decorator) -> Decorator:
     return lambda function: reduce(lambda f, decorate: decorate(f), reversed(decorators), function)
 
 
@@ -106,7 +119,7 @@ def vocab(*, several: bool = False, encodes: bool = False) -> Decorator:
         metavar="NAME|REGEX",
         help="What cuts text into pre-tokens, for a file that doesn't say.",
     )
-    return _all(
+    return together(
         _shared(
             "-v",
             "--vocab",
@@ -115,14 +128,14 @@ def vocab(*, several: bool = False, encodes: bool = False) -> Decorator:
             shell_complete=_complete_vocab,
             help=f"A known name, a hub id, a file or a folder.{again} [default: o200k_base]",
         ),
-        *[pattern] * encodes,
+        *([pattern] if encodes else []),
         _shared("--offline", is_flag=True, help="Never use the network."),
     )
 
 
 def output(*, tokens: bool = False) -> Decorator:
     formats = ["table", *(name for name in WRITERS if tokens or name not in ID_FORMATS)]
-    return _all(
+    return together(
         _shared(
             "-n", "limit", type=click.IntRange(0), metavar="N", help="At most N rows; 0 for all."
         ),
@@ -133,21 +146,12 @@ def output(*, tokens: bool = False) -> Decorator:
     )
 
 
-def mask() -> Decorator:
-    return _shared("--mask", is_flag=True, help="Hide explicit tokens.")
-
-
-def review_file() -> Decorator:
-    return _shared(
-        "--review", type=FILE, help="The file of verdicts. [default: in your data folder]"
-    )
-
-
 def findings() -> Decorator:
-    return _all(
+    """The mask and all that decides what the detector finds, which the mask depends on."""
+    return together(
         _shared("--lexicon", type=FILE, multiple=True, help="Your own terms: a list or a CSV."),
-        review_file(),
-        mask(),
+        _shared("--review", type=FILE, help="The file of verdicts. [default: in your data folder]"),
+        _shared("--mask", is_flag=True, help="Hide explicit tokens."),
     )
 
 
@@ -168,7 +172,7 @@ def fail_at() -> Decorator:
 
 
 def text_files() -> Decorator:
-    return _all(
+    return together(
         click.option(
             "--encoding", metavar="NAME", help="The files' encoding, if not UTF-8 or UTF-16."
         ),

@@ -2,8 +2,9 @@
 
 import os
 import stat
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import BinaryIO
@@ -31,19 +32,23 @@ def package_folder(name: str) -> Path:
     return Path(next(iter(spec.submodule_search_locations)))
 
 
-def is_among(path: Path, others: Iterable[Path]) -> bool:
-    """Whether it is one of them, by whatever name or link."""
-    return os.path.realpath(path) in map(os.path.realpath, others)
+def check_writable(path: Path) -> None:
+    """Refuse a read-only file. A rename would replace it, and so would the superuser."""
+    if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise InspectorError(f"{path} is read-only. Make it writable, or write to another file.")
 
 
 @contextmanager
 def replacing(path: Path, *, make_folder: bool = False) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` by rename, and only if the block ends well."""
+    """Open a new file that replaces `path` by rename, but only if the block ends with no error."""
     try:
         if path.exists() and not path.is_file():  # a pipe or a device can't be renamed over
             with path.open("wb") as stream:
                 yield stream
             return
+        check_writable(path)
+        with suppress(FileNotFoundError):
+            path.stat()  # fails on a loop of links
         target = path.resolve()
         if make_folder:
             target.parent.mkdir(parents=True, exist_ok=True)
@@ -72,7 +77,17 @@ def _draft_of(target: Path) -> Iterator[BinaryIO]:
             stream.flush()
             os.fsync(stream.fileno())
         if target.exists():
-            draft.chmod(stat.S_IMODE(target.stat().st_mode))
+            _copy_permissions(target, draft)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _copy_permissions(old: Path, new: Path) -> None:
+    """Keep the mode, and as far as this user may, the group and the owner."""
+    status = old.stat()
+    if sys.platform != "win32":
+        for owner in (-1, status.st_uid):
+            with suppress(OSError):
+                os.chown(new, owner, status.st_gid)
+    new.chmod(stat.S_IMODE(status.st_mode))

@@ -32,6 +32,8 @@ def read_blocks(
 ) -> Iterator[str]:
     """Yield the text of a file, or of standard input for `-`, a few megabytes at a time."""
     name = "Standard input" if path == STDIN else str(path)
+    if path == STDIN and sys.stdin is None:
+        raise InspectorError("Standard input is closed. Open it, or name a file.")
     try:
         with nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as stream:
             yield from decode_blocks(

@@ -27,3 +27,10 @@ def clipped(text: str, most: int) -> str:
 def clipped_path(text: str, most: int) -> str:
     """A path's end says more than its start."""
     return text if len(text) <= most else "…" + text[1 - most :]
+
+
+def percent(share: float) -> str:
+    """percent(0.1234) is "12.3%". A share under 1% gets two decimals."""
+    if 0 < share < 0.0001:
+        return "<0.01%"
+    return f"{share:.2%}" if share < 0.01 else f"{share:.1%}"

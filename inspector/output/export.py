@@ -4,19 +4,17 @@ import csv
 import io
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from inspector.analysis.result import Result
 from inspector.core.display import printable
 from inspector.core.errors import InspectorError
-from inspector.core.files import replacing
-from inspector.core.vocabulary import Vocabulary
-
-Row = Mapping[str, Any]
+from inspector.core.outputs import writing_output
 
 ID_FORMATS = ("ids", "logit-bias")
+MOST_BIASES = 1024
 EXTENSIONS = {
     ".json": "json",
     ".jsonl": "jsonl",
@@ -37,17 +35,25 @@ _MARKDOWN = re.compile(r"[\\`*_\[\]|~$!]|(?<=www)\.|:(?=//)|@")
 _READ_AS_PROSE = ("scripts", "range_scripts", "blocks", "reasons", "aliases", "notes", "warnings")
 
 
-@dataclass(frozen=True)
-class Export:
-    rows: Iterable[Row]
-    fields: Sequence[str]
-    vocabularies: Sequence[Vocabulary] = ()
-    about: Row = field(default_factory=dict)
-    """More keys for the top of `json`."""
+def lines(result: Result[Any], file_format: str) -> Iterator[str]:
+    """The result in one of the formats of `WRITERS`."""
+    if file_format in ID_FORMATS and not holds_ids(result.fields):
+        raise InspectorError(
+            f"These rows are not tokens, so {file_format} can't hold them. Try json or csv."
+        )
+    return WRITERS[file_format](result)
 
 
-def fields_of(row_type: type) -> list[str]:
-    return list(row_type.__annotations__)
+def warnings(result: Result[Any], file_format: str) -> list[str]:
+    """What the user should know before giving the export to another program."""
+    if file_format != "logit-bias" or not holds_ids(result.fields):
+        return []
+    if (entries := len(_unique_ids(result))) <= MOST_BIASES:
+        return []
+    return [
+        f"This has {entries:,} entries, and vLLM and OpenAI take at most {MOST_BIASES:,}. "
+        "`inspector ban` keeps the surest that fit."
+    ]
 
 
 def holds_ids(fields: Iterable[str]) -> bool:
@@ -63,10 +69,10 @@ def format_for(path: Path) -> str:
     return EXTENSIONS[path.suffix.lower()]
 
 
-def write_file(path: Path, lines: Iterable[str], file_format: str) -> None:
-    with replacing(path) as stream:
+def write_file(path: Path, texts: Iterable[str], file_format: str) -> None:
+    with writing_output(path) as stream:
         stream.write(byte_order_mark(file_format))
-        stream.writelines(text.encode() for text in lines)
+        stream.writelines(text.encode() for text in texts)
 
 
 def byte_order_mark(file_format: str) -> bytes:
@@ -79,26 +85,26 @@ def _dumps(value: object) -> str:
     return text if text.isprintable() else _RAW_IN_JSON.sub(lambda m: f"\\u{ord(m[0]):04x}", text)
 
 
-def _json(export: Export) -> Iterator[str]:
+def _json(result: Result[Any]) -> Iterator[str]:
     described = [
         {"name": v.name, "digest": v.digest, "format": v.format, "parents": v.parents_origin}
-        for v in export.vocabularies
+        for v in result.vocabularies
     ]
-    yield _dumps({"vocabularies": described, **export.about})[:-1] + ', "rows": ['
-    for number, row in enumerate(export.rows):
+    yield _dumps({"vocabularies": described, **result.about})[:-1] + ', "rows": ['
+    for number, row in enumerate(result.rows):
         yield (",\n" if number else "\n") + _dumps(row)
     yield "\n]}\n"
 
 
-def _jsonl(export: Export) -> Iterator[str]:
-    return (_dumps(row) + "\n" for row in export.rows)
+def _jsonl(result: Result[Any]) -> Iterator[str]:
+    return (_dumps(row) + "\n" for row in result.rows)
 
 
-def _cells(export: Export, guard: Callable[[str], str]) -> Iterator[list[str]]:
+def _cells(result: Result[Any], guard: Callable[[str], str]) -> Iterator[list[str]]:
     """The heading, and then each row. Only what began as text goes through `guard`."""
-    yield list(export.fields)
-    for row in export.rows:
-        yield [_cell(name, row.get(name), guard) for name in export.fields]
+    yield list(result.fields)
+    for row in result.rows:
+        yield [_cell(name, row.get(name), guard) for name in result.fields]
 
 
 def _cell(name: str, value: Any, guard: Callable[[str], str]) -> str:
@@ -125,47 +131,47 @@ def _separated(rows: Iterable[list[str]], **dialect: Any) -> Iterator[str]:
         buffer.truncate()
 
 
-def _csv(export: Export) -> Iterator[str]:
+def _csv(result: Result[Any]) -> Iterator[str]:
     def guard(text: str) -> str:  # quotes keep line ends and tabs in their cell
         kept = (
             text if text.isprintable() else re.sub(r"[^\t\r\n]+", lambda m: printable(m[0]), text)
         )
         return _no_formula(kept)
 
-    return _separated(_cells(export, guard))
+    return _separated(_cells(result, guard))
 
 
-def _tsv(export: Export) -> Iterator[str]:
-    cells = _cells(export, lambda text: _no_formula(printable(text)))
+def _tsv(result: Result[Any]) -> Iterator[str]:
+    cells = _cells(result, lambda text: _no_formula(printable(text)))
     return _separated(cells, delimiter="\t", lineterminator="\n")
 
 
-def _markdown(export: Export) -> Iterator[str]:
+def _markdown(result: Result[Any]) -> Iterator[str]:
     def guard(text: str) -> str:
         escaped = _MARKDOWN.sub(r"\\\g<0>", printable(text))
         return escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
-    for number, cells in enumerate(_cells(export, guard)):
+    for number, cells in enumerate(_cells(result, guard)):
         yield f"| {' | '.join(cells)} |\n"
         if number == 0:
             yield "|---" * len(cells) + "|\n"
 
 
-def _unique_ids(export: Export) -> Iterable[int]:
+def _unique_ids(result: Result[Any]) -> Collection[int]:
     """A row is a token, or a family with `ids`."""
-    ids = (i for row in export.rows for i in ([row["id"]] if "id" in row else row["ids"]))
+    ids = (i for row in result.rows for i in ([row["id"]] if "id" in row else row["ids"]))
     return dict.fromkeys(token_id for token_id in ids if token_id is not None)
 
 
-def _ids(export: Export) -> Iterator[str]:
-    return (f"{token_id}\n" for token_id in _unique_ids(export))
+def _ids(result: Result[Any]) -> Iterator[str]:
+    return (f"{token_id}\n" for token_id in _unique_ids(result))
 
 
-def _logit_bias(export: Export) -> Iterator[str]:
-    yield json.dumps(dict.fromkeys(_unique_ids(export), -100)) + "\n"
+def _logit_bias(result: Result[Any]) -> Iterator[str]:
+    yield json.dumps(dict.fromkeys(_unique_ids(result), -100)) + "\n"
 
 
-WRITERS: dict[str, Callable[[Export], Iterator[str]]] = {
+WRITERS: dict[str, Callable[[Result[Any]], Iterator[str]]] = {
     "json": _json,
     "jsonl": _jsonl,
     "csv": _csv,

@@ -1,4 +1,8 @@
-"""Styled lines and tables. Text is never markup: a style is a role's name beside it."""
+"""Styled lines and tables. Text is never markup: a style is a role's name beside it.
+
+Rich measures text and writes the colours. Its tables and wrapping are not used: they need its
+console, which takes too long to import for `longest`, and they would drop the links of spans.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -17,30 +21,31 @@ class Span(NamedTuple):
 Line = list[Span]
 Cell = str | int | Span | Line | None
 
-_SGR = {
-    "dim": "2",
-    "bold": "1",
-    "accent": "36",
-    "seam": "1;35",
-    "good": "32",
-    "warn": "33",
-    "bad": "31",
-    "gambling": "33",
-    "adult": "35",
-    "game": "32",
-    "video": "34",
-    "spam": "31",
-    "boilerplate": "36",
-    "mojibake": "95",
-    "username": "94",
-    "dump": "92",
-    "odd": "39",
-    "piece0": "38;5;16;48;5;153",
-    "piece1": "38;5;16;48;5;223",
-    "piece2": "38;5;16;48;5;157",
-    "piece3": "38;5;16;48;5;219",
+_STYLES = {
+    "dim": "dim",
+    "bold": "bold",
+    "accent": "cyan",
+    "seam": "bold magenta",
+    "good": "green",
+    "warn": "yellow",
+    "bad": "red",
+    "gambling": "yellow",
+    "adult": "magenta",
+    "game": "green",
+    "video": "blue",
+    "spam": "red",
+    "boilerplate": "cyan",
+    "mojibake": "bright_magenta",
+    "username": "bright_blue",
+    "dump": "bright_green",
+    "odd": "default",
+    "piece0": "grey0 on light_sky_blue1",
+    "piece1": "grey0 on navajo_white1",
+    "piece2": "grey0 on color(157)",
+    "piece3": "grey0 on plum1",
 }
-ROLES = tuple(_SGR)
+"""The Rich style of each role, for the CLI. The app's themes have their own."""
+ROLES = tuple(_STYLES)
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
@@ -82,13 +87,13 @@ def width(spans: Line) -> int:
 
 
 def render(spans: Line, *, colour: bool = False) -> str:
-    """The last guard: whatever a span holds, nothing in it can drive a terminal."""
-    return "".join(
-        f"\x1b[{_SGR[role]}m{printable(text)}\x1b[0m"
-        if colour and role and text
-        else printable(text)
-        for text, role, _ in spans
-    ).rstrip(" ")
+    """Turn a line into text for a terminal. Whatever a span holds, it can't drive the terminal."""
+    if not colour:
+        return "".join(printable(span.text) for span in spans).rstrip(" ")
+    from rich.style import Style
+
+    parts = (Style.parse(_STYLES.get(role, "")).render(printable(text)) for text, role, _ in spans)
+    return "".join(parts).rstrip(" ")
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Iterator[Line]:
@@ -102,9 +107,8 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Iterator[L
     padded = len(headings) - (not headings[-1].startswith(">"))
     sizes = [[width(cell) for cell in row[:padded]] for row in body]
     widest = [max(column) for column in zip(*sizes, strict=True)]
-    for row, row_sizes in list(zip(body, sizes, strict=True))[
-        not any(h.strip(">") for h in headings) :
-    ]:
+    first = 0 if any(heading.strip(">") for heading in headings) else 1  # no empty heading line
+    for row, row_sizes in zip(body[first:], sizes[first:], strict=True):
         for place, size in enumerate(row_sizes):
             gap = Span(" " * (widest[place] - size))
             row[place] = (
@@ -137,7 +141,7 @@ def prose(text: str, columns: int, role: str = "", *, first: Cell = "") -> Itera
 
 
 def bar(share: float, cells: int, role: str = "accent") -> Span:
-    """Anything above zero shows."""
+    """Draw a share from 0 to 1 as a bar. Any share above zero is visible."""
     full, part = divmod(max(round(share * cells * 8), share > 0), 8)
     return Span(("█" * full + _EIGHTHS[part].strip()).ljust(cells), role)
 
@@ -146,5 +150,23 @@ def number(value: float | None, pattern: str = ",") -> str | None:
     return None if value is None else format(value, pattern)
 
 
-def percent(share: float) -> str:
-    return "<0.01%" if 0 < share < 0.0001 else f"{share:.2%}" if share < 0.01 else f"{share:.1%}"
+def with_details(
+    lines: Iterator[Line], details: Sequence[Sequence[str]], columns: int
+) -> Iterator[Line]:
+    """A table in which each row is followed by its sentences."""
+    if not details:
+        return
+    yield []
+    yield next(lines)
+    for drawn, sentences in zip(lines, details, strict=True):
+        yield drawn
+        for sentence in sentences:
+            yield from prose(sentence, columns, "dim", first=" " * 8)
+
+
+def stacked(blocks: Iterable[Iterable[Line]]) -> Iterator[Line]:
+    """Yield the blocks one under another, with an empty line between them."""
+    for place, block in enumerate(blocks):
+        if place:
+            yield []
+        yield from block

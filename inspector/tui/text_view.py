@@ -12,7 +12,7 @@ from inspector.analysis.text.tokenize import tokenize_row
 from inspector.core.progress import Progress
 from inspector.encoding.split import split
 from inspector.output.lines import Line, prose
-from inspector.output.views.text import tokenized
+from inspector.output.views.tokenize import tokenized
 from inspector.tui.jobs import Jobs
 from inspector.tui.keys import at_once, key
 from inspector.tui.page import Page

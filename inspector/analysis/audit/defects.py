@@ -3,17 +3,20 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal, NamedTuple, cast, get_args
 
 import unicodedata2
 
 from inspector.analysis.audit import unreachable
 from inspector.analysis.audit.unreachable import Flaw
+from inspector.analysis.result import Result, lazy_rows
 from inspector.core.display import display
 from inspector.core.errors import InspectorError, check_choice
 from inspector.core.progress import Progress, silent, tracked
 from inspector.core.utf8 import NEVER_IN_UTF8
 from inspector.core.vocabulary import Token, TokenRow, Vocabulary
+from inspector.core.wording import count
 
 DefectType = Literal[
     "no-round-trip", "never-merged", "dead", "duplicate", "missing-byte", "unassigned"
@@ -43,8 +46,7 @@ class Checkup:
 
 def defects(vocabulary: Vocabulary, defect_type: DefectType | None = None) -> list[DefectRow]:
     """Every defect, or those of one type, by type and then by id."""
-    found = check(vocabulary, [defect_type] if defect_type else ()).defects
-    return [defect_row(vocabulary, defect) for defect in found]
+    return list(run(vocabulary, [defect_type] if defect_type else ()).rows)
 
 
 def check(
@@ -135,3 +137,26 @@ _CHECKS: dict[DefectType, Callable[[Vocabulary, Progress], Iterator[Flaw]]] = {
     "missing-byte": _missing_byte,
     "unassigned": _unassigned,
 }
+
+
+@dataclass(frozen=True, kw_only=True)
+class Defects(Result[DefectRow]):
+    defects: Sequence[Defect]
+
+
+def run(vocabulary: Vocabulary, types: Sequence[str] = (), progress: Progress = silent) -> Defects:
+    checkup = check(vocabulary, types, progress)
+    return Defects(
+        vocabularies=[vocabulary],
+        row_type=DefectRow,
+        rows=lazy_rows(checkup.defects, partial(defect_row, vocabulary)),
+        view="defects",
+        summary=count(len(checkup.defects), "defect"),
+        warnings=checkup.notes,
+        noun="defects",
+        defects=checkup.defects,
+    )
+
+
+def overview(vocabulary: Vocabulary, audit: object, progress: Progress) -> Defects:
+    return run(vocabulary, (), progress)

@@ -2,16 +2,29 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from typing import TypedDict
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypedDict
 
 from inspector.analysis.look.fragments import scripts_of_fragment
+from inspector.analysis.result import Result, Row, lazy_rows, token_rows
 from inspector.contamination.audit import Audit
-from inspector.contamination.findings import CATEGORIES, LEVELS, REVIEW, Category, Finding, Level
+from inspector.contamination.findings import (
+    CATEGORIES,
+    DETECTOR_VERSION,
+    LEVELS,
+    REVIEW,
+    Category,
+    Finding,
+    Level,
+)
 from inspector.contamination.review import Verdict
 from inspector.core.display import display_text
 from inspector.core.errors import check_choice
+from inspector.core.progress import Progress
 from inspector.core.scripts import parse_script
 from inspector.core.vocabulary import Token, TokenRow, Vocabulary
+from inspector.core.wording import count, percent
 
 CAVEAT = "Findings are evidence about the tokenizer's training text, not the model's."
 
@@ -40,11 +53,6 @@ class FamilyRow(TypedDict):
     ids: list[int]
     reasons: list[str]
     gloss: str
-
-
-class ReviewRow(TokenRow):
-    verdict: Verdict | None
-    note: str | None
 
 
 def suspicious(
@@ -139,11 +147,6 @@ def finding_row(audit: Audit, token: Token) -> FindingRow:
     return {**token.row(), **finding_facts(audit, token), "left_text": left, "right_text": right}
 
 
-def review_row(audit: Audit, token: Token) -> ReviewRow:
-    mark = audit.mark(token.id)
-    return {**token.row(), "verdict": mark.verdict, "note": mark.note}
-
-
 def tally(vocabulary: Vocabulary, findings: Sequence[Finding]) -> dict[Category, Counter[str]]:
     """For each category, largest first, its findings by their main script."""
     counts: defaultdict[Category, Counter[str]] = defaultdict(Counter)
@@ -156,3 +159,44 @@ def tally(vocabulary: Vocabulary, findings: Sequence[Finding]) -> dict[Category,
 
 def _scripts(token: Token) -> tuple[str, ...]:
     return scripts_of_fragment(token.data) if token.kind == "fragment" else token.scripts
+
+
+@dataclass(frozen=True, kw_only=True)
+class Findings(Result[Any]):
+    """The rows are `FindingRow`s, or `FamilyRow`s."""
+
+    findings: Sequence[Finding]
+
+
+def run(
+    vocabulary: Vocabulary,
+    audit: Audit,
+    chosen: Sequence[Finding],
+    level: Level,
+    *,
+    by_family: bool = False,
+) -> Findings:
+    """List the findings that `select` chose at this level."""
+    rows: Sequence[Row]
+    if by_family:
+        rows = lazy_rows(group(chosen), partial(family_row, mask=bool(vocabulary.masked)))
+    else:
+        indexes = [vocabulary.index_of(finding.id) for finding in chosen]
+        rows = token_rows(vocabulary, indexes, partial(finding_row, audit))
+    share = percent(len(chosen) / max(len(vocabulary.ordinary_indexes), 1))
+    noun = "likely finding" if level == "likely" else "likely or possible finding"
+    return Findings(
+        vocabularies=[vocabulary],
+        row_type=FamilyRow if by_family else FindingRow,
+        rows=rows,
+        view="suspicious",
+        summary=f"{count(len(chosen), noun)}, {share} of its tokens",
+        legend=[CAVEAT],
+        about={"detector": {"version": DETECTOR_VERSION, "level": level, "findings": len(chosen)}},
+        noun="families" if by_family else "findings",
+        findings=chosen,
+    )
+
+
+def overview(vocabulary: Vocabulary, audit: Audit, progress: Progress) -> Result[Any]:
+    return run(vocabulary, audit, select(audit, "likely"), "likely", by_family=True)

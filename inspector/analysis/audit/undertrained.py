@@ -3,14 +3,17 @@
 import os
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from inspector.analysis.audit.suspicious import FindingFacts, finding_facts
+from inspector.analysis.result import Result, token_rows
 from inspector.contamination.audit import Audit
 from inspector.core import wording
 from inspector.core.errors import InspectorError
+from inspector.core.progress import Progress
 from inspector.core.utf8 import NEVER_IN_UTF8
-from inspector.core.vocabulary import TokenRow, Vocabulary
+from inspector.core.vocabulary import Token, TokenRow, Vocabulary
+from inspector.core.wording import count
 from inspector.sources.network import Network
 from inspector.sources.weights import Embeddings, find_embeddings
 
@@ -32,12 +35,6 @@ class Scores:
     reference: str
     tensor: str
 
-    def rows(self, view: Vocabulary, audit: Audit, n: int) -> list[UndertrainedRow]:
-        return [
-            {**view[i].row(), "score": self.by_id[i], **finding_facts(audit, view[i])}
-            for i in list(self.by_id)[: n or None]
-        ]
-
 
 def undertrained(
     vocabulary: Vocabulary,
@@ -51,7 +48,7 @@ def undertrained(
     """The `n` tokens that the model saw least, or all for 0. Needs the extra `weights`."""
     path = None if weights is None else os.fspath(weights)
     scores = score(vocabulary, path, list(unused), Network(offline), lambda notice: None)
-    return scores.rows(vocabulary, audit or Audit(vocabulary), n)
+    return list(run(vocabulary, audit or Audit(vocabulary), scores).rows[: n or None])
 
 
 def score(
@@ -128,3 +125,31 @@ def _indicator(embeddings: Embeddings, unused: list[int]) -> list[float]:
             result = np.maximum(1 - cosines, 0)
         values += result.tolist()
     return values
+
+
+@dataclass(frozen=True, kw_only=True)
+class Undertrained(Result[UndertrainedRow]):
+    scores: Scores
+
+
+def run(vocabulary: Vocabulary, audit: Audit, scores: Scores) -> Undertrained:
+    def make_row(token: Token) -> UndertrainedRow:
+        return {**token.row(), "score": scores.by_id[token.id], **finding_facts(audit, token)}
+
+    return Undertrained(
+        vocabularies=[vocabulary],
+        row_type=UndertrainedRow,
+        rows=token_rows(vocabulary, list(map(vocabulary.index_of, scores.by_id)), make_row),
+        view="undertrained",
+        summary=f"{count(len(scores.by_id), 'text token')} scored by {scores.tensor}",
+        notes=[CAVEAT],
+        about={"indicator": scores.indicator, "unused": scores.reference},
+        noun="tokens",
+        scores=scores,
+    )
+
+
+def overview(vocabulary: Vocabulary, audit: Audit, progress: Progress) -> Undertrained:
+    scores = score(vocabulary, None, [], Network(False, progress), lambda notice: None)
+    result = run(vocabulary, audit, scores)
+    return replace(result, rows=result.rows[:100])

@@ -3,9 +3,12 @@
 from collections import Counter, defaultdict
 from typing import Literal, TypedDict
 
+from inspector.analysis.look.search import COLUMNS
+from inspector.analysis.result import Result, token_rows
 from inspector.core.errors import check_choice
 from inspector.core.scripts import scripts_of
-from inspector.core.vocabulary import TokenRow, Vocabulary
+from inspector.core.vocabulary import Token, TokenRow, Vocabulary
+from inspector.core.wording import count
 
 Side = Literal["a", "b", "both"]
 SIDES: tuple[Side, ...] = ("a", "b", "both")
@@ -33,8 +36,7 @@ def diff(a: Vocabulary, b: Vocabulary) -> list[DiffRow]:
 
 def diff_tokens(a: Vocabulary, b: Vocabulary, only: Side) -> list[TokenRow]:
     """The tokens on one side of the comparison. Shared ones have the ids of `a`."""
-    check_choice("side", only, SIDES)
-    return [(b if only == "b" else a).at(index).row() for index in compare(a, b)[only]]
+    return list(run_tokens(a, b, only).rows)
 
 
 def compare(a: Vocabulary, b: Vocabulary) -> dict[Side, list[int]]:
@@ -52,3 +54,22 @@ def _indexes_by_content(vocabulary: Vocabulary) -> dict[tuple[bytes, bool], int]
     return {
         (data[index], ids[index] in inner): index for index in reversed(vocabulary.ordinary_indexes)
     }
+
+
+def run(a: Vocabulary, b: Vocabulary) -> Result[DiffRow]:
+    return Result(vocabularies=[a, b], row_type=DiffRow, rows=diff(a, b), view="diff")
+
+
+def run_tokens(a: Vocabulary, b: Vocabulary, only: Side) -> Result[TokenRow]:
+    check_choice("side", only, SIDES)
+    owner, other = (b, a) if only == "b" else (a, b)
+    indexes, verb = compare(a, b)[only], "has too" if only == "both" else "lacks"
+    return Result(
+        vocabularies=[a, b],
+        owner=1 if only == "b" else 0,
+        row_type=TokenRow,
+        rows=token_rows(owner, indexes, Token.row),
+        columns=COLUMNS,
+        summary=f"{count(len(indexes), 'token')} that {other.name} {verb}",
+        noun="tokens",
+    )

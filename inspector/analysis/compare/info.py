@@ -1,7 +1,10 @@
 """A vocabulary in one row."""
 
+from collections.abc import Sequence
 from typing import TypedDict
 
+from inspector.analysis.result import Result, lazy_rows
+from inspector.core.progress import Progress
 from inspector.core.vocabulary import Vocabulary
 
 
@@ -36,3 +39,12 @@ def info(vocabulary: Vocabulary) -> InfoRow:
         "known_as": vocabulary.source.known_as,
         "file": str(vocabulary.source.files[0]),
     }
+
+
+def run(vocabularies: Sequence[Vocabulary]) -> Result[InfoRow]:
+    rows = lazy_rows(vocabularies, info)
+    return Result(vocabularies=vocabularies, row_type=InfoRow, rows=rows, view="info")
+
+
+def overview(vocabulary: Vocabulary, audit: object, progress: Progress) -> Result[InfoRow]:
+    return run([vocabulary])

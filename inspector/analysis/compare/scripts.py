@@ -1,13 +1,16 @@
 """How a vocabulary's tokens are shared among the scripts."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import TypedDict
 
 from inspector.analysis.look.fragments import scripts_of_fragment
-from inspector.analysis.look.longest import Ranking, Unit, rank
-from inspector.core.scripts import script_of, scripts_of
-from inspector.core.vocabulary import Vocabulary, Written, per_vocabulary
+from inspector.analysis.look.longest import rank_each_script
+from inspector.analysis.result import Result
+from inspector.contamination.audit import Audit
+from inspector.core.progress import Progress
+from inspector.core.vocabulary import Vocabulary
 
 
 class ScriptRow(TypedDict):
@@ -20,28 +23,6 @@ class ScriptRow(TypedDict):
     longest_id: int | None
     longest: str | None
     fragments: int
-
-
-@per_vocabulary
-def by_script(vocabulary: Vocabulary) -> dict[str, Written]:
-    """The script with most tokens first. A token of two scripts is in both."""
-    indexes: defaultdict[str, list[int]] = defaultdict(list)
-    for index, text in enumerate(vocabulary.texts):
-        if text and not text.isascii():
-            for script in scripts_of(text):
-                indexes[script].append(index)
-        elif text and text.lower() != text.upper():
-            indexes["Latin"].append(index)
-    letters: defaultdict[str, set[str]] = defaultdict(set)
-    for char in vocabulary.alphabet:
-        letters[script_of(char)].add(char)
-    ordered = sorted(indexes, key=lambda script: (-len(indexes[script]), script))
-    return {script: Written(frozenset(letters[script]), indexes[script]) for script in ordered}
-
-
-def rank_each_script(vocabulary: Vocabulary, by: Unit, include_all: bool) -> list[Ranking]:
-    groups = by_script(vocabulary).items()
-    return [rank(vocabulary, [script], by, include_all, written) for script, written in groups]
 
 
 def scripts(vocabulary: Vocabulary) -> list[ScriptRow]:
@@ -79,3 +60,33 @@ def largest_first(each: Iterable[Iterable[ScriptRow]]) -> list[str]:
     for rows in each:
         totals.update({row["script"]: row["tokens"] for row in rows})
     return [script for script, _ in totals.most_common()]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scripts(Result[ScriptRow]):
+    each: Sequence[Sequence[ScriptRow]]
+    """The rows of each vocabulary."""
+    total: int
+    """How many scripts the vocabularies have between them."""
+
+
+def run(vocabularies: Sequence[Vocabulary], n: int = 0) -> Scripts:
+    """The rows of each vocabulary for the `n` largest scripts, or for all if `n` is 0."""
+    each = list(map(scripts, vocabularies))
+    names = largest_first(each)
+    kept = set(names[: n or None])
+    each = [[row for row in rows if row["script"] in kept] for rows in each]
+    return Scripts(
+        vocabularies=vocabularies,
+        row_type=ScriptRow,
+        rows=[row for rows in each for row in rows],
+        view="scripts",
+        summary="text tokens by script",
+        noun="scripts",
+        each=each,
+        total=len(names),
+    )
+
+
+def overview(vocabulary: Vocabulary, audit: Audit, progress: Progress) -> Result[ScriptRow]:
+    return run([vocabulary])

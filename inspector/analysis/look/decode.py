@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import TypedDict
 
+from inspector.analysis.result import Result
 from inspector.core.display import MASK, display
 from inspector.core.utf8 import has_stray_bytes, loose
 from inspector.core.vocabulary import Vocabulary
+from inspector.core.wording import count
 
 
 class Character(TypedDict):
@@ -58,3 +60,14 @@ def whole_groups(parts: Sequence[bytes]) -> list[range]:
             groups.append(range(start, place))
             start = place
     return groups
+
+
+def run(vocabulary: Vocabulary, ids: Sequence[int]) -> Result[DecodeRow]:
+    row = decode(vocabulary, ids)
+    return Result(
+        vocabularies=[vocabulary],
+        row_type=DecodeRow,
+        rows=[row],
+        view="decode",
+        summary=f"{count(len(ids), 'token')}, {count(len(row['characters']), 'character')}",
+    )

@@ -3,10 +3,13 @@
 from functools import cache
 from typing import TypedDict
 
+from inspector.analysis.result import Result, token_rows
 from inspector.core import utf8
 from inspector.core.lineage import built_from_fragments
+from inspector.core.progress import Progress
 from inspector.core.scripts import block_of, script_of, scripts_of
 from inspector.core.vocabulary import Token, TokenRow, Vocabulary
+from inspector.core.wording import count
 
 _EXAMPLES = 5
 
@@ -27,7 +30,7 @@ class FragmentRow(TokenRow, FragmentFacts):
 
 def fragments(vocabulary: Vocabulary) -> list[FragmentRow]:
     """Every token that is not whole characters, in id order."""
-    return [fragment_row(vocabulary.at(index)) for index in vocabulary.fragment_indexes]
+    return list(run(vocabulary).rows)
 
 
 def fragment_row(token: Token) -> FragmentRow:
@@ -74,3 +77,19 @@ def _in_range(head: bytes) -> tuple[tuple[str, ...], tuple[str, ...]]:
     blocks = dict.fromkeys(block for block in map(block_of, starts) if block != "No_Block")
     every = "".join(map(chr, range(first, last + 1))) if last - first < 4096 else starts
     return tuple(blocks), scripts_of(every)
+
+
+def run(vocabulary: Vocabulary) -> Result[FragmentRow]:
+    indexes = vocabulary.fragment_indexes
+    return Result(
+        vocabularies=[vocabulary],
+        row_type=FragmentRow,
+        rows=token_rows(vocabulary, indexes, fragment_row),
+        view="fragments",
+        summary=f"{count(len(indexes), 'fragment')}: tokens that are not whole characters",
+        noun="fragments",
+    )
+
+
+def overview(vocabulary: Vocabulary, audit: object, progress: Progress) -> Result[FragmentRow]:
+    return run(vocabulary)

@@ -6,10 +6,14 @@ from typing import Literal
 
 import regex
 
+from inspector.analysis.result import Result
+from inspector.core.by_script import by_script
 from inspector.core.errors import check_choice
+from inspector.core.progress import Progress
 from inspector.core.scripts import parse_script
 from inspector.core.utf8 import whole_characters
 from inspector.core.vocabulary import TokenRow, Vocabulary, Written
+from inspector.core.wording import count
 
 Unit = Literal["chars", "bytes", "graphemes"]
 UNITS: tuple[Unit, ...] = ("chars", "bytes", "graphemes")
@@ -55,8 +59,7 @@ def longest(
     n: int = 30,
 ) -> list[LongestRow]:
     """The `n` longest tokens, or all for 0. Those with no letter need `include_all`."""
-    scripts = parse_script(script) if script else ()
-    return rank(vocabulary, scripts, by, include_all).top(vocabulary, n)
+    return list(run(vocabulary, script, by=by, include_all=include_all, n=n).rows)
 
 
 def rank(
@@ -88,3 +91,70 @@ def _measure(by: Unit, letters: frozenset[str] | None) -> Callable[[str], int]:
     if by == "bytes":
         return lambda text: len("".join(filter(letters.__contains__, text)).encode())
     return lambda text: sum(map(letters.__contains__, text))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Longest(Result[LongestRow]):
+    per_script: bool
+
+
+def run(
+    vocabulary: Vocabulary,
+    script: str | None = None,
+    *,
+    per_script: bool = False,
+    by: Unit = "chars",
+    include_all: bool = False,
+    n: int = 30,
+) -> Longest:
+    """Rank one script's tokens, all tokens, or with `per_script` those of each script in turn."""
+    if per_script:
+        rankings = rank_each_script(vocabulary, by, include_all)
+    else:
+        rankings = [rank(vocabulary, parse_script(script) if script else (), by, include_all)]
+    rows = [row for ranking in rankings for row in ranking.top(vocabulary, n)]
+    if per_script:
+        summary = f"the longest tokens of {count(len(rankings), 'script')}"
+    else:
+        noun = f"{rankings[0].script or ''} token".lstrip()
+        among = count(len(rankings[0].indexes), noun)
+        summary = f"the longest {len(rows):,} of {among}" if rows else f"no {noun}s"
+    return Longest(
+        vocabularies=[vocabulary],
+        row_type=LongestRow,
+        rows=rows,
+        view="longest",
+        summary=f"{summary}, by {by.replace('chars', 'characters')}" if rows else summary,
+        notes=_ties(rankings, n, per_script),
+        legend=[merges_note(vocabulary)] if rows else [],
+        per_script=per_script,
+    )
+
+
+def overview(vocabulary: Vocabulary, audit: object, progress: Progress) -> Longest:
+    return run(vocabulary, per_script=True, n=3)
+
+
+def rank_each_script(vocabulary: Vocabulary, by: Unit, include_all: bool) -> list[Ranking]:
+    groups = by_script(vocabulary).items()
+    return [rank(vocabulary, [script], by, include_all, written) for script, written in groups]
+
+
+def merges_note(vocabulary: Vocabulary) -> str:
+    if vocabulary.merges is None:
+        return f"This {vocabulary.model} vocabulary has no merges, so no ranks or parents."
+    recovered = vocabulary.parents_origin == "recovered"
+    source = "recovered from the ranks" if recovered else "as published"
+    return f"| marks each token's last merge, {source}."
+
+
+def _ties(rankings: list[Ranking], n: int, per_script: bool) -> list[str]:
+    ties = [(ranking, more) for ranking in rankings if (more := ranking.tied_beyond(n))]
+    if not ties:
+        return []
+    if per_script:
+        listed = ", ".join(f"{ranking.script} {more:,}" for ranking, more in ties)
+        return [f"More tokens tie with the last one shown: {listed}."]
+    ranking, more = ties[0]
+    length, verb = ranking.lengths[ranking.indexes[n - 1]], "ties" if more == 1 else "tie"
+    return [f"{more:,} more {verb} at length {length}; -n {n + more} shows them."]

@@ -4,6 +4,7 @@ import base64
 import operator
 import re
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import TypedDict
 
 import unicodedata2
@@ -11,6 +12,7 @@ import unicodedata2
 from inspector.analysis.audit.suspicious import FindingFacts, finding_facts
 from inspector.analysis.look.fragments import FragmentFacts, fragment_facts
 from inspector.analysis.query.match import loose_texts
+from inspector.analysis.result import Result
 from inspector.contamination.audit import Audit
 from inspector.core.chinese import gloss
 from inspector.core.display import display, display_text
@@ -125,3 +127,13 @@ def _readings(text: str) -> list[bytes]:
         readings += Spelling(byte_table=True).decode([text]).data
         readings.append(base64.b64decode(text, validate=True))
     return readings
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shown(Result[ShowRow]):
+    audit: Audit
+
+
+def run(vocabulary: Vocabulary, token: int | str | bytes, audit: Audit) -> Shown:
+    rows = [show(vocabulary, token, audit=audit)]
+    return Shown(vocabularies=[vocabulary], row_type=ShowRow, rows=rows, view="show", audit=audit)

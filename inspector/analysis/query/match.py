@@ -10,28 +10,20 @@ from typing import Any
 import regex
 
 from inspector.analysis.audit.suspicious import select
-from inspector.analysis.query.grammar import Query, Term, parse
+from inspector.analysis.query.grammar import Query, Term
 from inspector.contamination.audit import Audit
 from inspector.core.display import display_text
 from inspector.core.errors import InspectorError
 from inspector.core.haystack import Haystack, indexes_holding
 from inspector.core.progress import Progress, silent, tracked
 from inspector.core.utf8 import has_stray_bytes, loose, whole_characters
-from inspector.core.vocabulary import TokenRow, Vocabulary, per_vocabulary
+from inspector.core.vocabulary import Vocabulary, per_vocabulary
 
 _SECONDS_ALONE = 0.01
 """For this long a match may keep other threads waiting."""
 _SECONDS_A_TOKEN = 0.5
 _SECONDS_FOR_ALL = 2, 1e-5
 """A regular expression gets this long, and this much more for each token."""
-
-
-def search(
-    vocabulary: Vocabulary, query: str = "", *, n: int = 0, audit: Audit | None = None
-) -> list[TokenRow]:
-    """The first `n` tokens that match, or all for 0, in id order."""
-    indexes = matching_indexes(audit or Audit(vocabulary), parse(query))
-    return [token.row() for token in vocabulary.tokens_at(indexes[: n or None])]
 
 
 def matching_indexes(

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypedDict
 
+from inspector.analysis.result import Result
+from inspector.analysis.text.guesses import guess_warnings
 from inspector.core.arguments import check_vocabulary
 from inspector.core.errors import InspectorError
 from inspector.core.progress import Progress, Task, silent
@@ -14,7 +16,7 @@ from inspector.core.textfile import read_blocks
 from inspector.core.vocabulary import Vocabulary
 from inspector.encoding.counting import TokenCounter
 from inspector.encoding.encoders import check_text, encoder_for
-from inspector.encoding.languages import LANGUAGES, parallel_text, parse_language
+from inspector.encoding.languages import CAVEAT, LANGUAGES, parallel_text, parse_language
 from inspector.encoding.words import UNSPACED
 
 BASELINE = "bytes"
@@ -172,3 +174,18 @@ def _row(
 
 def _ratio(part: int, whole: int) -> float | None:
     return part / whole if whole else None
+
+
+def result_of(vocabularies: Sequence[Vocabulary], rows: Sequence[CostRow]) -> Result[CostRow]:
+    return Result(
+        vocabularies=vocabularies,
+        row_type=CostRow,
+        rows=rows,
+        view="cost",
+        notes=[CAVEAT] if any(row["language"] for row in rows) else [],
+        warnings=guess_warnings(vocabularies),
+    )
+
+
+def overview(vocabulary: Vocabulary, audit: object, progress: Progress) -> Result[CostRow]:
+    return result_of([vocabulary], cost(vocabulary, baseline=False, progress=progress))

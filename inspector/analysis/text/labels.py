@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TypedDict
 
+from inspector.analysis.result import Result
+from inspector.analysis.text.guesses import guess_warnings
 from inspector.core.display import display_text
 from inspector.core.errors import InspectorError
 from inspector.core.vocabulary import Vocabulary
@@ -68,3 +70,13 @@ def _warnings(vocabulary: Vocabulary, names: Sequence[str], ids: list[list[int]]
     for first, sharing in by_first.items():
         if len(sharing) > 1:
             yield f"{' and '.join(sharing)} share the first token {vocabulary[first].display}."
+
+
+def run(vocabularies: Sequence[Vocabulary], names: Sequence[str]) -> Result[LabelsRow]:
+    return Result(
+        vocabularies=vocabularies,
+        row_type=LabelsRow,
+        rows=[labels(vocabulary, names) for vocabulary in vocabularies],
+        view="labels",
+        warnings=guess_warnings(vocabularies),
+    )

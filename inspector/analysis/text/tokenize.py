@@ -1,9 +1,12 @@
 """What a vocabulary makes of a text: its pieces, their history, and how they fit the words."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NotRequired, TypedDict
 
 import unicodedata2
 
+from inspector.analysis.result import Result
 from inspector.core.display import display
 from inspector.core.vocabulary import Vocabulary
 from inspector.encoding.encoders import encoder_for
@@ -138,3 +141,31 @@ def _variants(vocabulary: Vocabulary, text: str) -> list[Variant]:
         {"variant": name, "count": len(ids), "pieces": _pieces(vocabulary, ids)}
         for name, ids in encoded.items()
     ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tokenized(Result[TokenizeRow]):
+    splits: Sequence[Split]
+
+    @property
+    def fields(self) -> list[str]:
+        """Only those that the options asked for."""
+        return [name for name in super().fields if name in self.rows[0]]
+
+
+def run(
+    vocabularies: Sequence[Vocabulary],
+    text: str,
+    *,
+    traced: bool = False,
+    words: Segmentation | None = None,
+    variants: bool = False,
+) -> Tokenized:
+    splits = [split(vocabulary, text) for vocabulary in vocabularies]
+    return Tokenized(
+        vocabularies=vocabularies,
+        row_type=TokenizeRow,
+        rows=[tokenize_row(result, traced, words, variants) for result in splits],
+        view="tokenize",
+        splits=splits,
+    )

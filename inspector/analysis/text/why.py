@@ -2,9 +2,12 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypedDict
 
+from inspector.analysis.result import Result
+from inspector.analysis.text.guesses import guess_warnings
 from inspector.core.display import display, display_text
 from inspector.core.errors import InspectorError
 from inspector.core.vocabulary import Token, Vocabulary
@@ -136,3 +139,13 @@ def _first_rival(place: _Place) -> Token | None:
 def _named(token: Token) -> str:
     rank = "" if token.rank is None else f", rank {token.rank}"
     return f"{token.display} (id {token.id}{rank})"
+
+
+def run(vocabularies: Sequence[Vocabulary], word: str, text: str | None) -> Result[WhyRow]:
+    return Result(
+        vocabularies=vocabularies,
+        row_type=WhyRow,
+        rows=[why(vocabulary, word, text) for vocabulary in vocabularies],
+        view="why",
+        warnings=guess_warnings(vocabularies),
+    )

@@ -10,8 +10,9 @@ from inspector.analysis.audit import defects
 from inspector.analysis.audit.suspicious import FamilyRow, family_row, group, select
 from inspector.analysis.compare import distributions
 from inspector.analysis.compare.info import InfoRow, info
-from inspector.analysis.compare.scripts import ScriptRow, rank_each_script, scripts
+from inspector.analysis.compare.scripts import ScriptRow, scripts
 from inspector.analysis.look.fragments import FragmentRow, fragments
+from inspector.analysis.look.longest import rank_each_script
 from inspector.analysis.text.cost import CostRow, cost
 from inspector.contamination.audit import Audit
 from inspector.contamination.findings import Finding

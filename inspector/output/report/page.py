@@ -15,10 +15,10 @@ from inspector.analysis.compare.scripts import largest_first
 from inspector.contamination.audit import Audit
 from inspector.contamination.findings import CATEGORIES, DETECTOR_VERSION, MEANINGS
 from inspector.core.display import printable
-from inspector.core.files import replacing
+from inspector.core.outputs import writing_output
 from inspector.core.progress import Progress, silent
 from inspector.core.utf8 import SHAPES
-from inspector.output.lines import percent
+from inspector.core.wording import percent
 from inspector.output.report.charts import Chart, stacked
 from inspector.output.report.data import ReportData
 from inspector.output.report.summary import sentences
@@ -51,7 +51,7 @@ def write_report(
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
-    with replacing(path) as stream:
+    with writing_output(path) as stream:
         stream.write(html.encode())
 
 

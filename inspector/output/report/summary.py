@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 from inspector.analysis.audit.suspicious import tally
 from inspector.contamination.findings import MEANINGS
-from inspector.core.wording import count
-from inspector.output.lines import percent
+from inspector.core.wording import count, percent
 from inspector.output.report.data import ReportData
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from inspector.analysis.look.longest import merges_note
 from inspector.analysis.look.show import TokenFacts
 from inspector.analysis.query.grammar import family_query
 from inspector.contamination.audit import Audit
@@ -11,7 +12,7 @@ from inspector.core.utf8 import SHAPES
 from inspector.core.vocabulary import Token
 from inspector.core.wording import clipped, count
 from inspector.output.lines import Cell, Line, Span, bold, dim, flow, line, prose, table
-from inspector.output.views.tokens import head_range, named, origin_note
+from inspector.output.views.tokens import head_range, named
 
 _LABEL = 10
 _MOST_LISTED = 24
@@ -101,7 +102,7 @@ def _anatomy(token: Token, facts: TokenFacts, columns: int) -> Iterator[Line]:
     yield []
     if token.parents is None:
         merged = token.vocabulary.merges is not None
-        yield line(dim("No merge builds this token." if merged else origin_note(token.vocabulary)))
+        yield line(dim("No merge builds this token." if merged else merges_note(token.vocabulary)))
     else:
         source = "recovered from the ranks" if facts["parents"] == "recovered" else "as published"
         yield from _limited(table((">id", ">rank", f"merge tree, {source}"), _tree(token)))

@@ -1,23 +1,23 @@
-"""Lists of tokens: the longest, a search's matches, fragments, and decoded ids."""
+"""The ways to draw a token, which the views share."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import regex
 
 from inspector.core.display import display_text
-from inspector.core.utf8 import SHAPES, loose, shape_of
+from inspector.core.utf8 import loose
 from inspector.core.vocabulary import Token, Vocabulary
-from inspector.core.wording import clipped, count
-from inspector.output.lines import Cell, Line, Span, bold, dim, flow, line, prose, table
+from inspector.core.wording import count
+from inspector.output.lines import Line, Span, bold, dim, joined, line
 
 if TYPE_CHECKING:
-    from inspector.analysis.look.decode import DecodeRow
-    from inspector.analysis.look.fragments import FragmentFacts, FragmentRow
+    from inspector.analysis.look.fragments import FragmentFacts
 
-Row = Mapping[str, Any]
+SQUARE_ROOT_BARS = "Bars grow with the square root of the count."
+
+_COLOURS = 4
 
 
 def title(vocabulary: Vocabulary, text: str) -> Line:
@@ -53,48 +53,12 @@ def seam(token: Token) -> Line:
     return halves
 
 
-def finding_label(row: Row) -> Span:
-    """The category, with a question mark where it is only `possible`."""
-    category = row["category"] or ""
-    return Span(category + "?" * (row["level"] == "possible"), category)
+def piece(text: str, place: int, link: int | None = None) -> Span:
+    return Span(text, f"piece{place % _COLOURS}", link)
 
 
-def origin_note(vocabulary: Vocabulary) -> str:
-    if vocabulary.merges is None:
-        return f"This {vocabulary.model} vocabulary has no merges, so no ranks or parents."
-    source = (
-        "recovered from the ranks" if vocabulary.parents_origin == "recovered" else "as published"
-    )
-    return f"| marks each token's last merge, {source}."
-
-
-def longest(vocabulary: Vocabulary, rows: Sequence[Row], per_script: bool) -> Iterator[Line]:
-    columns: dict[str, list[Cell]] = {}
-    if per_script:
-        before = [None, *(row["script"] for row in rows)]
-        columns["script"] = [
-            bold("" if r["script"] == s else r["script"])
-            for r, s in zip(rows, before, strict=False)
-        ]
-    columns[">length"] = [row["length"] for row in rows]
-    columns[">id"] = [row["id"] for row in rows]
-    if vocabulary.merges is not None:
-        columns[">rank"] = [row["rank"] for row in rows]
-    if rows and "category" in rows[0]:
-        columns["finding"] = list(map(finding_label, rows))
-    columns["token"] = [seam(vocabulary[row["id"]]) for row in rows]
-    return table(list(columns), zip(*columns.values(), strict=True))
-
-
-def listing(vocabulary: Vocabulary, rows: Sequence[Row]) -> Iterator[Line]:
-    def cells(row: Row) -> Sequence[Cell]:
-        scripts, token = "+".join(row["scripts"]), named(vocabulary[row["id"]])
-        return row["id"], row["rank"], row["chars"], row["kind"], scripts, token
-
-    return table(
-        (">id", ">rank", ">chars", "kind", "scripts", "token"),
-        map(cells, rows),
-    )
+def coloured(pieces: Sequence[str]) -> Line:
+    return joined(piece(text, place) for place, text in enumerate(pieces))
 
 
 def head_range(facts: "FragmentFacts") -> str:
@@ -107,67 +71,3 @@ def head_range(facts: "FragmentFacts") -> str:
     stray = len(blocks) > 4 and len(scripts) == 1  # as the one kana among the emoji is
     where = block if not scripts or script == block or stray else f"{block}, {script}"
     return f"U+{facts['first']:04X}–U+{facts['last']:04X} {where or 'unassigned'}"
-
-
-def fragments(
-    vocabulary: Vocabulary, rows: Sequence["FragmentRow"], columns: int
-) -> Iterator[Line]:
-    shapes = Counter(shape_of(vocabulary.data[row]) for row in vocabulary.fragment_indexes)
-    yield title(
-        vocabulary, f"{count(shapes.total(), 'fragment')}: tokens that are not whole characters"
-    )
-    if not rows:
-        return
-    yield []
-    yield from table(
-        (">", "", ""), ((f"{n:,}", s, dim(SHAPES[s])) for s, n in shapes.most_common())
-    )
-    yield []
-    cells = (
-        (row["id"], row["shape"], f"{row['builds']:,}", _builder(vocabulary, row, columns - 32))
-        for row in rows
-    )
-    heading, *body = table(
-        (">id", "shape", ">builds", "token → whole tokens that it builds"), cells
-    )
-    indent = " " * (len(str(rows[-1]["id"])) + 2)
-    yield heading
-    for row, drawn in zip(rows, body, strict=True):
-        yield drawn
-        if start := head_range(row):
-            yield from prose(f"can start {start}", columns, "dim", first=indent)
-
-
-def _builder(vocabulary: Vocabulary, row: "FragmentRow", columns: int) -> Line:
-    """The fragment, and as many of its examples as fit."""
-    fragment, examples = named(vocabulary[row["id"]]), map(vocabulary.__getitem__, row["examples"])
-    start = line(fragment, dim(" → " if row["examples"] else ""))
-    return next(flow(map(named, examples), columns, first=start))
-
-
-def decoded(vocabulary: Vocabulary, row: "DecodeRow") -> Iterator[Line]:
-    yield title(
-        vocabulary,
-        f"{count(len(row['ids']), 'token')}, {count(len(row['characters']), 'character')}",
-    )
-    yield []
-    yield line(bold(row["display"]))
-    yield []
-    runs: list[tuple[list[int], list[str], list[str]]] = []
-    for char in row["characters"]:
-        if not runs or runs[-1][0] != char["ids"] or len(char["ids"]) > 1:
-            runs.append((char["ids"], [], []))
-        runs[-1][1].append(char["hex"])
-        runs[-1][2].append(char["display"])
-    yield from table(
-        ("made by", "bytes", "characters"),
-        (
-            (" + ".join(map(str, ids)), dim(clipped(" ".join(codes), 30)), "".join(shown))
-            for ids, codes, shown in runs
-        ),
-    )
-    if row["text"] is None:
-        yield []
-        yield line(
-            dim(r"A \xNN is a byte that these tokens leave without the rest of its character.")
-        )

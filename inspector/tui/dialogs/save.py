@@ -11,7 +11,7 @@ from textual.content import Content
 from textual.widgets import Label
 
 from inspector.core.display import printable
-from inspector.core.files import is_among
+from inspector.core.outputs import is_among
 from inspector.output.export import EXTENSIONS
 from inspector.tui.dialogs.dialog import Dialog
 from inspector.tui.keys import Field, key

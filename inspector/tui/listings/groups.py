@@ -6,16 +6,18 @@ from math import sqrt
 from typing import Any
 
 from inspector.analysis.audit.suspicious import FamilyRow, family_row, group, select
-from inspector.analysis.compare.scripts import ScriptRow, by_script, scripts
+from inspector.analysis.compare.scripts import ScriptRow, scripts
 from inspector.analysis.look.longest import rank
 from inspector.analysis.query.grammar import family_query
 from inspector.contamination.findings import MEANINGS
+from inspector.core.by_script import by_script
 from inspector.core.display import MASK
 from inspector.core.progress import Progress
-from inspector.core.wording import count
-from inspector.output.lines import Cell, Line, Span, bar, bold, dim, line, percent, prose
+from inspector.core.wording import count, percent
+from inspector.output.lines import Cell, Line, Span, bar, bold, dim, line, prose
+from inspector.output.table import finding_label
 from inspector.output.views import detail
-from inspector.output.views.tokens import finding_label, seam
+from inspector.output.views.tokens import seam
 from inspector.tui.listings.base import Column, Listing
 from inspector.tui.listings.tokens import VERDICT_MARKS
 from inspector.tui.session import Place, Session

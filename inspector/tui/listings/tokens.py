@@ -14,8 +14,9 @@ from inspector.core.progress import Progress
 from inspector.core.vocabulary import Token
 from inspector.core.wording import clipped
 from inspector.output.lines import Cell, Line, Span, dim, joined, line, prose
+from inspector.output.table import finding_label
 from inspector.output.views import detail
-from inspector.output.views.tokens import finding_label, highlighted, named
+from inspector.output.views.tokens import highlighted, named
 from inspector.tui.listings.base import Column, Listing
 from inspector.tui.session import Session
 

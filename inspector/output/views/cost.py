@@ -1,18 +1,30 @@
-"""Tables of figures: what texts cost, and the merges of a training run."""
+"""What texts cost, in a table for each vocabulary."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby
 
+from inspector.analysis.result import Result
 from inspector.analysis.text.cost import BASELINE, CostRow
-from inspector.core.wording import clipped_path, count
-from inspector.encoding.training import MergeRow
-from inspector.output.lines import Cell, Line, Span, bar, bold, dim, line, number, prose, table
+from inspector.core.wording import clipped_path
+from inspector.output.lines import (
+    Cell,
+    Line,
+    Span,
+    bar,
+    bold,
+    dim,
+    line,
+    number,
+    prose,
+    table,
+)
 
 
-def cost(rows: Sequence[CostRow], columns: int) -> Iterator[Line]:
+def draw(result: Result[CostRow], width: int) -> Iterator[Line]:
+    rows = result.rows
     most = max(row["premium"] or 0 for row in rows) or 1
     names = [_text_name(row) for row in rows]
-    cells = max(min(columns - 62 - max(map(len, names)), 30), 6)
+    cells = max(min(width - 62 - max(map(len, names)), 30), 6)
     headings = ["text", ">tokens", ">ch/tok", ">B/tok", ">tok/word", ">frag.", ">attn", ">premium"]
     for name, group in groupby(rows, lambda row: row["vocab"]):
         members = list(group)
@@ -29,13 +41,13 @@ def cost(rows: Sequence[CostRow], columns: int) -> Iterator[Line]:
             yield from table(["text", *asked], budgets)
         if unknown := [_text_name(row) for row in members if row["unknown"]]:
             warning = f"Unknown tokens make these look cheaper than they are: {', '.join(unknown)}."
-            yield from prose(warning, columns, "warn")
+            yield from prose(warning, width, "warn")
         yield []
     legend = (
         f"premium: tokens relative to {names[0]}. attn: the cost of attention, the premium "
         "squared. frag.: the share of byte fragments. A word is what spaces set apart."
     )
-    yield from prose(legend, columns, "dim")
+    yield from prose(legend, width, "dim")
 
 
 def _text_name(row: CostRow) -> str:
@@ -64,20 +76,3 @@ def _budget(row: CostRow) -> dict[str, Cell]:
     if (price := row["price"]) is not None:
         cells[">price"] = f"{price:,.4f}" if price >= 0.01 else f"{price:.6f}"
     return cells
-
-
-def merges(rows: Sequence[MergeRow], words: int, symbols: int) -> Iterator[Line]:
-    yield line(
-        bold(count(words, "distinct word")), f", {count(symbols, 'symbol')} before the first merge"
-    )
-    yield []
-    yield from table(
-        (">step", ">count", ">symbols", "merge, and its runners-up"),
-        ((row["step"], f"{row['count']:,}", f"{row['symbols']:,}", _podium(row)) for row in rows),
-    )
-
-
-def _podium(row: MergeRow) -> Line:
-    left, right = row["pair"]
-    others = ", ".join(f"{'+'.join(r['pair'])} {r['count']:,}" for r in row["runners_up"])
-    return line(left, Span("+", "seam"), right, " " * max(14 - len(left + right), 2), dim(others))

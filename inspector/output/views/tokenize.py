@@ -4,34 +4,52 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from inspector.analysis.look.decode import whole_groups
-from inspector.analysis.text.labels import LabelsRow
-from inspector.analysis.text.tokenize import TokenizeRow
-from inspector.analysis.text.why import WhyRow
+from inspector.analysis.text.tokenize import Tokenized, TokenizeRow
 from inspector.core.display import display, display_text
 from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import count
 from inspector.encoding.split import Split
 from inspector.encoding.trace import Course, Move, trace
 from inspector.encoding.words import fits
-from inspector.output.lines import Cell, Line, Span, bold, dim, flow, joined, line, prose, table
-from inspector.output.views.tokens import title
+from inspector.output.lines import (
+    Cell,
+    Line,
+    Span,
+    bold,
+    dim,
+    flow,
+    joined,
+    line,
+    prose,
+    stacked,
+    table,
+)
+from inspector.output.views.tokens import (
+    coloured,
+    piece,
+    title,
+)
 
-_COLOURS = 4
 _LONGEST_STATE = 48
 _SHORT_TEXT = 400
 
 
-def tokenized(result: Split, row: TokenizeRow, columns: int) -> Iterator[Line]:
+def draw(result: Tokenized, width: int) -> Iterator[Line]:
+    pairs = zip(result.splits, result.rows, strict=False)
+    return stacked(tokenized(split, row, width) for split, row in pairs)
+
+
+def tokenized(result: Split, row: TokenizeRow, width: int) -> Iterator[Line]:
     vocabulary = result.vocabulary
     yield title(
         vocabulary, f"{count(row['count'], 'token')}, {count(len(result.text), 'character')}"
     )
     if row["ids"]:
-        yield from _pieces(vocabulary, row["ids"], columns)
+        yield from _pieces(vocabulary, row["ids"], width)
     for note in row["notes"]:
-        yield from prose(note, columns, "warn", first="  ")
+        yield from prose(note, width, "warn", first="  ")
     if "words" in row:
-        yield from _words(result, row, columns)
+        yield from _words(result, row, width)
     if "variants" in row:
         yield []
         yield from table(
@@ -41,7 +59,7 @@ def tokenized(result: Split, row: TokenizeRow, columns: int) -> Iterator[Line]:
                     f"  {v['variant']}",
                     v["count"],
                     f"{v['count'] - row['count']:+}" if v["count"] != row["count"] else "",
-                    _coloured(v["pieces"][:12]) + line(" …" * (v["count"] > 12)),
+                    coloured(v["pieces"][:12]) + line(" …" * (v["count"] > 12)),
                 )
                 for v in row["variants"]
             ),
@@ -51,15 +69,7 @@ def tokenized(result: Split, row: TokenizeRow, columns: int) -> Iterator[Line]:
         yield from _trace(result)
 
 
-def _piece(text: str, place: int, link: int | None = None) -> Span:
-    return Span(text, f"piece{place % _COLOURS}", link)
-
-
-def _coloured(pieces: Sequence[str]) -> Line:
-    return joined(_piece(piece, place) for place, piece in enumerate(pieces))
-
-
-def _pieces(vocabulary: Vocabulary, ids: list[int], columns: int) -> Iterator[Line]:
+def _pieces(vocabulary: Vocabulary, ids: list[int], width: int) -> Iterator[Line]:
     """Ids follow as a list of their own: under the pieces they would drift in many scripts."""
     tokens = [vocabulary[token_id] for token_id in ids]
     shown, numbers, broken = [], [], {}
@@ -70,13 +80,13 @@ def _pieces(vocabulary: Vocabulary, ids: list[int], columns: int) -> Iterator[Li
             text = display(whole) if not any(t.masked for t in members) else text
             broken[text] = members
         shown.append(
-            line(_piece(text, place, members[0].id), dim(f"×{len(members)}" * (len(members) > 1)))
+            line(piece(text, place, members[0].id), dim(f"×{len(members)}" * (len(members) > 1)))
         )
         numbers.append(
-            joined((_piece(str(token.id), place, token.id) for token in members), dim("+"))
+            joined((piece(str(token.id), place, token.id) for token in members), dim("+"))
         )
-    yield from flow(shown, columns, first=dim("  pieces  "))
-    yield from flow(numbers, columns, first=dim("  ids     "))
+    yield from flow(shown, width, first=dim("  pieces  "))
+    yield from flow(numbers, width, first=dim("  ids     "))
     if broken and len(ids) <= _SHORT_TEXT:
         made = (
             line(
@@ -84,22 +94,22 @@ def _pieces(vocabulary: Vocabulary, ids: list[int], columns: int) -> Iterator[Li
             )
             for text, members in broken.items()
         )
-        yield from flow(made, columns, first=dim("  bytes   "), gap="   ")
+        yield from flow(made, width, first=dim("  bytes   "), gap="   ")
 
 
-def _words(result: Split, row: TokenizeRow, columns: int) -> Iterator[Line]:
+def _words(result: Split, row: TokenizeRow, width: int) -> Iterator[Line]:
     marks = {"straddles": ("⟨{}⟩", "bad"), "glues": ("[{}]", "warn"), None: ("{}", "")}
     marked = zip(row["pieces"], map(marks.__getitem__, fits(result, row["words"])), strict=True)
     yield []
-    yield from flow(map(display_text, row["words"]), columns, first=dim("  words   "))
+    yield from flow(map(display_text, row["words"]), width, first=dim("  words   "))
     yield from flow(
-        (Span(form.format(p), role) for p, (form, role) in marked), columns, first=dim("  tokens  ")
+        (Span(form.format(p), role) for p, (form, role) in marked), width, first=dim("  tokens  ")
     )
     legend = (
         f"Words by {row['segmenter']}. Tokens that ⟨straddle⟩ a boundary and cut a word: "
         f"{len(row['straddles'])}. Tokens that [glue] whole words: {len(row['glues'])}."
     )
-    yield from prose(legend, columns, "dim", first="  ")
+    yield from prose(legend, width, "dim", first="  ")
 
 
 def _trace(result: Split) -> Iterator[Line]:
@@ -149,26 +159,3 @@ def _move(vocabulary: Vocabulary, course: Course, move: Move, cuts: set[int]) ->
     return joined(
         merge if a == move.start else dim(display(data[a:b])) for a, b in pairwise(sorted(cuts))
     )
-
-
-def why(row: WhyRow, columns: int) -> Iterator[Line]:
-    outcome = Span(row["outcome"], "good" if row["outcome"] == "whole" else "warn")
-    yield line(bold(row["vocab"]), dim(" · "), outcome, "  ", _coloured(row["pieces"]))
-    yield from prose(row["reason"], columns, first="  ")
-
-
-def labels(vocabulary: Vocabulary, row: LabelsRow, columns: int) -> Iterator[Line]:
-    def pieces(ids: list[int]) -> Line:
-        return _coloured([vocabulary[token_id].display for token_id in ids])
-
-    evenness = ["even" if even else "uneven" for even in (row["even"], row["spaced_even"])]
-    yield title(vocabulary, "{} as typed, {} after a space".format(*evenness))
-    yield from table(
-        (">  typed", ">spaced", "pieces, as typed and after a space"),
-        (
-            (len(ids), len(spaced), line(pieces(ids), dim("  /  "), pieces(spaced)))
-            for ids, spaced in zip(row["ids"], row["spaced_ids"], strict=True)
-        ),
-    )
-    for warning in row["warnings"]:
-        yield from prose(warning, columns, "warn", first="  ")

@@ -1,4 +1,4 @@
-"""`browse`."""
+"""`inspector browse`."""
 
 import sys
 from collections.abc import Sequence
@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import click
 
 from inspector.cli import options
+from inspector.cli.console import is_terminal
 from inspector.cli.context import CommandContext
 from inspector.core.errors import InspectorError
 
@@ -15,12 +16,11 @@ from inspector.core.errors import InspectorError
 @options.vocab(encodes=True)
 @options.findings()
 def browse(context: CommandContext, terms: Sequence[str] = ()) -> None:
-    """Browse, search and review a vocabulary in the terminal."""
     from inspector.analysis.query.grammar import parse
 
     query = options.query_text(terms)
     parse(query)
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if not (is_terminal(sys.stdin) and is_terminal(sys.stdout)):
         raise InspectorError("Browsing needs a terminal. In a script, use `inspector search`.")
     audit = context.audit(context.vocabulary())
     audit.check_review_file()

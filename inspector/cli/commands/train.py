@@ -1,18 +1,18 @@
-"""`train`."""
+"""`inspector train`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
+from inspector.analysis.fix import train as analysis
 from inspector.cli import options
 from inspector.cli.context import CommandContext
 from inspector.core.errors import InspectorError
 from inspector.core.textfile import read_blocks
-from inspector.core.wording import count
 from inspector.encoding import training
 from inspector.encoding.learn import Ties
-from inspector.output.views import figures
 
 
 @options.command(
@@ -47,15 +47,11 @@ def train(
     encoding: str | None,
     keep_line_ends: bool,
 ) -> None:
-    """Learn BPE merges from files, and show each one.
-
-    Files are cut by o200k's pattern, and merged from bytes.
-    """
+    """Files are cut by o200k's pattern, and merged from bytes."""
     if bool(files) == (counts is not None):
         raise InspectorError("One corpus is needed. Give files, or --counts low:5,lower:2.")
     context.reads(*files)
-    context.check_not_an_input(save)
-    context.reads(*filter(None, [save]))
+    context.writes(save)
     if counts is None:
         texts = (read_blocks(file, encoding, keep_line_ends=keep_line_ends) for file in files)
         corpus = training.corpus_of_texts(texts)
@@ -64,18 +60,11 @@ def train(
     if save:
         training.check_destination(save, corpus)
     learned = training.learn(corpus, merges, ties, context.terminal.progress)
-    rows = context.first(training.merge_rows(learned), noun="merges")
-    if len(learned) < merges:
-        context.footnote(
-            f"Stopped after {count(len(learned), 'merge')}: no pair is left.", always=True
-        )
+    result = analysis.run(training.merge_rows(learned), merges, len(corpus.words), corpus.symbols)
     if context.output and not save:
-        context.terminal.notice("-o writes the table of merges. --save writes the vocabulary.")
+        context.notice("-o writes the table of merges. --save writes the vocabulary.")
     if save:
         training.save(save, corpus, learned)
-        context.footnote(
-            f"Saved {save}. Try `inspector diff -v {save} -v o200k --only a`.", always=True
-        )
-    context.emit(
-        [], rows, training.MergeRow, lambda: figures.merges(rows, len(corpus.words), corpus.symbols)
-    )
+        saved = f"Saved {save}. Try `inspector diff -v {save} -v o200k --only a`."
+        result = replace(result, notes=[*result.notes, saved])
+    context.emit(result)

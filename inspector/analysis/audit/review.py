@@ -1,0 +1,36 @@
+"""The user's verdicts as rows."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from inspector.analysis.result import Result, token_rows
+from inspector.contamination.audit import Audit
+from inspector.contamination.review import Verdict
+from inspector.core.progress import Progress
+from inspector.core.vocabulary import Token, TokenRow, Vocabulary
+
+
+class ReviewRow(TokenRow):
+    verdict: Verdict | None
+    note: str | None
+
+
+def review_row(audit: Audit, token: Token) -> ReviewRow:
+    mark = audit.mark(token.id)
+    return {**token.row(), "verdict": mark.verdict, "note": mark.note}
+
+
+def run(vocabulary: Vocabulary, audit: Audit, ids: Sequence[int] = ()) -> Result[ReviewRow]:
+    """The marks of these tokens, or of all that have one."""
+    indexes = list(map(vocabulary.index_of, ids or sorted(audit.marks)))
+    return Result(
+        vocabularies=[vocabulary],
+        row_type=ReviewRow,
+        rows=token_rows(vocabulary, indexes, partial(review_row, audit)),
+        view="review",
+        legend=[f"Verdicts are kept in {audit.review_file.path}."],
+    )
+
+
+def overview(vocabulary: Vocabulary, audit: Audit, progress: Progress) -> Result[ReviewRow]:
+    return run(vocabulary, audit)

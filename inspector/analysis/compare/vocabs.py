@@ -1,0 +1,14 @@
+"""The names that Inspector knows."""
+
+from inspector.analysis.result import Result
+from inspector.sources.local_copies import KnownRow, known_rows
+
+
+def run() -> Result[KnownRow]:
+    return Result(
+        vocabularies=[],
+        row_type=KnownRow,
+        rows=known_rows(),
+        view="vocabs",
+        legend=["-v also takes a model's name (gpt-4o), a hub id (org/name), a file or a folder."],
+    )

@@ -1,0 +1,36 @@
+"""The tokens that match a query, as a plain table."""
+
+from inspector.analysis.query.grammar import Query, parse
+from inspector.analysis.query.match import matching_indexes
+from inspector.analysis.result import Column, Result, token_rows
+from inspector.contamination.audit import Audit
+from inspector.core.vocabulary import Token, TokenRow, Vocabulary
+from inspector.core.wording import count
+
+COLUMNS = (
+    Column("id", "number"),
+    Column("rank", "number"),
+    Column("chars", "number"),
+    Column("kind"),
+    Column("scripts", "scripts"),
+    Column("id", "token", "token"),
+)
+
+
+def search(
+    vocabulary: Vocabulary, query: str = "", *, n: int = 0, audit: Audit | None = None
+) -> list[TokenRow]:
+    """Return the first `n` tokens that match, or all for 0, in id order."""
+    return list(run(vocabulary, parse(query), audit or Audit(vocabulary)).rows[: n or None])
+
+
+def run(vocabulary: Vocabulary, query: Query, audit: Audit) -> Result[TokenRow]:
+    indexes = matching_indexes(audit, query)
+    return Result(
+        vocabularies=[vocabulary],
+        row_type=TokenRow,
+        rows=token_rows(vocabulary, indexes, Token.row),
+        columns=COLUMNS,
+        summary=count(len(indexes), "match", "matches"),
+        noun="tokens",
+    )

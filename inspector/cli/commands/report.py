@@ -1,0 +1,29 @@
+"""`inspector report`."""
+
+from pathlib import Path
+
+import click
+
+from inspector.cli import options
+from inspector.cli.commands.undertrained import score, weights_options
+from inspector.cli.context import CommandContext
+from inspector.core.errors import InspectorError
+
+
+@options.command("report -o audit.html", "report -v cl100k -v o200k --mask -o compared.html")
+@click.option("-o", "--output", "page", type=options.FILE, required=True, help="The page to write.")
+@weights_options
+@options.vocab(several=True, encodes=True)
+@options.findings()
+def report(context: CommandContext, page: Path, weights: str | None, unused: str) -> None:
+    """--weights adds the under-trained tokens of the first vocabulary."""
+    from inspector.output.report.page import write_report
+
+    if page.suffix.lower() not in (".html", ".htm"):
+        raise InspectorError(f"A report is a web page. End the name {page} in .html.")
+    context.writes(page)
+    vocabularies = context.vocabularies(exact=weights is not None)
+    audits = list(map(context.audit, vocabularies))
+    scores = score(context, vocabularies[0], weights, unused) if weights else None
+    write_report(page, audits, mask=context.mask, scores=scores, progress=context.terminal.progress)
+    context.notice(f"Wrote {page}.")

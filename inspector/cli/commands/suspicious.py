@@ -1,0 +1,58 @@
+"""`inspector suspicious`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import click
+
+from inspector.analysis.audit import suspicious as analysis
+from inspector.cli import options
+from inspector.cli.context import CommandContext
+from inspector.contamination.findings import CATEGORIES, LEVELS, Level
+from inspector.core.wording import count
+
+
+@options.command(
+    "suspicious --families",
+    "suspicious --category gambling --script Han -o gambling.csv",
+    "suspicious -v tokenizer.json --fail-at 1",
+)
+@click.option(
+    "--level", type=options.Choice(LEVELS), default="likely", help="possible includes likely."
+)
+@click.option(
+    "--category",
+    "categories",
+    type=options.Choice(CATEGORIES),
+    multiple=True,
+    metavar="CATEGORY",
+    help=f"{', '.join(CATEGORIES)}.",
+)
+@options.script()
+@click.option("--families", is_flag=True, help="Group the findings under their stems.")
+@options.fail_at()
+@options.vocab()
+@options.findings()
+@options.output(tokens=True)
+def suspicious(
+    context: CommandContext,
+    level: Level,
+    categories: Sequence[str],
+    script: str | None,
+    families: bool,
+    fail_at: int | None,
+) -> None:
+    vocabulary = context.vocabulary(exact=fail_at is not None)
+    audit = context.audit(vocabulary)
+    if context.review and not audit.marks:
+        lack = "has none for this vocabulary's digest" if context.review.exists() else "is missing"
+        context.notice(f"No verdicts apply: {context.review} {lack}.")
+    chosen = analysis.select(audit, level, categories, script)
+    groups = len(analysis.group(chosen))
+    hints = [f"{count(len(chosen), 'finding')} in {count(groups, 'family', 'families')}."]
+    if groups < len(chosen) and not families:
+        hints.append("--families groups them.")
+    hints.append("--level possible adds more." if level == "likely" else "A ? marks `possible`.")
+    result = analysis.run(vocabulary, audit, chosen, level, by_family=families)
+    context.emit(replace(result, legend=[" ".join(hints), *result.legend]), default_limit=0)
+    context.gate(len(chosen), fail_at, count(len(chosen), "finding"))

@@ -1,0 +1,42 @@
+"""`inspector vocabs`."""
+
+from pathlib import Path
+
+import click
+
+from inspector.analysis.compare import vocabs as analysis
+from inspector.cli import options
+from inspector.cli.context import CommandContext
+from inspector.sources import local_copies
+
+
+class _Group(click.Group, options.Command):
+    pass
+
+
+@click.group(
+    cls=_Group,
+    help=options.help_text("vocabs"),
+    invoke_without_command=True,
+    epilog="vocabs\nvocabs add o200k_base.tiktoken",
+)
+@options.output()
+@click.pass_context
+def vocabs(ctx: click.Context) -> None:
+    context: CommandContext = ctx.obj
+    if ctx.invoked_subcommand is None:
+        context.emit(analysis.run(), default_limit=0)
+
+
+@options.command("vocabs add o200k_base.tiktoken")
+@click.argument("file", type=click.Path(path_type=Path))
+def add(context: CommandContext, file: Path) -> None:
+    """File a local copy of a known vocabulary under its name.
+
+    It is recognised by its digest, in any format. After that, the name needs no network.
+    """
+    name = local_copies.add(file).name
+    context.notice(f"Filed {file} as {name}. `-v {name}` now works with no network.")
+
+
+vocabs.add_command(add)

@@ -1,0 +1,78 @@
+"""Findings: a count of each category, and then the tokens or their families."""
+
+from collections.abc import Iterator, Sequence
+
+from inspector.analysis.audit import suspicious
+from inspector.analysis.audit.suspicious import FamilyRow, FindingRow, Findings
+from inspector.contamination.findings import Finding
+from inspector.core.display import MASK
+from inspector.core.vocabulary import Vocabulary
+from inspector.output.lines import (
+    Line,
+    Span,
+    bar,
+    dim,
+    flow,
+    line,
+    table,
+    with_details,
+)
+from inspector.output.table import finding_label, heading
+from inspector.output.views.tokens import (
+    seam,
+)
+
+
+def draw(result: Findings, width: int) -> Iterator[Line]:
+    yield from heading(result, width)
+    yield from _categories(result.vocabulary, result.findings)
+    if result.row_type is FamilyRow:
+        yield from _families(result.rows, width)
+    else:
+        yield from _findings(result.vocabulary, result.rows, width)
+
+
+def _categories(vocabulary: Vocabulary, findings: Sequence[Finding]) -> Iterator[Line]:
+    if findings:
+        yield []
+        yield from table(
+            ("category", ">tokens", "", "by script"),
+            (
+                (
+                    Span(category, category),
+                    f"{scripts.total():,}",
+                    bar(scripts.total() / len(findings), 12, category),
+                    ", ".join(f"{name} {n:,}" for name, n in scripts.most_common(3))
+                    + ", …" * (len(scripts) > 3),
+                )
+                for category, scripts in suspicious.tally(vocabulary, findings).items()
+            ),
+        )
+
+
+def _findings(vocabulary: Vocabulary, rows: Sequence[FindingRow], width: int) -> Iterator[Line]:
+    cells = ((r["id"], r["rank"], finding_label(r), seam(vocabulary[r["id"]])) for r in rows)
+    details = [r["reasons"] + ([f"your note: {r['note']}"] if r["note"] else []) for r in rows]
+    return with_details(table((">id", ">rank", "category", "token"), cells), details, width)
+
+
+def _families(rows: Sequence[FamilyRow], width: int) -> Iterator[Line]:
+    if not rows:
+        return
+    yield []
+    cells = (
+        (
+            row["count"],
+            finding_label(row),
+            line(row["family"] or MASK, "  ", dim(_gist(row, width))),
+        )
+        for row in rows
+    )
+    yield from table((">tokens", "category", "family, and its meaning or evidence"), cells)
+
+
+def _gist(row: FamilyRow, width: int) -> str:
+    whole = row["gloss"] or row["reasons"][0]
+    words = next(flow(whole.split(" "), max(width - 26 - 2 * len(row["family"]), 20)))
+    gist = "".join(span.text for span in words)
+    return gist if gist == whole else gist + " …"

@@ -1,0 +1,18 @@
+"""The known names."""
+
+from collections.abc import Iterator
+
+from inspector.analysis.result import Result
+from inspector.output.lines import (
+    Line,
+    bold,
+    table,
+)
+from inspector.sources.local_copies import KnownRow
+
+
+def draw(result: Result[KnownRow], width: int) -> Iterator[Line]:
+    yield from table(
+        ("name", "cached", "models"),
+        ((bold(row["vocab"]), "yes" if row["cached"] else "", row["about"]) for row in result.rows),
+    )
