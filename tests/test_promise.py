@@ -42,7 +42,7 @@ def api():
         if isinstance(thing, FunctionType) or name == "Audit":
             yield from parameters(f"inspector.{name}", thing)
         for member in MEMBERS.get(name, "").split():
-            if hasattr(thing, member) or member in thing.__annotations__:
+            if hasattr(thing, member) or member in thing.__dataclass_fields__:
                 yield f"inspector.{name}.{member}"
 
 

@@ -9,7 +9,7 @@ import time
 import pytest
 from rich.cells import cell_len
 
-from inspector.cli.main import MODULES
+from inspector.analysis.registry import ANALYSES
 from tests.support import ROOT, finished, path_of, process
 
 ROW_COMMANDS = [
@@ -67,7 +67,7 @@ def test_a_table_fits_80_columns(cli, command):
     assert [line for line in lines if cell_len(line) > 80 and os.sep not in line[:2]] == []
 
 
-@pytest.mark.parametrize("name", MODULES)
+@pytest.mark.parametrize("name", [analysis.name for analysis in ANALYSES])
 def test_help_shows_an_example(cli, name):
     assert f"inspector {name}" in cli.out(name, "--help").partition("Examples:")[2]
 

@@ -21,7 +21,7 @@ weights_options = options.together(
 @options.findings()
 @options.output(tokens=True)
 def undertrained(context: CommandContext, weights: str | None, unused: str) -> None:
-    """Only the embedding matrix is read, by default from the vocabulary's own repository or folder."""
+    """Only the embedding matrix is read, by default from the vocabulary's repository or folder."""
     vocabulary = context.vocabulary(exact=True)
     scores = score(context, vocabulary, weights, unused)
     if context.chosen_format != "table":
