@@ -1,7 +1,11 @@
 """What a file says about turning text into its tokens, in the form that one library takes."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Any
+
+from inspector.core.dialects import to_oniguruma
+from inspector.core.errors import InspectorError
 
 Json = dict[str, Any]
 
@@ -38,48 +42,117 @@ BYTE_LEVEL: Json = {
     "trim_offsets": False,
     "use_regex": False,
 }
+METASPACE: Json = {
+    "type": "Metaspace",
+    "replacement": "▁",
+    "prepend_scheme": "always",
+    "split": False,
+}
+"""SentencePiece's pre-tokenizer: it writes a space as `▁`, and puts one before the text."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Rules:
+    stand_in: bool = False
+    """Whether these rules stand in for a tokenizer that Inspector can't reproduce.
+
+    The vocabulary's `guess` then names it, and no defect is reported that rests on the rules.
+    """
 
 
 @dataclass(frozen=True)
-class TiktokenRules:
+class TiktokenRules(_Rules):
     pattern: str
     nfc: bool = False
+    nfkc: bool = False
 
 
 @dataclass(frozen=True)
-class PipelineRules:
+class PipelineRules(_Rules):
     """A tokenizer.json without the model's `vocab` and `merges`, which the vocabulary holds."""
 
     settings: Json
+    keeps_unknown: bool = False
+    """Whether text with no token stays a piece of its own, as in subword-nmt."""
 
 
 @dataclass(frozen=True)
-class SentencePieceRules:
+class SentencePieceRules(_Rules):
     proto: bytes
+    space_after_added: bool = True
+    """Whether the text after an added token that the proto lacks gets a dummy prefix too."""
+    by_text: bool = False
+    """Whether the proto only splits, and each piece's id is looked up in the vocabulary."""
 
 
 @dataclass(frozen=True)
-class NoRules:
+class LongestMatchRules(_Rules):
+    """The longest token that the rest of the text starts with comes next, as in RWKV."""
+
+
+@dataclass(frozen=True)
+class NoRules(_Rules):
     reason: str
 
 
-Rules = TiktokenRules | PipelineRules | SentencePieceRules | NoRules
+Rules = TiktokenRules | PipelineRules | SentencePieceRules | LongestMatchRules | NoRules
 
 
-def split_steps(*patterns: str) -> Json:
-    """The pre-tokenizer of a version 2.0 tokenizer.json that cuts by each pattern in turn."""
-    steps = [_split({"pattern": pattern, "syntax": "fancy_regex"}) for pattern in patterns]
+def empty_match(pattern: str) -> InspectorError:
+    return InspectorError(
+        f"The pattern '{pattern[:80]}' matches empty text, so it can't cut text into pre-tokens. "
+        "Give one that always takes a character, as x+ does where x* does not."
+    )
+
+
+def steps_of(settings: Json) -> Iterator[Json]:
+    """Yield each step of a pipeline's normalizer and pre-tokenizer, out of their sequences."""
+    for key in ("normalizer", "normalizers", "pre_tokenizer", "pretokenizers"):
+        value = settings.get(key)
+        for step in value if isinstance(value, list) else [value]:
+            if isinstance(step, dict):
+                yield step
+                yield from steps_of(step)
+
+
+def split_steps(*patterns: str, keep_unmatched: bool = True) -> Json:
+    """Return a pre-tokenizer that cuts by each pattern, in tiktoken's dialect, in turn."""
+    steps = [_split(to_oniguruma(pattern), keep_unmatched) for pattern in patterns]
     return {"type": "Sequence", "pretokenizers": steps}
 
 
+def _split(regex: Json | str, keep_unmatched: bool = True) -> Json:
+    behavior, invert = ("Isolated", False) if keep_unmatched else ("Removed", True)
+    return {"type": "Split", "pattern": {"Regex": regex}, "behavior": behavior, "invert": invert}
+
+
 def old_split_steps(pattern: str, *, byte_level: bool) -> Json:
-    """The same in version 1.0, where the byte table is a step of the pre-tokenizer."""
-    return {"type": "Sequence", "pretokenizers": [_split(pattern), *[BYTE_LEVEL] * byte_level]}
+    return then_byte_table(split_steps(pattern)) if byte_level else split_steps(pattern)
 
 
-def _split(regex: Json | str) -> Json:
-    return {"type": "Split", "pattern": {"Regex": regex}, "behavior": "Isolated", "invert": False}
+def then_byte_table(pre_tokenizer: Json | None) -> Json:
+    """Return a pre-tokenizer that also spells each pre-token in GPT-2's byte table."""
+    steps = pre_tokenizer.get("pretokenizers", [pre_tokenizer]) if pre_tokenizer else []
+    return {"type": "Sequence", "pretokenizers": [*steps, BYTE_LEVEL]}
 
 
 def pipeline(model: Json, **steps: Any) -> PipelineRules:
-    return PipelineRules({"version": "2.0", "added_tokens": [], "model": model, **steps})
+    """Return rules in version 1.0 of tokenizer.json, which every tokenizers release reads.
+
+    `"byte_level": True` in the model adds the step that spells bytes to the pre-tokenizer.
+    """
+    model = dict(model)
+    if steps.pop("piece_normalizer", None):
+        steps["pre_tokenizer"] = METASPACE
+    if model.pop("byte_level", False):
+        steps["pre_tokenizer"] = then_byte_table(steps.get("pre_tokenizer"))
+    return PipelineRules({"version": "1.0", "added_tokens": [], "model": model, **steps})
+
+
+def cut_by(rules: PipelineRules, pattern: str, *, byte_level: bool) -> PipelineRules:
+    """Return the rules with a pre-tokenizer that cuts by this pattern alone."""
+    if rules.settings.get("version") == "2.0":  # here the model says whether it is byte level
+        step = _split({"pattern": pattern, "syntax": "fancy_regex"})
+    else:
+        step = then_byte_table(split_steps(pattern)) if byte_level else split_steps(pattern)
+    return replace(rules, settings=rules.settings | {"pre_tokenizer": step})

@@ -1,7 +1,13 @@
 """The encoder of a vocabulary. Only the library that is needed gets imported."""
 
 from inspector.core.errors import InspectorError
-from inspector.core.rules import NoRules, PipelineRules, SentencePieceRules, TiktokenRules
+from inspector.core.rules import (
+    LongestMatchRules,
+    NoRules,
+    PipelineRules,
+    SentencePieceRules,
+    TiktokenRules,
+)
 from inspector.core.vocabulary import Vocabulary, per_vocabulary
 from inspector.encoding.library import Encoder
 
@@ -21,6 +27,10 @@ def encoder_for(vocabulary: Vocabulary) -> Encoder:
             from inspector.encoding.with_sentencepiece import SentencePieceEncoder
 
             return SentencePieceEncoder(vocabulary, rules)
+        case LongestMatchRules():
+            from inspector.encoding.longest_match import LongestMatchEncoder
+
+            return LongestMatchEncoder(vocabulary)
         case NoRules(reason):
             raise InspectorError(
                 f"{vocabulary.name} can't encode text: {reason}. Give the model's whole folder."

@@ -1,8 +1,9 @@
 """What every encoder offers, and how a tokenizer library's failures reach the user."""
 
-from collections.abc import Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from inspector.core.errors import InspectorError
 from inspector.core.vocabulary import Vocabulary
@@ -16,21 +17,35 @@ class PreToken(NamedTuple):
     """The id of the added token that it is."""
 
 
-class Encoder(Protocol):
-    """The format's own library. It adds no BOS or EOS, and a special token's name is plain text."""
+class Encoder(ABC):
+    """Turns text into ids. It adds no BOS or EOS, and a special token's name is plain text."""
 
     library: str
-    unknown: int | None
-    whole_first: bool
+    unknown: int | None = None
+    """The id that stands for text with no token. Where there is none, such text is dropped."""
+    whole_first = False
     """Whether a pre-token that is a token skips merging."""
+    may_skip_text = False
+    """Whether the pattern may leave out more than white space."""
+    lossless = False
+    """Whether it is certain that no text is ever dropped."""
 
+    @abstractmethod
     def encode(self, text: str) -> list[int]: ...
 
+    def encode_batch(self, texts: Sequence[str]) -> list[list[int]]:
+        return list(map(self.encode, texts))
+
+    def normalize(self, text: str) -> str:
+        return text
+
+    @abstractmethod
     def pretokens(self, text: str) -> list[PreToken]: ...
 
 
 @contextmanager
 def calling(library: str, vocabulary: Vocabulary) -> Iterator[None]:
+    """Turn whatever the library raises into one line for the user."""
     try:
         yield
     except (KeyboardInterrupt, SystemExit, MemoryError, InspectorError):

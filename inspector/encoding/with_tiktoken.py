@@ -6,49 +6,71 @@ from typing import TYPE_CHECKING
 import tiktoken
 import unicodedata2
 
-from inspector.core.rules import TiktokenRules, pipeline, split_steps
+from inspector.core.rules import PATTERNS, TiktokenRules, empty_match, pipeline, split_steps
+from inspector.core.utf8 import NEVER_IN_UTF8
 from inspector.core.vocabulary import Vocabulary
-from inspector.encoding.library import PreToken, calling
+from inspector.encoding.added import AddedTokens, added_tokens
+from inspector.encoding.library import Encoder, PreToken, calling
 
 if TYPE_CHECKING:
     from inspector.encoding.pretokenizer import PreTokenizer
 
 
-class TiktokenEncoder:
+class TiktokenEncoder(Encoder):
     library = "tiktoken"
-    unknown: int | None = None
     whole_first = True
 
     def __init__(self, vocabulary: Vocabulary, rules: TiktokenRules) -> None:
         self._vocabulary, self._rules = vocabulary, rules
+        self._added = AddedTokens(added_tokens(vocabulary))
         ranks = {
             vocabulary.data[index]: vocabulary.ids[index] for index in vocabulary.ordinary_indexes
         }
-        # tiktoken panics at a byte with no token, so each gets an id that is dropped afterwards.
-        self._first_phantom = vocabulary.ids[-1] + 1
+        # tiktoken panics at an empty match, and at a byte with no token. So these get spare ids.
+        self._empty_id = ranks[b""] = vocabulary.ids[-1] + 1
         missing = [byte for byte in range(256) if bytes([byte]) not in ranks]
-        ranks |= {bytes([byte]): self._first_phantom + byte for byte in missing}
-        self._complete = not missing
+        ranks |= {bytes([byte]): self._empty_id + 1 + byte for byte in missing}
+        self.may_skip_text = rules.pattern not in PATTERNS.values()
+        self.lossless = not self.may_skip_text and all(byte in NEVER_IN_UTF8 for byte in missing)
         with calling(self.library, vocabulary):
             self._encoding = tiktoken.Encoding(
                 vocabulary.name, pat_str=rules.pattern, mergeable_ranks=ranks, special_tokens={}
             )
 
     def encode(self, text: str) -> list[int]:
+        ids: list[int] = []
+        for part, added in self._added.cut(text):
+            ids += self._encode(part) if added is None else [added]
+        return ids
+
+    def _encode(self, text: str) -> list[int]:
         with calling(self.library, self._vocabulary):
-            ids = self._encoding.encode(self._normalize(text), disallowed_special=())
-        return ids if self._complete else [i for i in ids if i < self._first_phantom]
+            ids = self._encoding.encode(self.normalize(text), disallowed_special=())
+        if self.lossless:
+            return ids
+        if self._empty_id in ids:
+            raise empty_match(self._rules.pattern)
+        return [token_id for token_id in ids if token_id < self._empty_id]
+
+    def normalize(self, text: str) -> str:
+        if self._rules.nfkc:
+            return str(unicodedata2.normalize("NFKC", text))
+        return str(unicodedata2.normalize("NFC", text)) if self._rules.nfc else text
 
     def pretokens(self, text: str) -> list[PreToken]:
+        pretokens: list[PreToken] = []
         with calling("tokenizers", self._vocabulary):
-            return self._pretokenizer(self._normalize(text))
-
-    def _normalize(self, text: str) -> str:
-        return str(unicodedata2.normalize("NFC", text)) if self._rules.nfc else text
+            for part, added in self._added.cut(text):
+                if added is None:
+                    pretokens += self._pretokenizer(self.normalize(part))
+                else:
+                    pretokens.append(PreToken(part.encode(), added))
+        return pretokens
 
     @cached_property
     def _pretokenizer(self) -> "PreTokenizer":
-        """tiktoken hides its cuts. tokenizers has the same regex engine, where Python's differ."""
+        """tiktoken hides its cuts. tokenizers knows the same letters, where `regex` knows more."""
         from inspector.encoding.pretokenizer import PreTokenizer
 
-        return PreTokenizer(pipeline({}, pre_tokenizer=split_steps(self._rules.pattern)).settings)
+        steps = split_steps(self._rules.pattern, keep_unmatched=False)
+        return PreTokenizer(pipeline({}, pre_tokenizer=steps).settings)

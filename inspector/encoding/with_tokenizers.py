@@ -1,21 +1,27 @@
 """Encoding by a tokenizer.json's pipeline, with tokenizers."""
 
-import json
+from collections.abc import Sequence
 from functools import cached_property
 
-from tokenizers import Tokenizer
-
 from inspector.core.merges import ListedMerges
-from inspector.core.rules import Json, PipelineRules
+from inspector.core.rules import Json, PipelineRules, steps_of
+from inspector.core.utf8 import loose
 from inspector.core.vocabulary import Vocabulary
-from inspector.encoding.library import PreToken, calling
+from inspector.encoding.library import Encoder, PreToken, calling
 from inspector.encoding.pretokenizer import PreTokenizer
+from inspector.encoding.tokenizers_library import Tokenizer
 
 _FLAGS = dict.fromkeys(("single_word", "lstrip", "rstrip", "normalized", "special"), False)
 _LEFT_OUT = dict.fromkeys(("truncation", "padding", "post_processor", "role_to_token"))
 
 
-class TokenizersEncoder:
+def _removes_text(step: Json) -> bool:
+    return (
+        step.get("type") == "CharDelimiterSplit" or str(step.get("behavior")).lower() == "removed"
+    )
+
+
+class TokenizersEncoder(Encoder):
     """The library gets index numbers as ids, because it renumbers added tokens after a gap."""
 
     library = "tokenizers"
@@ -26,15 +32,26 @@ class TokenizersEncoder:
         self.whole_first = bool(rules.settings["model"].get("ignore_merges"))
         self._dense = vocabulary.ids[-1] == len(vocabulary) - 1
         with calling(self.library, vocabulary):
+            self.may_skip_text = any(map(_removes_text, steps_of(self._settings)))
             self.unknown = self._find_unknown()
             added = [t | {"id": vocabulary.index_of(t["id"])} for t in self._added_tokens()]
             spec = self._settings | {"model": self._model(), "added_tokens": added}
-            self._tokenizer = Tokenizer.from_str(json.dumps(spec)).compile()
+            self._tokenizer = Tokenizer(spec, vocabulary.name)
 
     def encode(self, text: str) -> list[int]:
         with calling(self.library, self._vocabulary):
-            indexes = self._tokenizer.encode(text, add_special_tokens=False).ids
+            return self._ids(self._tokenizer.encode(text))
+
+    def encode_batch(self, texts: Sequence[str]) -> list[list[int]]:
+        with calling(self.library, self._vocabulary):
+            return list(map(self._ids, self._tokenizer.encode_batch(texts)))
+
+    def _ids(self, indexes: list[int]) -> list[int]:
         return indexes if self._dense else [self._vocabulary.ids[index] for index in indexes]
+
+    def normalize(self, text: str) -> str:
+        with calling(self.library, self._vocabulary):
+            return loose(b"".join(pretoken.data for pretoken in self._normalizer(text)))
 
     def pretokens(self, text: str) -> list[PreToken]:
         with calling(self.library, self._vocabulary):
@@ -42,10 +59,13 @@ class TokenizersEncoder:
 
     @cached_property
     def _pretokenizer(self) -> PreTokenizer:
-        empty: Json = {"type": "BPE", "vocab": {}, "merges": []}
-        old = json.dumps(self._settings | {"model": empty, "added_tokens": []})
-        settings = json.loads(Tokenizer.from_str(old).to_str())  # written back as version 2.0
-        return PreTokenizer(settings, self._added_tokens(), self._vocabulary.spelling.space)
+        return PreTokenizer(self._settings, self._added_tokens(), self._vocabulary.spelling.space)
+
+    @cached_property
+    def _normalizer(self) -> PreTokenizer:
+        later_steps = ("pre_tokenizer", "piece_normalizer")
+        settings = {key: v for key, v in self._settings.items() if key not in later_steps}
+        return PreTokenizer(settings, (), self._vocabulary.spelling.space)
 
     def _find_unknown(self) -> int | None:
         model, vocabulary = self._settings["model"], self._vocabulary

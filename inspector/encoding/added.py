@@ -1,0 +1,25 @@
+"""Cuts a text at its added tokens, for the libraries that don't know of them."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from inspector.core.vocabulary import Vocabulary
+
+
+def added_tokens(vocabulary: Vocabulary) -> dict[str, int]:
+    """Return the id of each added token's text. Special tokens are not among them."""
+    tokens = (vocabulary[i] for i, kind in vocabulary.reserved.items() if kind == "added")
+    return {token.text: token.id for token in tokens if token.text}
+
+
+class AddedTokens:
+    def __init__(self, ids: Mapping[str, int]) -> None:
+        self._ids = ids
+        longest_first = sorted(ids, key=len, reverse=True)
+        self._pattern = re.compile(f"({'|'.join(map(re.escape, longest_first))})")
+
+    def cut(self, text: str) -> Iterator[tuple[str, int | None]]:
+        """Yield each added token with its id, and each text between them with None."""
+        for part in self._pattern.split(text) if self._ids else [text]:
+            if part:
+                yield part, self._ids.get(part)
