@@ -1,16 +1,16 @@
 """What holds for every command."""
 
 import os
-import signal
 import subprocess
 import sys
-import time
 
 import pytest
 from rich.cells import cell_len
 
 from inspector.analysis.registry import ANALYSES
 from tests.support import ROOT, finished, path_of, process
+
+pytestmark = pytest.mark.usefixtures("known_names")
 
 ROW_COMMANDS = [
     "vocabs",
@@ -73,7 +73,7 @@ def test_help_shows_an_example(cli, name):
 
 
 def test_with_no_terminal_a_bare_command_prints_help_by_job(cli):
-    assert "Audit:\n  suspicious" in cli.out()
+    assert "Find what should not be there:\n  suspicious" in cli.out()
     assert "needs a terminal" in cli("browse").refusal
 
 
@@ -124,14 +124,27 @@ def test_a_closed_pipe_is_no_error():
     assert (child.stderr.read(), child.wait()) == (b"", 0)
 
 
+INTERRUPTED_WHILE_WRITING = """
+import glob, signal
+from inspector.__main__ import main
+from inspector.output import export
+
+def write_and_interrupt(result):
+    yield "id"
+    print(len(glob.glob(".all.csv*")), "draft")
+    signal.raise_signal(signal.SIGINT)
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+export.WRITERS["csv"] = write_and_interrupt
+main()
+"""
+
+
 def test_ctrl_c_leaves_no_traceback_and_no_partial_file(tmp_path):
-    child = process(
-        "search", "-o", "all.csv", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-    )
-    while not list(tmp_path.glob(".all.csv*")) and child.poll() is None:
-        time.sleep(0.01)
-    child.send_signal(signal.SIGINT)
-    assert (child.communicate()[1].strip(), child.returncode) == (b"", 130)
+    arguments = ["search", "-v", "sample", "-o", "all.csv"]
+    command = [sys.executable, "-c", INTERRUPTED_WHILE_WRITING, *arguments]
+    child = subprocess.run(command, capture_output=True, text=True)
+    assert (child.stdout, child.stderr.strip(), child.returncode) == ("1 draft\n", "", 130)
     assert list(tmp_path.iterdir()) == []
 
 

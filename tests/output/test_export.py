@@ -69,3 +69,10 @@ def test_an_input_is_never_overwritten(cli, tmp_path):
     before = write_ranks(tmp_path / "v.txt", ["ab"]).read_bytes()
     assert "is an input" in cli("search", "-v", "v.txt", "-o", "v.txt").refusal
     assert (tmp_path / "v.txt").read_bytes() == before
+
+
+@pytest.mark.parametrize(("entries", "warned"), [(1024, False), (1025, True)])
+def test_a_bias_list_that_is_too_long_for_an_engine_is_whole_and_warns(cli, entries, warned):
+    outcome = cli("search", "-v", "sample", "-n", entries, "--format", "logit-bias")
+    assert len(json.loads(outcome.out)) == entries
+    assert ("at most 1,024" in outcome.err) == warned
