@@ -10,7 +10,7 @@ from functools import cache
 from typing import NamedTuple
 
 import inspector
-from inspector.contamination.evidence import TRADES
+from inspector.contamination.findings import TRADES
 from tests import vocabs
 from tests.support import path_of
 

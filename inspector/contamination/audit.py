@@ -45,6 +45,13 @@ class Audit:
         self._detected: dict[int, Finding] | None = None
         self._detecting = Lock()
 
+    def __getstate__(self) -> dict[str, object]:
+        """Leave out the lock and the progress callback, which belong to this process."""
+        return {**vars(self), "_detecting": None, "progress": silent}
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state, _detecting=Lock())
+
     @property
     def ready(self) -> bool:
         """Whether `detected` can be had without waiting."""
@@ -88,8 +95,8 @@ class Audit:
             return None if verdict else found
         own_text = match_key(loose(self.vocabulary[token_id].data)).strip()
         found = found or Finding(token_id, "odd", "likely", (), own_text)
-        reason = Reason(REVIEW, "confirmed by a person", found.category, "likely")
-        return replace(found, level="likely", reasons=(*found.reasons, reason))
+        reason = Reason(REVIEW, found.category, "likely")
+        return replace(found, level="likely", score=1.0, reasons=(*found.reasons, reason))
 
     def findings(self) -> list[Finding]:
         ids = sorted({*self.marks, *self.detected})

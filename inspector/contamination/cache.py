@@ -5,6 +5,7 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from inspector.contamination.findings import Finding, Reason
 from inspector.contamination.terms import Term, built_in
@@ -21,17 +22,21 @@ def findings_of(
     with suppress(OSError, ValueError, TypeError):
         checksum, _, content = path.read_bytes().partition(b"\n")
         if checksum == _checksum(content):
-            return {
-                i: Finding(i, category, level, tuple(Reason(*r) for r in reasons), family)
-                for i, category, level, reasons, family in json.loads(content)
-            }
+            return {fields["id"]: _finding(fields) for fields in json.loads(content)}
     from inspector.contamination.detect import detect
 
     findings = detect(vocabulary, [*built_in(), *own_terms], progress)
-    content = json.dumps([list(vars(finding).values()) for finding in findings.values()]).encode()
+    content = json.dumps([vars(finding) for finding in findings.values()]).encode()
     with suppress(InspectorError), replacing(path, make_folder=True) as stream:
         stream.write(_checksum(content) + b"\n" + content)
     return findings
+
+
+def _finding(fields: dict[str, Any]) -> Finding:
+    """Rebuild a finding from JSON, which has turned its tuples into lists."""
+    reasons = [Reason(*values) for values in fields.pop("reasons")]
+    frozen = (r._replace(cited=tuple(r.cited), figures=tuple(r.figures)) for r in reasons)
+    return Finding(**fields, reasons=tuple(frozen))
 
 
 def _checksum(content: bytes) -> bytes:
@@ -45,7 +50,12 @@ def _key(vocabulary: Vocabulary, own_terms: Sequence[Term]) -> str:
     facts = (vocabulary.digest, vocabulary.parents_origin, order, hash(vocabulary.continuations))
     key = hashlib.sha256(ascii((facts, own_terms)).encode())
     for file in sorted(
-        [*package.rglob("*.py"), *package.rglob("*.tsv"), *package.glob("../core/*.py")]
+        [
+            *package.rglob("*.py"),
+            *package.rglob("*.tsv"),
+            *package.glob("../core/*.py"),
+            *package.glob("../languages/*.py"),
+        ]
     ):
         key.update(file.read_bytes())
     return key.hexdigest()[:32]

@@ -20,9 +20,9 @@ from inspector.contamination.signals import (
     surprise,
 )
 from inspector.contamination.terms import Term
-from inspector.core.display import display
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Vocabulary
+from inspector.languages.identify import token_language
 
 
 def _grow(evidence: Evidence) -> None:
@@ -51,14 +51,13 @@ SIGNALS = (
 
 def _mark_explicit_quotes(evidence: Evidence) -> None:
     """A reason for a token of another category may hold an explicit one as its example."""
-    keys, data = evidence.phrases.keys, evidence.vocabulary.data
+    keys, ids = evidence.phrases.keys, evidence.vocabulary.ids
     adult = [index for index in evidence.reasons if evidence.category(index) == "adult"]
-    quotes = {display(data[index]) for index in adult} | {
-        keys[index] for index in adult if index in keys
-    }
+    adult_ids = {ids[index] for index in adult}
+    adult_keys = {keys[index] for index in adult if index in keys}
     for reasons in evidence.reasons.values():
         for place, reason in enumerate(reasons):
-            if not quotes.isdisjoint(reason.detail.replace(",", " ").split()):
+            if reason.term in adult_keys or not adult_ids.isdisjoint(reason.cited):
                 reasons[place] = reason._replace(explicit=True)
 
 
@@ -82,6 +81,10 @@ def detect(
             evidence.level(index),
             tuple(evidence.reasons[index]),
             families[index],
+            language=token_language(vocabulary.at(index)),
+            score=0.75 if index in evidence.likely else 0.25,
+            meaning=next((r.gloss for r in evidence.reasons[index] if r.gloss), ""),
+            explicit=evidence.category(index) == "adult",
         )
         for index in sorted(evidence.reasons)
     )

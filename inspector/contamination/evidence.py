@@ -5,16 +5,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from inspector.contamination.findings import Category, Level, Reason
-from inspector.contamination.frequency import WordLists, frequencies
-from inspector.contamination.phrases import UNSPACED, Phrases, is_chinese_word, phrase_key
+from inspector.contamination.findings import TRADES, Category, Level, Reason
+from inspector.contamination.phrases import UNSPACED, Phrases, phrase_key
 from inspector.contamination.terms import Term
 from inspector.core.vocabulary import Vocabulary
+from inspector.languages.identify import language
+from inspector.languages.spaced import usage
 
 SURPRISING = 100
 """Times rarer in ordinary text than the rank implies."""
-
-TRADES: tuple[Category, ...] = ("gambling", "adult", "game", "video", "spam")
 
 
 @dataclass
@@ -35,17 +34,13 @@ class Evidence:
     def phrases(self) -> Phrases:
         return Phrases(self.vocabulary)
 
-    @cached_property
-    def word_lists(self) -> WordLists:
-        return WordLists()
-
     def words_among(self, texts: Iterable[str | None]) -> set[str]:
         """Those that are, but for case and spaces, a common word of some language."""
         words = {text: text.strip().lower() for text in texts if text}
         spaced = {word for word in words.values() if not UNSPACED.search(word)}
-        known = set(self.word_lists.shares(spaced) if spaced else ())
+        known = set(filter(usage, spaced))
         for word in set(words.values()) - spaced:
-            if is_chinese_word(phrase_key(word)) or word in frequencies("ja"):
+            if self.phrases.is_word(phrase_key(word)) or language("ja").is_word(word):
                 known.add(word)
         return {text for text, word in words.items() if word in known}
 
@@ -76,7 +71,7 @@ class Evidence:
         return self.phrases.surprise.get(index, 0) >= times
 
     def is_mostly_spam(self) -> bool:
-        """Whether most surprising Chinese phrases are known by now to be a trade's."""
+        """Whether most surprising phrases are known by now to be a trade's."""
         keys = self.phrases.keys
         odd = [
             index
@@ -85,7 +80,7 @@ class Evidence:
         ]
         return sum(map(self.is_spam, odd)) > max(len(odd) / 2, 20)
 
-    def chinese_spam(self, indexes: set[int]) -> set[int]:
+    def judged_spam(self, indexes: set[int]) -> set[int]:
         return set(filter(self.is_spam, self.phrases.surprise.keys() & indexes))
 
     def is_spam(self, index: int) -> bool:

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 
 from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import Category
-from inspector.contamination.phrases import is_chinese_word
 from inspector.contamination.terms import match_key
 from inspector.core.haystack import Haystack
 from inspector.core.utf8 import loose
@@ -33,7 +32,7 @@ def _name(evidence: Evidence, indexes: list[int]) -> dict[int, str]:
         keys[index]
         for index in indexes
         if index in evidence.likely and index in phrases.surprise
-        if len(keys[index]) > 2 and not is_chinese_word(keys[index])
+        if len(keys[index]) > 2 and not phrases.is_word(keys[index])
     }
     options = {
         index: brands.intersection([key, *phrases.inside(key)])

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
+from inspector.contamination.sentences import sentence
+
 DETECTOR_VERSION = "1"
 """Rises with each release whose signals or lexicon give other findings."""
 
@@ -23,6 +25,9 @@ Level = Literal["likely", "possible"]
 CATEGORIES: tuple[Category, ...] = get_args(Category)
 LEVELS: tuple[Level, ...] = get_args(Level)
 
+TRADES: tuple[Category, ...] = ("gambling", "adult", "game", "video", "spam")
+"""Tokens in these categories are *contaminated*. Those in the others are *junk*."""
+
 MEANINGS: dict[Category, str] = {
     "gambling": "lottery, casino and betting advertising",
     "adult": "explicit sites and their advertising",
@@ -41,15 +46,27 @@ REVIEW = "review"
 
 
 class Reason(NamedTuple):
+    """One piece of evidence. `sentences.py` puts it into English."""
+
     signal: str
-    """What kind of evidence it is, in words that quote nothing."""
-    detail: str
     category: Category
     level: Level
+    variant: str = ""
+    """Which of the signal's cases applies."""
+    language: str | None = None
+    term: str = ""
+    """The lexicon's term, or the stem that the evidence is about."""
     gloss: str = ""
-    """What the term that matched means."""
+    """What the term means."""
+    source: str = ""
+    """The lexicon that has the term."""
+    cited: tuple[int, ...] = ()
+    """The ids of the tokens that serve as examples."""
+    example: str = ""
+    """The first of them, as it is displayed."""
+    figures: tuple[float, ...] = ()
     explicit: bool = False
-    """Whether `detail` quotes an explicit token."""
+    """Whether the term or the example is explicit."""
 
 
 @dataclass(frozen=True)
@@ -60,24 +77,25 @@ class Finding:
     reasons: tuple[Reason, ...]
     family: str
     """The stem that it shares with others of its category, or else its own text."""
+    language: str | None = None
+    """An ISO 639-1 code."""
+    score: float = 0.5
+    """From 0 to 1, higher for surer findings. It is an ordering, and not a probability."""
+    meaning: str = ""
+    """What the token means, or how it is read. `gloss` applies the mask to it."""
+    explicit: bool = False
+    """Whether the mask hides the token, whatever its category."""
 
     @property
     def kin(self) -> tuple[str, Category]:
         """The same for all members of a family."""
         return self.family, self.category
 
-    @property
-    def explicit(self) -> bool:
-        return self.category == "adult"
-
-    def gloss(self, *, mask: bool) -> str:
-        """The meaning of its first term."""
-        glosses = (reason.gloss for reason in self.reasons if reason.gloss)
-        return "" if mask and self.explicit else next(glosses, "")
+    def gloss(self, *, mask: bool = False) -> str:
+        return "" if mask and self.explicit else self.meaning
 
     def sentence(self, reason: Reason, *, mask: bool) -> str:
-        hidden = mask and (self.explicit or reason.explicit) and reason.signal != REVIEW
-        return f"{reason.signal}: {'hidden by the mask' if hidden else reason.detail}"
+        return sentence(reason, hide=mask and (self.explicit or reason.explicit))
 
     def sentences(self, *, mask: bool = False) -> list[str]:
         return list(dict.fromkeys(self.sentence(reason, mask=mask) for reason in self.reasons))

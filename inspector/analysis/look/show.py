@@ -14,7 +14,6 @@ from inspector.analysis.look.fragments import FragmentFacts, fragment_facts
 from inspector.analysis.query.match import loose_texts
 from inspector.analysis.result import Result
 from inspector.contamination.audit import Audit
-from inspector.core.chinese import gloss
 from inspector.core.display import display, display_text
 from inspector.core.errors import InspectorError, nearest
 from inspector.core.lineage import children
@@ -23,6 +22,7 @@ from inspector.core.scripts import block_of, script_of
 from inspector.core.spelling import Spelling
 from inspector.core.utf8 import loose, whole_characters
 from inspector.core.vocabulary import Token, TokenRow, Vocabulary
+from inspector.languages.identify import gloss
 
 _CONTROL_NAMES = {
     "\0": "NULL",

@@ -36,15 +36,17 @@ def run(evidence: Evidence) -> None:
             # Two words run together are a page's buttons with the markup stripped, not a handle.
             glued = end.islower() and any(map(words.issuperset, _halves(end)))
             category = "dump" if glued or len(end) >= _LONGEST_HANDLE else category_of(end)
-        detail = (
-            f"one of {len(chain)} tokens learned within {_WITHIN} ranks of each other on the way "
-            f"to {display_text(end)}, which is in no word list"
+        reason = Reason(
+            "merge chain",
+            category,
+            "possible",
+            cited=(evidence.vocabulary.ids[chain[-1]],),
+            example=display_text(end),
+            figures=(len(chain), _WITHIN),
         )
         for index in chain:
             if texts[index] not in words:
-                evidence.post(
-                    index, Reason("merge chain", detail, category, "possible"), match_key(end)
-                )
+                evidence.post(index, reason, match_key(end))
 
 
 def _halves(text: str) -> list[tuple[str, str]]:

@@ -2,7 +2,6 @@
 
 from inspector.contamination.evidence import SURPRISING, Evidence
 from inspector.contamination.findings import Reason
-from inspector.contamination.phrases import is_chinese_word
 from inspector.core.display import display_text
 
 _SHARE = 0.5
@@ -11,12 +10,12 @@ _SHARE = 0.5
 def run(evidence: Evidence, fresh: set[int]) -> None:
     """Looks at the stems of the `fresh` indexes: those flagged since the last run."""
     phrases = evidence.phrases
-    sources = {phrases.keys[index] for index in evidence.chinese_spam(evidence.likely)}
-    news = {phrases.keys[index] for index in evidence.chinese_spam(fresh)}
+    sources = {phrases.keys[index] for index in evidence.judged_spam(evidence.likely)}
+    news = {phrases.keys[index] for index in evidence.judged_spam(fresh)}
     stems = news.union(*map(phrases.inside, news))
     for stem in sorted(stems, key=lambda stem: (-len(stem), stem)):
         members = phrases.containing(stem)
-        if evidence.likely.issuperset(members) or is_chinese_word(stem):
+        if evidence.likely.issuperset(members) or evidence.phrases.is_word(stem):
             continue
         if stem not in sources and phrases.in_a_word(stem):
             continue
@@ -27,12 +26,16 @@ def run(evidence: Evidence, fresh: set[int]) -> None:
         needed = _SHARE if surprise >= SURPRISING else 1 if len(stem) > 2 and surprise >= 1 else 2
         if len(flagged) < needed * others:
             continue
-        example = display_text(max((phrases.keys[index] for index in flagged), key=len))
-        detail = (
-            f"{display_text(stem)} is no dictionary word, and {len(flagged)} of the "
-            f"{len(members)} tokens that hold it were already flagged, such as {example}"
+        example = max(flagged, key=lambda index: len(phrases.keys[index]))
+        reason = Reason(
+            "family",
+            evidence.usual_category(flagged),
+            "likely",
+            term=stem,
+            cited=(evidence.vocabulary.ids[example],),
+            example=display_text(phrases.keys[example]),
+            figures=(len(flagged), len(members)),
         )
-        reason = Reason("family", detail, evidence.usual_category(flagged), "likely")
         for index in members:
-            if index not in evidence.likely and not is_chinese_word(phrases.keys[index]):
+            if index not in evidence.likely and not evidence.phrases.is_word(phrases.keys[index]):
                 evidence.post(index, reason, stem)

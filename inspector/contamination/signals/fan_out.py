@@ -2,8 +2,6 @@
 
 from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import Reason
-from inspector.contamination.phrases import is_chinese_word
-from inspector.core.display import display_text
 
 _FEWEST = 6
 
@@ -15,12 +13,10 @@ def run(evidence: Evidence) -> None:
         if len(members) <= _FEWEST:
             continue
         longer = {phrases.keys[index] for index in members if evidence.surprising(index)} - {stem}
-        if len(stem) < 3 or len(longer) < _FEWEST or is_chinese_word(stem):
+        if len(stem) < 3 or len(longer) < _FEWEST or evidence.phrases.is_word(stem):
             continue
-        detail = (
-            f"{display_text(stem)} is no dictionary word, yet {len(longer)} longer tokens hold it"
-        )
-        reason = Reason("fan-out", detail, evidence.usual_category(members), "likely")
+        category = evidence.usual_category(members)
+        reason = Reason("fan-out", category, "likely", term=stem, figures=(len(longer),))
         for index in members:
             if index not in evidence.likely:
                 evidence.post(index, reason, stem)

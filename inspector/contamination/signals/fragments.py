@@ -28,9 +28,12 @@ def run(evidence: Evidence) -> None:
         longest = max(found, key=lambda whole: len(data[whole]))
         sure = sum(whole in evidence.likely for whole in found) >= _SHARE * len(wholes)
         level: Level = "likely" if sure else "possible"
-        detail = (
-            f"{len(found)} of the {len(wholes)} whole tokens that hold these bytes are flagged, "
-            f"such as {display(data[longest])}"
+        reason = Reason(
+            "fragment",
+            evidence.category(longest),
+            level,
+            cited=(vocabulary.ids[longest],),
+            example=display(data[longest]),
+            figures=(len(found), len(wholes)),
         )
-        reason = Reason("fragment", detail, evidence.category(longest), level)
         evidence.post(index, reason, *evidence.stems.get(longest, [])[:1])

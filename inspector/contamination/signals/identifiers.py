@@ -40,7 +40,6 @@ def run(evidence: Evidence) -> None:
         text = (texts[index] or "").strip()
         surname = text.startswith(("Mc", "Mac"))
         if len(text) >= _SHORTEST and not surname and texts[index] not in words:
-            detail = (
-                f"camelCase that is in no word list, where only {share:.2%} of tokens are camelCase"
+            evidence.post(
+                index, Reason("identifier", category_of(text), "possible", figures=(share,))
             )
-            evidence.post(index, Reason("identifier", detail, category_of(text), "possible"))

@@ -7,17 +7,16 @@ from string import punctuation, whitespace
 
 import regex
 
-from inspector.contamination.evidence import TRADES, Evidence
-from inspector.contamination.findings import Level, Reason
-from inspector.contamination.frequency import frequencies
+from inspector.contamination.evidence import Evidence
+from inspector.contamination.findings import TRADES, Level, Reason
 from inspector.contamination.phrases import (
     UNSPACED,
-    is_chinese_word,
-    likeliest_words,
     phrase_key,
 )
 from inspector.contamination.terms import Term, match_key
 from inspector.core.display import display_text, printable
+from inspector.languages.identify import language
+from inspector.languages.spaced import usage
 
 _WORD = regex.compile(r"\p{Lu}+(?![\p{Ll}\p{M}])|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}\u200c]+|\p{N}+")
 _MARKS = punctuation + whitespace
@@ -38,16 +37,25 @@ def quote(term: Term) -> str:
     return f"{display_text(term.text)} ({printable(about)})"
 
 
-def _post(evidence: Evidence, index: int, term: Term, level: Level, remark: str = "") -> None:
+def _post(evidence: Evidence, index: int, term: Term, level: Level, variant: str = "") -> None:
     signal = "trade term" if term.strength == "jargon" else "topic word"
-    reason = Reason(signal, quote(term) + remark, term.category, level, printable(term.gloss))
+    reason = Reason(
+        signal,
+        term.category,
+        level,
+        variant,
+        term.language,
+        term.text,
+        printable(term.gloss),
+        term.source,
+    )
     evidence.post(index, reason, term.text)
 
 
 def _post_topic(evidence: Evidence, index: int, term: Term) -> None:
     if index not in evidence.likely:
         evidence.everyday.add(index)
-        _post(evidence, index, term, "possible", ", an everyday word that any vocabulary may hold")
+        _post(evidence, index, term, "possible", "everyday")
 
 
 def _match_phrases(evidence: Evidence, terms: list[Term]) -> None:
@@ -61,21 +69,21 @@ def _match_phrases(evidence: Evidence, terms: list[Term]) -> None:
             if not term.whole_word or phrases.keys[index] == key:
                 found[index].append(term._replace(text=key))
     for index, matched in found.items():
-        key, chinese = phrases.keys[index], index in phrases.surprise
+        key, judged = phrases.keys[index], index in phrases.surprise
         evidence.hints[index] = [
             t for t in matched if t.strength != "jargon" and t.category in TRADES
         ]
         for term in _longest([term for term in matched if term.strength != "hint"]):
-            if term.language and key != term.text and _is_accident(term, key, chinese):
+            if term.language and key != term.text and _is_accident(evidence, term, key, judged):
                 continue
             if term.strength == "jargon":
                 _post(evidence, index, term, "likely")
-            elif key == term.text or not chinese or is_chinese_word(key):
+            elif key == term.text or not judged or evidence.phrases.is_word(key):
                 _post_topic(evidence, index, term)
             else:
                 stuffed = evidence.surprising(index) and term.category != "boilerplate"
                 level: Level = "likely" if stuffed else "possible"
-                _post(evidence, index, term, level, ", in a phrase that is no dictionary word")
+                _post(evidence, index, term, level, "phrase")
 
 
 def _longest(terms: list[Term]) -> list[Term]:
@@ -93,29 +101,27 @@ def _longest(terms: list[Term]) -> list[Term]:
     return sorted(unique.values(), key=lambda t: (t.language is not None, t.strength != "jargon"))
 
 
-def _is_accident(term: Term, key: str, chinese: bool) -> bool:
+def _is_accident(evidence: Evidence, term: Term, key: str, judged: bool) -> bool:
     """Whether the term only spans a gap between words, as 配资 does in 分配资源."""
-    if not chinese:
+    if not judged:
         listed = term.language in ("ja", "ko")
-        return listed and frequencies(term.language or "").get(key, 0) > _COMMON
-    _, words = likeliest_words(key)
+        return listed and language(term.language or "").share(key) > _COMMON
+    _, words = evidence.phrases.language.split(key)
     start = key.index(term.text)
     bounds = {0, *accumulate(map(len, words))}
     aligned = start in bounds and start + len(term.text) in bounds
-    return not aligned and all(len(word) > 1 and is_chinese_word(word) for word in words)
+    return not aligned and all(len(word) > 1 and evidence.phrases.is_word(word) for word in words)
 
 
 def _match_words(evidence: Evidence, terms: list[Term]) -> None:
     found: defaultdict[int, list[tuple[Term, str]]] = defaultdict(list)
     for index, term, word in _word_starts(evidence, terms):
         found[index].append((term, word))
-    matched = {word for hits in found.values() for _, word in hits}
-    usage = evidence.word_lists.shares(matched) if matched else {}
     for index, hits in found.items():
         words = dict(hits)
         inner = evidence.vocabulary.ids[index] in evidence.vocabulary.continuations
         for term in _longest([term for term in words if term.strength != "hint"]):
-            word, used = words[term], usage.get(words[term], {})
+            word, used = words[term], usage(words[term])
             at_home = used.get(term.language or "", 0)
             if term.language is None and term.strength == "jargon":
                 _post(evidence, index, term, "likely")
@@ -126,7 +132,7 @@ def _match_words(evidence: Evidence, terms: list[Term]) -> None:
             elif term.strength == "topic":
                 _post_topic(evidence, index, term)
             elif inner or max(used.values(), default=0) > 10 * max(_COMMON, at_home):
-                _post(evidence, index, term, "possible", ", unless it is part of another word here")
+                _post(evidence, index, term, "possible", "ambiguous")
             else:
                 _post(evidence, index, term, "likely")
 

@@ -29,8 +29,10 @@ def run(evidence: Evidence) -> None:
         if place[index] >= _NEAR * min(place[whole] for whole in wholes):
             longest = max(wholes, key=lambda whole: len(texts[whole] or ""))
             example = display_text(texts[longest] or "")
-            detail = f"every longer token that holds it is flagged, such as {example}"
-            reason = Reason("piece", detail, evidence.category(longest), "possible")
+            cited = (evidence.vocabulary.ids[longest],)
+            reason = Reason(
+                "piece", evidence.category(longest), "possible", cited=cited, example=example
+            )
             evidence.post(index, reason, *evidence.stems.get(longest, [])[:1])
 
 

@@ -1,4 +1,4 @@
-"""Rank surprise: a token learned far earlier than ordinary Chinese could explain.
+"""Rank surprise: a token learned far earlier than ordinary text could explain.
 
 Alone it proves little, since every vocabulary has rare terms: only the most extreme tokens become
 `possible`. It counts for more where most surprising phrases have turned out to be spam.
@@ -6,7 +6,6 @@ Alone it proves little, since every vocabulary has rare terms: only the most ext
 
 from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import Level, Reason
-from inspector.contamination.phrases import is_chinese_word, likeliest_words
 
 _EXTREME = 1000
 _EXTREME_SHARE = 0.005
@@ -17,7 +16,7 @@ def run(evidence: Evidence) -> None:
     odd = [
         index
         for index in surprise
-        if evidence.surprising(index) and not is_chinese_word(keys[index])
+        if evidence.surprising(index) and not evidence.phrases.is_word(keys[index])
     ]
     is_mostly_spam = evidence.is_mostly_spam()
     coined = (
@@ -30,20 +29,28 @@ def run(evidence: Evidence) -> None:
     extreme = {index for index in unexplained[:room] if surprise[index] >= _EXTREME}
     place = "rank" if evidence.vocabulary.merges is not None else "place in the vocabulary"
     for index in odd:
-        figure = (
-            "over a million" if surprise[index] > 1e6 else f"{float(f'{surprise[index]:.2g}'):,.0f}"
-        )
-        detail = f"{figure} times rarer in ordinary Chinese than its {place} implies"
+        variant = ""
         level: Level = "possible"
         if is_mostly_spam and len(keys[index]) > 2 and index not in evidence.likely:
-            detail += ", and most such tokens here are spam by other evidence"
+            variant = "company"
             level = "likely" if index in evidence.reasons else "possible"
         elif index not in evidence.reasons and index not in extreme:
             continue
-        evidence.post(index, Reason("rank surprise", detail, "odd", level))
+        evidence.post(
+            index,
+            Reason(
+                "rank surprise",
+                "odd",
+                level,
+                variant,
+                evidence.phrases.language.code,
+                source=place,
+                figures=(surprise[index],),
+            ),
+        )
 
 
 def _is_coined(evidence: Evidence, key: str) -> bool:
     """A new brand falls into single characters, where a new term is made of known words."""
-    loose_characters = sum(len(word) == 1 for word in likeliest_words(key)[1])
+    loose_characters = sum(len(word) == 1 for word in evidence.phrases.language.split(key)[1])
     return len(key) > 2 and loose_characters > 1 and not evidence.phrases.in_a_word(key)

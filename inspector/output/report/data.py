@@ -16,13 +16,13 @@ from inspector.analysis.look.longest import rank_each_script
 from inspector.analysis.text.cost import CostRow, cost
 from inspector.contamination.audit import Audit
 from inspector.contamination.findings import Finding
-from inspector.core.chinese import gloss
 from inspector.core.display import MASK
 from inspector.core.errors import InspectorError
 from inspector.core.progress import Progress
 from inspector.core.utf8 import Shape
 from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import clipped
+from inspector.languages.identify import gloss
 from inspector.output.report.charts import Chart, stacked
 
 MOST_FAMILIES = 1500

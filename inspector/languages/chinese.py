@@ -1,0 +1,37 @@
+"""Chinese: Traditional characters fold to Simplified ones, and CC-CEDICT says what is a word."""
+
+from functools import cached_property
+
+from inspector.core.scripts import script_of
+from inspector.languages.base import DATA, PhraseLanguage
+from inspector.languages.cedict import dictionary
+
+
+class Chinese(PhraseLanguage):
+    code = "zh"
+
+    def fold(self, text: str) -> str:
+        """Return the text in Simplified characters. Each character keeps its place."""
+        return text.translate(self._simplified)
+
+    def is_word(self, text: str) -> bool:
+        return text in dictionary()
+
+    def glosses(self, text: str) -> list[tuple[str, str]]:
+        """Return the dictionary's longest words, left to right: [("彩票", "lottery ticket")]."""
+        book, folded, words, start = dictionary(), self.fold(text), [], 0
+        while start < len(text):
+            ends = range(min(len(text), start + self.longest_word), start, -1)
+            end = next((end for end in ends if folded[start:end] in book), start)
+            if "Han" in map(script_of, text[start:end]):
+                words.append((text[start:end], book.meaning(folded[start:end])))
+            start = max(end, start + 1)
+        return words
+
+    @cached_property
+    def _simplified(self) -> dict[int, int]:
+        _credit, old, new = (DATA / "zh-simplified.txt").read_text(encoding="utf-8").splitlines()
+        return str.maketrans(old, new)
+
+
+CHINESE = Chinese()

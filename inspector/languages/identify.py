@@ -1,0 +1,90 @@
+"""Which language a text or a token is in."""
+
+from collections import Counter
+from functools import cache
+
+from inspector.core.scripts import script_of
+from inspector.core.utf8 import whole_characters
+from inspector.core.vocabulary import Token, Vocabulary, per_vocabulary
+from inspector.languages.base import Language, PhraseLanguage
+from inspector.languages.chinese import CHINESE
+from inspector.languages.japanese import HAN, JAPANESE, KANA
+from inspector.languages.korean import KOREAN
+from inspector.languages.names import WRITTEN_IN
+from inspector.languages.spaced import Spaced, usage
+from inspector.languages.thai import THAI
+
+PHRASE_LANGUAGES: dict[str, PhraseLanguage] = {
+    language.code: language for language in (CHINESE, JAPANESE, KOREAN, THAI)
+}
+
+_SHORTEST_WORD = 3
+"""A shorter run of an alphabet's letters is a word in too many languages."""
+_ENGLISH_LOAN = 3
+"""Every language's text quotes English, so another language must use a word this much more."""
+
+
+def language(code: str) -> Language:
+    return PHRASE_LANGUAGES.get(code) or Spaced(code)
+
+
+def fold(text: str) -> str:
+    """Return the text in the spelling under which its language compares it."""
+    return CHINESE.fold(text) if HAN.search(text) and not KANA.search(text) else text
+
+
+def gloss(text: str) -> list[tuple[str, str]]:
+    """Return a text's dictionary words and their meanings: [("彩票", "lottery ticket")]."""
+    return CHINESE.glosses(text) if HAN.search(text) and not KANA.search(text) else []
+
+
+def language_of(text: str) -> str | None:
+    """Return the ISO 639-1 code of the text's language, or None if it can't be told.
+
+    A script decides where one language is its main user. Otherwise the text must be a common word,
+    and the language that uses it most wins. So a piece of a word usually has no language.
+    """
+    script = "Latin" if text.isascii() else _main_script(text)
+    if script == "Han":
+        return "ja" if JAPANESE.is_certain(CHINESE.fold(text)) else "zh"
+    candidates = WRITTEN_IN.get(script, ())
+    if len(candidates) < 2:
+        return candidates[0] if candidates else None
+    word = text.strip().lower()
+    if len(word) < _SHORTEST_WORD or not (shares := usage(word)) or word.isdigit():
+        return None
+    commonest = next(iter(shares))
+    if shares.get("en", 0) * _ENGLISH_LOAN >= shares[commonest] and script == "Latin":
+        return "en"
+    return commonest if commonest in candidates else None
+
+
+def token_language(token: Token) -> str | None:
+    """Return a token's language. A fragment has that of its whole characters."""
+    return None if token.kind == "special" else language_of(whole_characters(token.data))
+
+
+@per_vocabulary
+def token_languages(vocabulary: Vocabulary) -> list[str | None]:
+    """Return the language of the token at each index."""
+    codes = [language_of(whole_characters(data)) for data in vocabulary.data]
+    for token_id, kind in vocabulary.reserved.items():
+        if kind == "special":
+            codes[vocabulary.index_of(token_id)] = None
+    return codes
+
+
+def tokens_per_language(vocabulary: Vocabulary) -> Counter[str]:
+    """Count the vocabulary's tokens in each language. Those with none are left out."""
+    return Counter(filter(None, token_languages(vocabulary)))
+
+
+def _main_script(text: str) -> str:
+    """Latin letters turn up inside every language, so they count last."""
+    return next(filter(None, map(_script_beyond_latin, text)), "Latin")
+
+
+@cache
+def _script_beyond_latin(char: str) -> str:
+    script = script_of(char)
+    return "" if script in ("Latin", "Common", "Inherited", "Unknown") else script

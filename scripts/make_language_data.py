@@ -1,0 +1,60 @@
+"""Make the files in inspector/languages/data: python scripts/make_language_data.py
+
+It needs `pip install wordfreq pythainlp`. Inspector ships these tables because they load ten times
+as fast as the libraries do. The README beside them has the credits and licences.
+"""
+
+import gzip
+import math
+from collections.abc import Iterator, Sequence
+
+import wordfreq
+from pythainlp.corpus import tnc
+
+from inspector.languages.base import DATA
+from inspector.languages.cedict import dictionary
+from inspector.languages.hashed import write_table
+from inspector.languages.spaced import LANGUAGE_BITS
+
+WORDFREQ = "From wordfreq by Robyn Speer, CC BY-SA 4.0. README.md credits its sources."
+PHRASE_LISTS = ("zh", "ja", "ko")
+ISO_CODES = {"fil": "tl", "sh": "hr"}
+
+
+def write_list(code: str, credit: str, by_centibel: Sequence[Sequence[str]]) -> None:
+    lines = ["\t".join(word for word in words if word.isprintable()) for words in by_centibel]
+    text = "\n".join([credit, *lines])
+    (DATA / f"{code}.txt.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
+
+
+def thai_words() -> list[list[str]]:
+    counts = {word: n for word, n in tnc.word_freqs() if n > 1 and not word.isascii()}
+    total = sum(counts.values())
+    by_centibel: list[list[str]] = [[] for _ in range(800)]
+    for word, n in sorted(counts.items()):
+        by_centibel[round(-100 * math.log10(n / total))].append(word)
+    return by_centibel
+
+
+def spaced_words(codes: Sequence[str]) -> Iterator[tuple[bytes, int]]:
+    for number, code in enumerate(codes):
+        for centibels, words in enumerate(wordfreq.get_frequency_list(code, "small")):
+            yield from ((word.encode(), centibels << LANGUAGE_BITS | number) for word in words)
+
+
+def main() -> None:
+    for code in PHRASE_LISTS:
+        write_list(code, WORDFREQ, wordfreq.get_frequency_list(code))
+    write_list("th", "From PyThaiNLP's list of the Thai National Corpus, CC0 1.0.", thai_words())
+
+    codes = sorted(wordfreq.available_languages("small").keys() - set(PHRASE_LISTS))
+    heading = f"{WORDFREQ} Languages: {' '.join(ISO_CODES.get(code, code) for code in codes)}"
+    write_table(DATA / "spaced.bin", heading, spaced_words(codes))
+
+    forms = dict(sorted(dictionary().simplified_forms.items()))
+    lines = ["From CC-CEDICT, CC BY-SA 4.0.", "".join(forms), "".join(forms.values()), ""]
+    (DATA / "zh-simplified.txt").write_text("\n".join(lines), encoding="utf-8", newline="\n")
+
+
+if __name__ == "__main__":
+    main()
