@@ -35,6 +35,8 @@ class ReviewFile:
     def __init__(self, path: Path | None = None) -> None:
         self.path = path or data_folder() / "review.json"
         self._in_data_folder = path is None
+        self.notices: list[str] = []
+        """What the last reading of the file ignored."""
 
     def marks(self, vocabulary: Vocabulary) -> dict[int, Mark]:
         stored = self._read()["vocabularies"]

@@ -1,0 +1,176 @@
+"""Read a lexicon of the user's own, and say how it was read.
+
+Notices name lines and headings, never terms, since they are printed under the mask too.
+"""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from inspector.contamination.findings import CATEGORIES
+from inspector.contamination.spreadsheet import SEPARATORS, Line, name_lines, read_text, split_rows
+from inspector.contamination.terms import STRENGTHS, Term, is_explicit, match_key
+from inspector.core.display import printable
+from inspector.core.errors import InspectorError
+from inspector.core.wording import count
+
+_COLUMNS = ("term", "category", "gloss", "strength", "explicit")
+_HEADINGS = {
+    **{column: column for column in _COLUMNS},
+    **dict.fromkeys(("terms", "word", "words", "keyword", "keywords", "phrase"), "term"),
+    **dict.fromkeys(("meaning", "translation", "english"), "gloss"),
+}
+_YES, _NO = ("yes", "true", "1", "explicit"), ("no", "false", "0")
+_ROWS_ABOVE_A_HEADING = 5
+_ROW_IN_A_CELL = re.compile(rf"([\t,;|，；、،]) *(?:{'|'.join(CATEGORIES)}) *(?:\1|$)", re.I | re.M)
+
+_Choice = TypeVar("_Choice", bound=str)
+
+
+class Lexicon(NamedTuple):
+    terms: list[Term]
+    notices: list[str]
+    """First how many terms were read and from which columns, then what was ignored."""
+
+
+def load_lexicon(path: Path) -> Lexicon:
+    """Read a term from each line, or a table of terms with or without a heading."""
+    text = read_text(path)
+    remarks: list[str] = []
+    rows = _without_comments(list(split_rows(text, _separator(text), path)), remarks)
+    heading, rows = _take_heading(rows, remarks)
+    if not rows:
+        raise InspectorError(f"{path} holds no terms. Write one on each line.")
+    if heading:
+        columns = _named_columns(heading, rows, path, remarks)
+    else:
+        columns = dict(zip(_COLUMNS, range(max(map(_width, rows))), strict=False))
+    terms = [_term(row, columns, path) for row in rows]
+    _remark_on_rows(rows, terms, _width(heading) if heading else len(columns), remarks)
+    where = ", ".join(f"{place + 1} ({name})" for name, place in columns.items())
+    summary = (
+        f"read {count(len(terms), 'term')} from column{'s' if len(columns) > 1 else ''} {where}, "
+        + (f"by the heading on line {heading.number}." if heading else "with no heading.")
+    )
+    if "category" not in columns:
+        summary += " Their category is spam."
+    return Lexicon(terms, [printable(f"{path}: {notice}") for notice in (summary, *remarks)])
+
+
+def _separator(text: str) -> str:
+    """Return the separator that most lines hold. A tab wins a tie."""
+    lines = [line for line in text.split("\n") if not line.startswith("#")]
+    return max(SEPARATORS, key=lambda mark: sum(mark in line for line in lines))
+
+
+def _without_comments(rows: list[Line], remarks: list[str]) -> list[Line]:
+    if hashtags := [row for row in rows if re.match(r"#[^#\s]", row.cells[0])]:
+        remarks.append(f"ignored {name_lines(hashtags)}: # starts a comment.")
+    return [row for row in rows if not row.cells[0].startswith("#")]
+
+
+def _take_heading(rows: list[Line], remarks: list[str]) -> tuple[Line | None, list[Line]]:
+    """Return the heading and the rows of terms. A row that holds a category is never a heading."""
+    for place, row in enumerate(rows[: _ROWS_ABOVE_A_HEADING + 1]):
+        cells = [cell.lower() for cell in row.cells]
+        if any(cell in CATEGORIES for cell in cells):
+            break
+        if "term" not in map(_HEADINGS.get, cells):
+            continue
+        above, below = rows[:place], rows[place + 1 :]
+        if _width(row) == 1 and any(_width(other) > 1 for other in below):
+            continue  # a title such as "Keywords", or a term whose category is left out
+        if above and _width(row) == 1:
+            # A title can't be told from a term here, and to drop a term would be worse.
+            remarks.append(
+                f"read {name_lines(above)}, above the heading, as terms. Start a title with #."
+            )
+            return row, above + below
+        if above:
+            remarks.append(f"ignored {name_lines(above)}, above the heading.")
+        if repeats := [other for other in below if other.cells == row.cells]:
+            remarks.append(f"ignored {name_lines(repeats)}: the heading again.")
+        return row, [other for other in below if other.cells != row.cells]
+    return None, rows
+
+
+def _named_columns(
+    heading: Line, rows: list[Line], path: Path, remarks: list[str]
+) -> dict[str, int]:
+    """Return the place of each column that we read. `gloss` wins over `meaning`, and so on."""
+    names = [cell.lower() for cell in heading.cells[: _width(heading)]]
+    columns: dict[str, int] = {}
+    for place in sorted(range(len(names)), key=lambda place: names[place] not in _COLUMNS):
+        column = _HEADINGS.get(names[place])
+        if column and column not in columns:
+            columns[column] = place
+    for place, name in enumerate(heading.cells):
+        values = {cell.lower() for row in rows for cell in row.cells[place : place + 1] if cell}
+        if place in columns.values() or not values:
+            continue
+        label = f"column {place + 1} ('{name}')" if name else f"column {place + 1}"
+        for column, known in (("category", CATEGORIES), ("strength", STRENGTHS)):
+            if column not in columns and values.intersection(known):
+                raise InspectorError(
+                    f"{path}, line {heading.number}: {label} holds a {column}, but its heading "
+                    f"doesn't say so. Name it '{column}', or remove it."
+                )
+        if place < len(names):
+            remarks.append(f"ignored {label}. The columns are {', '.join(_COLUMNS)}, once each.")
+    return dict(sorted(columns.items(), key=lambda item: item[1]))
+
+
+def _term(row: Line, columns: dict[str, int], path: Path) -> Term:
+    where = f"{path}, line {row.number}"
+    cells = {name: row.cells[at] for name, at in columns.items() if at < len(row.cells)}
+    text = cells.get("term", "")
+    if "\n" in text or any(_ROW_IN_A_CELL.search(cell.partition("\n")[2]) for cell in row.cells):
+        raise InspectorError(f"{where}: a quote takes in the lines after it. Close the quote.")
+    if stray := _ROW_IN_A_CELL.search(text):
+        raise InspectorError(
+            f"{where}: the term holds a category, after '{stray[1]}' (U+{ord(stray[1]):04X}). "
+            "Separate the columns with plain commas, tabs or semicolons, alike on every line."
+        )
+    if not (key := match_key(text.removesuffix("$")).strip()):
+        raise InspectorError(f"{where} has no term. Add one, or remove the line.")
+
+    def choice(column: str, choices: Sequence[_Choice], default: _Choice) -> _Choice:
+        value = cells.get(column, "").lower() or default
+        for known in choices:
+            if value == known:
+                return known
+        raise InspectorError(
+            f"{where}: '{value}' in column {columns[column] + 1} is no value for '{column}'. "
+            f"Choose from: {', '.join(choices)}. Quote a cell that holds the separator; "
+            "in a heading, name the terms' column 'term'."
+        )
+
+    category = choice("category", CATEGORIES, "spam")
+    strength = choice("strength", STRENGTHS, "jargon")
+    marked = choice("explicit", (*_YES, *_NO), "no") in _YES
+    gloss = " ".join(cells.get("gloss", "").split())
+    explicit = is_explicit(category, strength, marked=marked)
+    return Term(key, category, strength, gloss, text.endswith("$"), None, path.name, explicit)
+
+
+def _remark_on_rows(rows: list[Line], terms: list[Term], width: int, remarks: list[str]) -> None:
+    if wide := [row for row in rows if _width(row) > width]:
+        remarks.append(f"ignored the cells after column {width} on {name_lines(wide)}.")
+    if tall := [row for row in rows if any("\n" in cell for cell in row.cells)]:
+        remarks.append(f"a quoted cell runs over several lines from {name_lines(tall)}.")
+    first: dict[str, Term] = {}
+    clashes = []
+    for row, term in zip(rows, terms, strict=True):
+        earlier = first.setdefault(term.text, term)
+        if (earlier.category, earlier.strength) != (term.category, term.strength):
+            clashes.append(row)
+    if clashes:
+        remarks.append(
+            f"an earlier term has another category or strength on {name_lines(clashes)}."
+        )
+
+
+def _width(row: Line) -> int:
+    """Return the number of cells, without the empty ones that a spreadsheet adds at the end."""
+    return max(place for place, cell in enumerate(row.cells, 1) if cell)
