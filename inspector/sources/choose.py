@@ -1,4 +1,4 @@
-"""What `-v` means: a file, a folder, a known name or a hub id, and what happens without it."""
+"""Open what `-v` names: a file, a folder, a known name or a place on the hub."""
 
 import os
 import re
@@ -14,7 +14,7 @@ from inspector.core.rules import PATTERNS, NoRules, SentencePieceRules, Tiktoken
 from inspector.core.vocabulary import Vocabulary
 from inspector.loaders import tiktoken
 from inspector.sources import openai
-from inspector.sources.catalogue import BY_NAME, Known, look_up
+from inspector.sources.catalogue import BY_NAME, Known, all_names, first_with_same_tokens, look_up
 from inspector.sources.network import Network
 from inspector.sources.recognise import complete, identify, identify_file, with_pattern
 
@@ -23,7 +23,8 @@ SAMPLE = Path(__file__).with_name("sample.tiktoken")
 
 _FALLBACK = "xlm-roberta-base"
 _REMEMBER_SECONDS = 3600
-HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*(@\S+)?", re.ASCII)
+_CONFIGS = ("tokenizer_config.json", "added_tokens.json")
+"""Files that add tokens to a `.tiktoken` file beside them."""
 
 
 def load(
@@ -33,7 +34,9 @@ def load(
     offline: bool = False,
     progress: Progress = silent,
 ) -> Vocabulary:
-    """Open a file, a model's folder, a hub id (`org/name[@revision]`) or a known name.
+    """Open a file, a model's folder, a known name, or a hub id or URL.
+
+    A hub id is `org/name[/folder or file][@revision]`.
 
     With no `vocab`, open `INSPECTOR_VOCAB` or else o200k_base. `pattern` is the regular
     expression, or the name of one, that cuts text into pre-tokens.
@@ -50,7 +53,10 @@ def default_name() -> str:
 def load_default_or_fallback(
     *, pattern: str | None = None, offline: bool = False, progress: Progress = silent
 ) -> Vocabulary:
-    """The default, or the next best with a note that says why. A user's choice is not swapped."""
+    """Open the default vocabulary or, if it is unavailable, another with a notice that says so.
+
+    A default that the user set in `INSPECTOR_VOCAB` is never replaced.
+    """
     if os.environ.get("INSPECTOR_VOCAB"):
         return load(pattern=pattern, offline=offline, progress=progress)
     network = Network(offline, progress)
@@ -66,7 +72,7 @@ def load_default_or_fallback(
 
 
 def _unless_just_failed(name: str, network: Network) -> Vocabulary:
-    """After a failed download, look only in the caches for an hour."""
+    """Open a known vocabulary, but do not repeat a download that failed in the last hour."""
     known = BY_NAME[name]
     try:
         return _open_known(known, Network(forbidden=True))
@@ -88,51 +94,74 @@ def _unless_just_failed(name: str, network: Network) -> Vocabulary:
 
 
 def _open(name: str, network: Network) -> Vocabulary:
-    path, known = Path(os.path.expanduser(name)), look_up(name)  # noqa: PTH111
     # An exact name means the same in every folder; `./gpt2` is the way to a folder of that name.
-    if known and (name in BY_NAME or not os.path.exists(path)):  # noqa: PTH110
-        return _open_known(known, network)
-    if published := identify_file(path):
-        return replace(complete(tiktoken.load_intact(path), published), name=name)
-    from inspector.loaders.detect import best_files, load_path
-
+    if name in BY_NAME:
+        return _open_known(BY_NAME[name], network)
+    path = Path(os.path.expanduser(name))  # noqa: PTH111
     if name and os.path.exists(path):  # noqa: PTH110
-        vocabulary = load_path(path)
-    elif HUB_ID.fullmatch(name) and not best_files([name]):
-        vocabulary = _from_hub(name, network)
-    else:
-        raise _not_found(
-            name, path, like_a_file=bool(best_files([name])) or path.suffix[1:].isalpha()
-        )
+        return replace(_open_path(path), name=name)
+    if known := look_up(name):
+        return _open_known(known, network)
+    from inspector.loaders.detect import best_files
+    from inspector.sources.address import parse
+
+    address, like_a_vocabulary = parse(name), bool(best_files([name]))
+    # `folder/tokenizer.json` has the form of `org/name`, but is a path.
+    if address is None or (like_a_vocabulary and address.repository == name):
+        raise _not_found(name, path, like_a_file=like_a_vocabulary or path.suffix[1:].isalpha())
+    from inspector.sources import hub
+
+    vocabulary = hub.load(address, network)
     return replace(complete(vocabulary, identify(vocabulary)), name=name)
+
+
+def _open_path(path: Path) -> Vocabulary:
+    has_config = any((path.parent / name).exists() for name in _CONFIGS)
+    if not has_config and (published := identify_file(path)):
+        return complete(tiktoken.load_intact(path), published)
+    from inspector.loaders.detect import load_path
+
+    vocabulary = load_path(path)
+    return complete(vocabulary, identify(vocabulary))
 
 
 def _open_known(known: Known, network: Network) -> Vocabulary:
     if known.encoding:
         path, notes = openai.fetch(known, network)
         vocabulary = tiktoken.load_intact(path).with_source(notices=notes)
-    elif not known.repository:
-        vocabulary = replace(tiktoken.load_intact(SAMPLE), guess=None)
+    elif known.repository:
+        vocabulary = _open_model(known, known.repository, network)
     else:
-        from inspector.sources import local_copies
-
-        vocabulary = local_copies.load(known) or _from_hub(
-            known.repository, network, prefer_cache=True
-        )
+        vocabulary = replace(tiktoken.load_intact(SAMPLE), guess=None)
     vocabulary = complete(vocabulary, known).with_source(repository=known.repository)
     return replace(vocabulary, name=known.name)
 
 
-def _from_hub(name: str, network: Network, *, prefer_cache: bool = False) -> Vocabulary:
+def _open_model(known: Known, repository: str, network: Network) -> Vocabulary:
+    """Open the user's own copy, or else the hub's, or else a copy of a model with its tokens."""
+    from inspector.sources import local_copies
+
+    if copy := local_copies.load(known):
+        return copy
     from inspector.sources import hub
 
-    return hub.load(name, network, prefer_cache=prefer_cache)
+    try:
+        return hub.load_known(repository, network)
+    except UnavailableError:
+        relative = first_with_same_tokens(known)
+        copy = local_copies.load(relative)
+        if copy is None:
+            raise
+    notice = f"Using your copy of {relative.name}, because {repository} is unavailable."
+    if copy.reserved:
+        notice += f" Its special tokens may not be those of {known.name}."
+    return copy.with_source(notices=(notice,))
 
 
 def _not_found(name: str, path: Path, *, like_a_file: bool) -> InspectorError:
     if "/" not in name and os.sep not in name and not like_a_file:
         hint = "Or give a path or a hub id; `inspector vocabs` lists the names."
-        return unknown_choice("vocabulary", name, BY_NAME, hint)
+        return unknown_choice("vocabulary", name, all_names(), hint)
     neighbours: list[str] = []
     with suppress(OSError, ValueError):
         neighbours = nearest(path.name, (p.name for p in path.parent.iterdir()), 0.7)
@@ -142,7 +171,9 @@ def _not_found(name: str, path: Path, *, like_a_file: bool) -> InspectorError:
 
 def _apply_pattern(vocabulary: Vocabulary, pattern: str) -> Vocabulary:
     if isinstance(vocabulary.rules, SentencePieceRules | NoRules):
-        raise InspectorError(f"{vocabulary.name} cuts text by no pattern. Leave out --pattern.")
+        raise InspectorError(
+            f"{vocabulary.name} does not split text by a pattern. Leave out --pattern."
+        )
     name = pattern.lower().removesuffix("_base").replace("r50k", "gpt2").replace("p50k", "gpt2")
     if name not in PATTERNS and re.fullmatch(r"[\w-]+", pattern):
         raise unknown_choice("pattern", pattern, PATTERNS, "Or give a regular expression.")

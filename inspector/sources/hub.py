@@ -1,61 +1,105 @@
-"""The vocabulary of a hub repository: its best file, and no weights."""
+"""Load the vocabulary of a hub repository, without downloading any weights."""
 
-from pathlib import PurePosixPath
+import posixpath
+import re
+from contextlib import suppress
 
-from inspector.core.errors import UnavailableError
+from inspector.core.errors import InspectorError, UnavailableError, nearest
 from inspector.core.vocabulary import Vocabulary
 from inspector.loaders import companions, limits
 from inspector.loaders.detect import best_files, load_file
+from inspector.sources import listings
+from inspector.sources.address import Address
 from inspector.sources.network import Network
-from inspector.sources.repository import Repository
+from inspector.sources.repository import HubError, Repository, not_cached, read_from
+
+_HEAD_SIZES = [2**power for power in range(23, limits.MAX_DATA.bit_length())]
+"""How much of a GGUF to try: 8 MB, then 16 MB, and so on up to the limit."""
+_WEIGHTS = r"(\.(safetensors|onnx|h5|msgpack|pth?|ckpt)|pytorch_model.*\.bin)$"
 
 
-def is_cached(name: str) -> bool:
-    return bool(best_files(Repository(name, Network(forbidden=True)).files))
+def is_cached(repository: str) -> bool:
+    return any(best_files(listing.files) for listing in listings.cached(Address(repository)))
 
 
-def load(name: str, network: Network, *, prefer_cache: bool = False) -> Vocabulary:
-    """With `prefer_cache`, a cached tokenizer.json is used without asking for a newer one."""
-    repository = Repository(name, network, prefer_cache)
-    if prefer_cache and "tokenizer.json" not in repository.files:
-        repository = Repository(name, network)
-    candidates = best_files(repository.files)
-    if not candidates:
-        if network.offline:
-            raise repository.not_cached()
-        raise repository.unreachable or UnavailableError(
-            f"{name} has no vocabulary file. Try the repository of the model that it is based on."
-        )
-    file = candidates[0]
-    if file.endswith(".gguf") and not repository.cached(file):
-        vocabulary = _load_gguf_head(repository, file)
+def load(address: Address, network: Network) -> Vocabulary:
+    """Load the file that the address names, or else the best one in its folder."""
+    return read_from(address, network, _load, allow_older=True)
+
+
+def load_known(repository: str, network: Network) -> Vocabulary:
+    """Load a model of the catalogue. If it is cached, the hub is not asked for a later commit."""
+    address = Address(repository)
+    for listing in listings.cached(address):
+        if listing.complete or {"tokenizer.json", "config.json"} <= set(listing.files):
+            with suppress(InspectorError):  # the hub can replace what is missing or damaged
+                return _load(Repository(address, listing, Network(forbidden=True)))
+    return load(address, network)
+
+
+def _load(repository: Repository) -> Vocabulary:
+    address, files = repository.address, repository.listing.files
+    file = _choose_file(repository)
+    folder = posixpath.dirname(file)
+    if file.lower().endswith(".gguf"):
+        vocabulary = _load_gguf(repository, file)
     else:
-        for partner in _partners(file):
-            if partner in repository.files:
-                repository.download(partner)
-        vocabulary = load_file(repository.download(file))
-    stale = ", as cached: the hub did not answer" if repository.unreachable else ""
-    notes = (f"Read {file} of {name}{stale}.", *vocabulary.source.notices)
-    return vocabulary.with_source(repository=name, notices=notes)
+        path = repository.download(file)
+        for companion in companions.needed(file, files):
+            repository.download(companion)
+        if (config := posixpath.join(folder, "config.json")) in files:
+            with suppress(HubError):  # only the check of the model's size needs it
+                repository.download(config)
+        vocabulary = load_file(path)
+    note = f"Read {file} of {address._replace(path='')}"
+    if repository.hub_failed:
+        note += ", as cached: the hub did not answer"
+    return vocabulary.with_source(
+        repository=str(address._replace(path=folder) if address.path else address),
+        notices=(f"{note}.", *vocabulary.source.notices),
+    )
 
 
-def _partners(file: str) -> list[str]:
-    path = PurePosixPath(file)
-    if not path.name.endswith(("vocab.json", "encoder.json", "vocab.txt")):
-        return []
-    merges = (path.name.replace("vocab.json", "merges.txt"), "vocab.bpe")
-    return [str(path.with_name(name)) for name in (*merges, *companions.NAMES)]
+def _choose_file(repository: Repository) -> str:
+    address, files = repository.address, repository.listing.files
+    if address.path in files:
+        if re.search(_WEIGHTS, address.path):
+            raise InspectorError(
+                f"{address} holds weights, not a vocabulary. Give {address._replace(path='')}."
+            )
+        return address.path
+    inside = [file for file in files if not address.path or file.startswith(address.path + "/")]
+    if candidates := best_files(inside):
+        # Every quantization has the same vocabulary, so one that is already here is best.
+        quantizations = candidates if candidates[0].lower().endswith(".gguf") else []
+        return next(filter(repository.cached, quantizations), candidates[0])
+    if not repository.listing.complete:
+        raise not_cached(address)
+    if address.path and not inside:
+        similar = nearest(address.path, {*files, *filter(None, map(posixpath.dirname, files))})
+        remedy = f"Nearest: {', '.join(similar)}." if similar else "Check the spelling."
+        raise UnavailableError(
+            f"{address._replace(path='')} has no file or folder {address.path}. {remedy}"
+        )
+    raise UnavailableError(
+        f"{address} has no vocabulary file. Try the repository of the model that it is based on."
+    )
 
 
-def _load_gguf_head(repository: Repository, file: str) -> Vocabulary:
-    """Nothing says how long the metadata is, so take twice as much until it is all there."""
-    size = 8 * 2**20
+def _load_gguf(repository: Repository, file: str) -> Vocabulary:
+    """Read the start of a GGUF. Nothing says where its metadata ends, so try more and more."""
+    if whole := repository.cached(file):
+        return load_file(whole)
+    cached_sizes = [size for size in _HEAD_SIZES if repository.part_path(file, 0, size).exists()]
+    size = max(cached_sizes, default=_HEAD_SIZES[0])
     while True:
         head = repository.part(file, 0, size)
         try:
             return load_file(head)
-        except limits.CutOffError:
-            if head.stat().st_size < size or size >= limits.MAX_DATA:
-                raise
+        except limits.FormatError as error:
+            needs_more = isinstance(error, limits.CutOffError) and head.stat().st_size == size
             head.unlink()
+            if not needs_more or size == _HEAD_SIZES[-1]:
+                name = f"{file} of {repository.address.repository}"
+                raise InspectorError(str(error).replace(str(head), name)) from error
             size *= 2

@@ -1,4 +1,4 @@
-"""Local copies of known vocabularies, filed under their names for machines with no network."""
+"""Keep the user's own copies of known vocabularies, so that their names work offline."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +11,7 @@ from inspector.loaders.detect import load_path
 from inspector.loaders.file import File
 from inspector.loaders.gguf_metadata import read_metadata
 from inspector.sources import openai
-from inspector.sources.catalogue import CATALOGUE, Known
+from inspector.sources.catalogue import CATALOGUE, Known, all_names
 from inspector.sources.recognise import identify
 
 
@@ -24,20 +24,21 @@ class KnownRow(TypedDict):
 
 
 def path_of(known: Known) -> Path | None:
-    """The first of the copied files; their partners lie beside it."""
+    """Return the copy's main file, if there is a copy. Its other files lie beside it."""
     path = cache_folder() / "vocabs" / known.name / "filed"
     return path if path.is_file() else None
 
 
 def load(known: Known) -> Vocabulary | None:
     if path := path_of(known):
-        with suppress(InspectorError):  # a damaged cache is as good as none
+        with suppress(InspectorError):  # a damaged copy counts as none
             if (vocabulary := load_path(path)).digest == known.digest:
                 return vocabulary
     return None
 
 
 def add(path: Path) -> Known:
+    """Copy a known vocabulary into the cache, and return its entry."""
     vocabulary = load_path(path)
     known = identify(vocabulary)
     if known is None:
@@ -63,11 +64,13 @@ def add(path: Path) -> Known:
 
 
 def known_rows() -> list[KnownRow]:
+    """Describe each entry of the catalogue."""
+    names = all_names()
     return [
         {
             "vocab": known.name,
             "about": known.about,
-            "aliases": known.aliases.split(),
+            "aliases": [name for name in names if names[name] is known and name != known.name],
             "source": "OpenAI" if known.encoding else known.repository or "built in",
             "cached": _is_cached(known),
         }

@@ -1,4 +1,4 @@
-"""Whether the network may be used, and who hears about downloads."""
+"""The settings of a download: whether it is allowed, its time-out, and its progress callback."""
 
 import os
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ class Network:
 
     @property
     def timeout(self) -> float:
-        """Seconds of silence after which a server is given up."""
+        """How many seconds to wait for a server that sends nothing."""
         try:
             return max(float(os.environ.get("INSPECTOR_TIMEOUT", "")), 0.1)
         except ValueError:

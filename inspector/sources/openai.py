@@ -1,4 +1,4 @@
-"""OpenAI's encodings: from tiktoken's cache, ours, OpenAI's host, or its hub repositories."""
+"""Get OpenAI's encodings from tiktoken's cache, ours, OpenAI's host, or its hub repositories."""
 
 import hashlib
 import os
@@ -18,14 +18,16 @@ from inspector.sources.recognise import file_hash
 _HOST = "https://openaipublic.blob.core.windows.net/encodings"
 _LARGEST = 16 * 2**20
 _SLOWEST = 2000
-"""Bytes a second. A server that drips more slowly than this would never time out."""
+"""In bytes a second. A slower download is given up, though its server is never silent."""
 
 
 def mirror() -> str:
+    """Return the URL of the folder that encodings are downloaded from."""
     return (os.environ.get("INSPECTOR_OPENAI_URL") or _HOST).rstrip("/")
 
 
 def cached(known: Known) -> Path | None:
+    """Return the encoding's file if a cache has it with the right hash."""
     for path in _cache_paths(known):
         if os.access(path, os.R_OK) and path.is_file() and file_hash(path) == known.file_hash:
             return path
@@ -33,7 +35,7 @@ def cached(known: Known) -> Path | None:
 
 
 def fetch(known: Known, network: Network) -> tuple[Path, tuple[str, ...]]:
-    """The encoding's file, and notes on how it was got."""
+    """Return the encoding's file, and notices about where it came from."""
     if path := cached(known):
         return path, ()
     try:
@@ -46,7 +48,7 @@ def fetch(known: Known, network: Network) -> tuple[Path, tuple[str, ...]]:
         from inspector.sources import hub
 
         try:
-            vocabulary = hub.load(known.stand_in, network, prefer_cache=True)
+            vocabulary = hub.load_known(known.stand_in, network)
         except InspectorError:
             cause += "" if network.offline else f", nor could {known.stand_in} be had from the hub"
         else:
@@ -61,8 +63,8 @@ def fetch(known: Known, network: Network) -> tuple[Path, tuple[str, ...]]:
 
 
 def store_tokens(known: Known, vocabulary: Vocabulary) -> Path:
-    """File the same tokens from any format as the `.tiktoken` file that OpenAI publishes."""
-    tokens = ((vocabulary.ids[row], vocabulary.data[row]) for row in vocabulary.ordinary_indexes)
+    """Cache a vocabulary's tokens as the `.tiktoken` file that OpenAI publishes."""
+    tokens = ((vocabulary.ids[i], vocabulary.data[i]) for i in vocabulary.ordinary_indexes)
     return _store(known, tiktoken.dump(tokens))
 
 

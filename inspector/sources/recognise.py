@@ -1,7 +1,8 @@
-"""Telling which known vocabulary a file holds, and adding what the file leaves out."""
+"""Tell which known vocabulary a file holds, and add what the file leaves out."""
 
 import hashlib
 from array import array
+from bisect import bisect_left
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -19,7 +20,7 @@ def file_hash(path: Path) -> str:
 
 
 def identify_file(path: Path) -> Known | None:
-    """A published `.tiktoken` file is known by its hash, sooner than by its tokens."""
+    """Recognise one of OpenAI's `.tiktoken` files by its hash, without parsing it."""
     with suppress(OSError):
         if path.is_file() and path.stat().st_size < _LARGEST_PUBLISHED:
             actual = file_hash(path)
@@ -28,31 +29,36 @@ def identify_file(path: Path) -> Known | None:
 
 
 def identify(vocabulary: Vocabulary) -> Known | None:
+    """Recognise a vocabulary in any format by the digest of its ordinary tokens."""
     ordinary = len(vocabulary) - len(vocabulary.reserved)
     alike = [known for known in CATALOGUE if known.ordinary == ordinary]
     return next((known for known in alike if known.digest == vocabulary.digest), None)
 
 
 def complete(vocabulary: Vocabulary, known: Known | None) -> Vocabulary:
-    """Knowledge only replaces guesses: a file's own settings outrank it."""
+    """Add the known pattern and special tokens, where the files themselves give none."""
     if known is None:
         return vocabulary
     vocabulary = vocabulary.with_source(known_as=known.name)
     if known.rules is None or vocabulary.guess is None:
         return vocabulary
     vocabulary = with_pattern(vocabulary, known.rules)
-    if vocabulary.format != "tiktoken":
+    if vocabulary.format != "tiktoken" or vocabulary.reserved:
         return vocabulary
-    specials = known.specials()
+    return _with_specials(vocabulary, known.specials())
+
+
+def _with_specials(vocabulary: Vocabulary, specials: dict[int, str]) -> Vocabulary:
     ids, data = array("q", vocabulary.ids), list(vocabulary.data)
     for token_id in sorted(specials):
-        index = len(ids) if token_id > ids[-1] else ids.index(token_id + 1)  # p50k leaves a gap
+        index = bisect_left(ids, token_id)  # p50k's fills a gap in the ranks
         ids.insert(index, token_id)
         data.insert(index, specials[token_id].encode())
     return replace(vocabulary, ids=ids, data=data, reserved=dict.fromkeys(specials, "special"))
 
 
 def with_pattern(vocabulary: Vocabulary, cut: TiktokenRules) -> Vocabulary:
+    """Return a copy that splits text by the pattern of `cut`."""
     rules = vocabulary.rules
     if isinstance(rules, TiktokenRules):
         return replace(vocabulary, rules=replace(cut, nfc=cut.nfc or rules.nfc), guess=None)

@@ -1,186 +1,155 @@
-"""A repository on the Hugging Face hub: its files, whole or in part. None of its code is run."""
+"""Read the files of one commit of a hub repository, whole or in part. No code of it is run."""
 
 import hashlib
-import logging
-import os
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
-import huggingface_hub as hub
-from huggingface_hub import constants, errors
-from huggingface_hub.utils.tqdm import tqdm
+from huggingface_hub import get_hf_file_metadata, hf_hub_url, try_to_load_from_cache
 
+from inspector.core import wording
 from inspector.core.errors import InspectorError, UnavailableError
 from inspector.core.files import cache_folder, replacing
 from inspector.core.progress import downloading
+from inspector.loaders.limits import MAX_DATA
+from inspector.sources import hub_requests, listings
+from inspector.sources.address import Address
 from inspector.sources.network import Network
 
-logging.getLogger("huggingface_hub").setLevel(logging.ERROR)  # its retries are not our messages
+T = TypeVar("T")
 
 
-@dataclass
+class HubError(UnavailableError):
+    """A request to the hub failed, or was needed and not allowed."""
+
+
+@dataclass(frozen=True)
 class Repository:
-    name: str
-    """`org/name[@revision]`"""
+    """All reads name the listing's commit, so files of two commits are never mixed."""
+
+    address: Address
+    listing: listings.Listing
     network: Network
-    prefer_cache: bool = False
-
-    def __post_init__(self) -> None:
-        self.id, _, revision = self.name.partition("@")
-        self.revision = revision or "main"
-        self.unreachable: UnavailableError | None = None
-        """Why the listing is that of the cache, if the hub was asked and did not answer."""
-        self._commit: str | None = None
-
-    @cached_property
-    def files(self) -> list[str]:
-        if self.prefer_cache or self.network.offline:
-            return self._cached_files()
-        try:
-            with self._asking():
-                info = hub.model_info(self.id, revision=self.revision, timeout=self.network.timeout)
-        except UnavailableError as error:
-            if not (files := self._cached_files()):
-                raise
-            self.unreachable = error
-            return files
-        self._commit = info.sha
-        return [sibling.rfilename for sibling in info.siblings or ()]
-
-    @property
-    def online(self) -> bool:
-        return not (self.prefer_cache or self.network.offline or self.unreachable)
+    hub_failed: bool = False
+    """Whether this is the cached commit because a request for the current one failed."""
 
     def cached(self, file: str) -> Path | None:
-        path = self._snapshot / file if self._snapshot else None
-        return path if path and path.is_file() else None
+        """Return the file if all of it is in the hub's cache."""
+        path = try_to_load_from_cache(self.address.repository, file, revision=self.listing.commit)
+        return Path(path) if isinstance(path, str) else None
 
     def download(self, file: str) -> Path:
-        if not self.online and (path := self.cached(file)):
+        """Return a whole file from the hub's cache. Online, it is first checked or downloaded."""
+        path = self.cached(file)
+        if path and self.network.offline:
             return path
-        progress, task = self.network.progress, downloading(f"{self.id}/{file}")
-
-        class Bar(tqdm):
-            def __init__(self, *args: Any, **options: Any) -> None:
-                self.done, self.size = options.get("initial") or 0, options.get("total")
-                super().__init__(*args, **options | {"disable": True})  # type: ignore[no-untyped-call]
-
-            def update(self, n: float | None = 1) -> None:
-                self.done += int(n or 0)
-                progress(task, self.done, self.size)
-
-        with self._asking():
-            path = Path(
-                hub.hf_hub_download(
-                    self.id,
-                    file,
-                    revision=self.revision,
-                    etag_timeout=self.network.timeout,
-                    tqdm_class=Bar,
-                )
+        with _requesting(self.address, self.network):
+            metadata = hub_requests.retrying(
+                lambda: get_hf_file_metadata(self._url(file), timeout=self.network.timeout)
             )
-        _check_blob(path)
+            if (metadata.size or 0) > MAX_DATA:
+                raise InspectorError(
+                    f"{file} of {self.address.repository} is over the limit of "
+                    f"{wording.size(MAX_DATA)} for a vocabulary. Name another of its files."
+                )
+            if path and _has_hash(path, metadata.etag):
+                return path
+            path = hub_requests.download(
+                self.address.repository, file, self.listing.commit, self.network, again=bool(path)
+            )
+        if not _has_hash(path, metadata.etag):
+            raise InspectorError(f"The hub's {file} came with the wrong hash. Try again.")
         return path
 
     def part_path(self, file: str, start: int, size: int) -> Path:
-        """Where `part` keeps these bytes."""
-        key = hashlib.sha256(f"{self.id} {self._version} {file} {start} {size}".encode())
-        return cache_folder() / "parts" / key.hexdigest()[:32]
+        """Return where `part` keeps these bytes."""
+        key = f"{self.address.repository} {self.listing.commit} {file} {start} {size}"
+        return cache_folder() / "parts" / hashlib.sha256(key.encode()).hexdigest()[:32]
 
     def part(self, file: str, start: int, size: int) -> Path:
-        """A file of `size` bytes from `start` on, or of fewer if the remote file ends sooner."""
+        """Return a local file with `size` bytes from `start` on, or fewer if the file ends."""
         path = self.part_path(file, start, size)
         if not path.exists():
+            task = downloading(f"{self.address.repository}/{file}")
             with replacing(path, make_folder=True) as stream:
                 for block in self._blocks(file, start, size):
                     stream.write(block)
-                    self.network.progress(downloading(f"{self.id}/{file}"), stream.tell(), size)
+                    self.network.progress(task, stream.tell(), size)
         return path
 
     def _blocks(self, file: str, start: int, size: int) -> Iterator[bytes]:
-        url = hub.hf_hub_url(self.id, file, revision=self.revision)
-        headers = hub.utils.build_hf_headers() | {  # type: ignore[attr-defined]
-            "Range": f"bytes={start}-{start + size - 1}",
-            "Accept-Encoding": "identity",
-        }
-        with (
-            self._asking(),
-            hub.get_session().stream(
-                "GET", url, headers=headers, follow_redirects=True, timeout=3 * self.network.timeout
-            ) as response,
-        ):
-            hub.hf_raise_for_status(response)
-            skip = 0 if response.status_code == 206 else start  # a mirror may ignore the range
-            for block in response.iter_bytes(1 << 20):
-                if wanted := block[skip : skip + size]:
-                    yield wanted
-                skip, size = max(skip - len(block), 0), size - len(wanted)
-                if size <= 0:
-                    return
+        with _requesting(self.address, self.network):
+            timeout = 3 * self.network.timeout
+            yield from hub_requests.read_range(self._url(file), start, size, timeout)
 
-    @property
-    def _version(self) -> str:
-        return self._commit or (self._snapshot or Path(self.revision)).name
-
-    @property
-    def _snapshot(self) -> Path | None:
-        folder = Path(constants.HF_HUB_CACHE, "models--" + self.id.replace("/", "--"))
-        commit = self.revision
-        with suppress(OSError):
-            commit = (folder / "refs" / self.revision).read_text().strip()
-        snapshot = folder / "snapshots" / commit
-        return snapshot if snapshot.is_dir() else None
-
-    def _cached_files(self) -> list[str]:
-        if (snapshot := self._snapshot) is None:
-            return []
-        return [p.relative_to(snapshot).as_posix() for p in snapshot.rglob("*") if p.is_file()]
-
-    @contextmanager
-    def _asking(self) -> Iterator[None]:
-        if self.network.offline:
-            raise self.not_cached()
-        try:
-            yield
-        except (OSError, errors.HTTPError, errors.HFValidationError) as error:  # type: ignore[attr-defined]
-            raise UnavailableError(self._explain(error)) from error
-
-    def not_cached(self) -> UnavailableError:
-        return UnavailableError(
-            f"{self.name} is no file here and is not cached, and offline mode forbids a download. "
-            "Check the spelling, or run once with the network."
-        )
-
-    def _explain(self, error: Exception) -> str:
-        status = getattr(getattr(error, "response", None), "status_code", None)
-        if isinstance(error, errors.RevisionNotFoundError):
-            return f"{self.id} has no revision '{self.revision}'. Check what follows the @."
-        if isinstance(error, errors.GatedRepoError):
-            return f"{self.id} is gated. Accept its licence on the hub, and run `hf auth login`."
-        if status in (401, 403, 404) or isinstance(error, errors.HFValidationError):
-            return (
-                f"{self.name} is no file here, and the hub does not have it or refuses it. Check "
-                "the spelling; for a private or gated model run `hf auth login`."
-            )
-        reason = f"HTTP {status}" if status else str(error).partition("\n")[0][:80].rstrip(".")
-        return (
-            f"{self.name} can't be had from the hub ({reason or type(error).__name__}). Check "
-            "the network, or give a local file."
-        )
+    def _url(self, file: str) -> str:
+        return hf_hub_url(self.address.repository, file, revision=self.listing.commit)
 
 
-def _check_blob(path: Path) -> None:
-    """The hub's cache names a file by its hash: Git's for a small one, SHA-256 for a large one."""
-    blob = Path(os.path.realpath(path))
-    if blob.parent.name != "blobs" or len(blob.name) not in (40, 64):
-        return
-    content = blob.read_bytes()
-    git_hash = hashlib.sha1(b"blob %d\0" % len(content) + content, usedforsecurity=False)
-    if blob.name not in (git_hash.hexdigest(), hashlib.sha256(content).hexdigest()):
-        blob.unlink()
-        path.unlink(missing_ok=True)
-        raise InspectorError(f"The hub's {path.name} came with the wrong hash. Try again.")
+def read_from(
+    address: Address, network: Network, read: Callable[[Repository], T], *, allow_older: bool
+) -> T:
+    """Call `read` on the repository as it is now or, without the hub, as it is cached.
+
+    With `allow_older`, a cached commit may serve although a later one has been seen.
+    """
+    try:
+        return _read_revision(address, network, read, allow_older)
+    except HubError:
+        if other := address.with_path_from_revision():
+            with suppress(HubError):
+                return _read_revision(other, network, read, allow_older)
+        raise
+
+
+def _read_revision(
+    address: Address, network: Network, read: Callable[[Repository], T], allow_older: bool
+) -> T:
+    current = None
+    try:
+        with _requesting(address, network):
+            current = listings.fetch(address, network.timeout)
+        result = read(Repository(address, current, network))
+    except HubError:
+        cached = listings.cached(address)
+        for listing in cached:
+            if allow_older or listing.commit == (current or cached[0]).commit:
+                with suppress(HubError):
+                    offline = Network(forbidden=True)
+                    return read(Repository(address, listing, offline, not network.offline))
+        raise
+    listings.save(address, current)
+    return result
+
+
+def not_cached(address: Address) -> HubError:
+    return HubError(
+        f"{address} is not a local file and is not cached, and offline mode forbids a download. "
+        "Check the spelling, or run once with the network."
+    )
+
+
+@contextmanager
+def _requesting(address: Address, network: Network) -> Iterator[None]:
+    """Forbid requests when offline, and turn a failed one into a one-line error."""
+    if network.offline:
+        raise not_cached(address)
+    try:
+        yield
+    except hub_requests.ERRORS as error:
+        raise HubError(hub_requests.explain(error, address)) from error
+
+
+def _has_hash(path: Path, etag: str | None) -> bool:
+    """The hub's ETag is Git's hash of a small file, or the SHA-256 of a large one."""
+    if etag is None or not re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", etag):
+        return True  # a mirror's own ETag says nothing about the content
+    if len(etag) == 40:
+        digest = hashlib.sha1(b"blob %d\0" % path.stat().st_size, usedforsecurity=False)
+    else:
+        digest = hashlib.sha256()
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, lambda: digest).hexdigest() == etag

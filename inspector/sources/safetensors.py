@@ -1,15 +1,15 @@
-"""Safetensors files in a folder or on the hub, read a few bytes at a time."""
+"""Find where a model's tensors lie, by reading only the headers of its safetensors files."""
 
 import json
-from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple
 
 from inspector.core.errors import InspectorError
-from inspector.sources.network import Network
+from inspector.sources.model_files import ModelFiles, read, read_json
 
-PICKLES = (".bin", ".pt", ".pth", ".ckpt", ".pkl")
+REMEDY = "Give --weights the model's safetensors in float32, float16 or bfloat16."
+
+_PICKLES = (".bin", ".pt", ".pth", ".ckpt", ".pkl")
 _LONGEST_HEADER = 100_000_000
-GIVE = "Give --weights the model's safetensors in float32, float16 or bfloat16."
 
 
 class Tensor(NamedTuple):
@@ -18,76 +18,73 @@ class Tensor(NamedTuple):
     dtype: str
     shape: tuple[int, ...]
     start: int
+    """The offset of its first byte in the file."""
     size: int
 
 
-class Store(Protocol):
-    name: str
-    files: list[str]
+class Checkpoint:
+    """The tensors of one file, or of all shards. A shard is opened only if it is needed."""
 
-    def part(self, file: str, start: int, size: int) -> tuple[Path, int]:
-        """A local file that holds these bytes, and their offset in it."""
+    def __init__(self, model: ModelFiles, chosen_file: str | None) -> None:
+        self._model = model
+        self._tensors: dict[str, Tensor] = {}
+        files = [chosen_file] if chosen_file else model.files
+        if indexes := [file for file in files if file.endswith(".safetensors.index.json")]:
+            self._file_of = _read_index(model, indexes[0])
+            return
+        for shard in [chosen_file] if chosen_file else _shards(model):
+            self._tensors |= _read_header(model, shard)
+        self._file_of = {name: tensor.file for name, tensor in self._tensors.items()}
 
-    def is_local(self, file: str, start: int, size: int) -> bool: ...
+    @property
+    def names(self) -> list[str]:
+        return list(self._file_of)
 
-
-class Folder:
-    def __init__(self, path: Path) -> None:
-        self.name = str(path)
-        self.folder = path if path.is_dir() else path.parent
-        self.files = sorted(entry.name for entry in self.folder.iterdir())
-
-    def part(self, file: str, start: int, size: int) -> tuple[Path, int]:
-        return self.folder / file, start
-
-    def is_local(self, file: str, start: int, size: int) -> bool:
-        return True
-
-
-class Remote:
-    def __init__(self, name: str, network: Network) -> None:
-        from inspector.sources.repository import Repository
-
-        self.name, self.repository = name, Repository(name, network)
-        self.files = self.repository.files
-
-    def part(self, file: str, start: int, size: int) -> tuple[Path, int]:
-        whole = self.repository.cached(file)
-        return (whole, start) if whole else (self.repository.part(file, start, size), 0)
-
-    def is_local(self, file: str, start: int, size: int) -> bool:
-        repository = self.repository
-        return bool(repository.cached(file)) or repository.part_path(file, start, size).exists()
+    def tensor(self, name: str) -> Tensor:
+        if name not in self._tensors:
+            self._tensors |= _read_header(self._model, self._file_of[name])
+        if name not in self._tensors:
+            raise InspectorError(
+                f"{self._file_of[name]} lacks {name}, which the index lists. Download it again."
+            )
+        return self._tensors[name]
 
 
-def read(store: Store, file: str, start: int, size: int) -> bytes:
-    path, offset = store.part(file, start, size)
-    with path.open("rb") as stream:
-        stream.seek(offset)
-        return stream.read(size)
+def _read_index(model: ModelFiles, index: str) -> dict[str, str]:
+    """Return the name of the shard that holds each tensor."""
+    shards = read_json(model, index).get("weight_map")
+    if not isinstance(shards, dict) or not all(
+        isinstance(shard, str) and "/" not in shard for shard in shards.values()
+    ):
+        raise InspectorError(f"{index} of {model.name} is damaged. Download it again.")
+    return shards
 
 
-def read_json(store: Store, file: str) -> dict[str, Any]:
-    try:
-        return dict(json.loads(read(store, file, 0, _LONGEST_HEADER)))
-    except (ValueError, TypeError, RecursionError) as error:
-        raise InspectorError(
-            f"{file} of {store.name} is not a JSON object. Download it again."
-        ) from error
+def _shards(model: ModelFiles) -> list[str]:
+    if "model.safetensors" in model.files:
+        return ["model.safetensors"]
+    if shards := [file for file in model.files if file.endswith(".safetensors")]:
+        return shards
+    if any(file.endswith(_PICKLES) for file in model.files):
+        raise _pickle_refusal(model.name)
+    if any(file.endswith(".gguf") for file in model.files):
+        raise InspectorError(f"{model.name} has only GGUF weights, which are quantized. {REMEDY}")
+    raise InspectorError(f"{model.name} has no safetensors. {REMEDY}")
 
 
-def read_header(store: Store, file: str) -> dict[str, Tensor]:
-    """The file opens with the length of a JSON object that says where each tensor lies."""
-    opening = read(store, file, 0, 9)
+def _read_header(model: ModelFiles, file: str) -> dict[str, Tensor]:
+    """Parse the start of a file: the length of a JSON object, and then that object."""
+    opening = read(model, file, 0, 9)
     size = int.from_bytes(opening[:8], "little")
     if opening[8:] != b"{" or size > _LONGEST_HEADER:
-        if opening.startswith((b"PK", b"\x80")) or file.endswith(PICKLES):
-            raise pickle_refusal(file)
-        what = {b"GGUF": "a GGUF, whose weights are quantized", b"vers": "a Git LFS pointer"}
-        raise InspectorError(f"{file} is {what.get(opening[:4], 'not a safetensors file')}. {GIVE}")
+        if opening.startswith((b"PK", b"\x80")) or file.endswith(_PICKLES):
+            raise _pickle_refusal(file)
+        kinds = {b"GGUF": "a GGUF, whose weights are quantized", b"vers": "a Git LFS pointer"}
+        kind = kinds.get(opening[:4], "not a safetensors file")
+        raise InspectorError(f"{file} is {kind}. {REMEDY}")
     try:
         tensors = {}
-        for name, entry in json.loads(read(store, file, 8, size)).items():
+        for name, entry in json.loads(read(model, file, 8, size)).items():
             if name != "__metadata__":
                 begin, end = map(abs, map(int, entry["data_offsets"]))
                 shape = tuple(map(int, entry["shape"]))
@@ -99,7 +96,7 @@ def read_header(store: Store, file: str) -> dict[str, Tensor]:
     return tensors
 
 
-def pickle_refusal(name: str) -> InspectorError:
+def _pickle_refusal(name: str) -> InspectorError:
     return InspectorError(
         f"The weights of {name} are a pickle, which can run code and is never opened. "
         "Convert them to safetensors."

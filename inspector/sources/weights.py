@@ -1,143 +1,146 @@
-"""Finding a model's input embeddings in its safetensors files, and fetching those bytes alone."""
+"""Get the one embedding matrix that is to be scored, and no other weights."""
 
-import re
+import posixpath
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Literal
 
 from inspector.core import wording
 from inspector.core.errors import InspectorError
 from inspector.core.vocabulary import Vocabulary
-from inspector.sources.choose import HUB_ID
+from inspector.sources import tying
+from inspector.sources.address import Address, parse
+from inspector.sources.model_files import HubFiles, LocalFiles, ModelFiles
 from inspector.sources.network import Network
-from inspector.sources.safetensors import (
-    GIVE,
-    PICKLES,
-    Folder,
-    Remote,
-    Store,
-    Tensor,
-    pickle_refusal,
-    read,
-    read_header,
-    read_json,
-)
+from inspector.sources.safetensors import REMEDY, Checkpoint, Tensor
 
-ITEM_SIZES = {"F64": 8, "F32": 4, "F16": 2, "BF16": 2}
-
-_INPUT = re.compile(
-    r"(^|\.)(wte|embed_tokens|word_embeddings|embed_in|tok_embeddings|token_embeddings?|shared"
-    r"|embeddings?|embed)\.(q?weight|weight_packed)$"
-)
-_OUTPUT = re.compile(
-    r"(^|\.)(lm_head(\.decoder)?|embed_out|predictions\.decoder|proj_out)\.weight$|^output\.weight$"
-)
-_SAMPLE = 1 << 18
+_ITEM_SIZES = {"F64": 8, "F32": 4, "F16": 2, "BF16": 2}
 
 
 @dataclass(frozen=True)
 class Embeddings:
+    model: str
     tensor: Tensor
+    role: Literal["tied", "input", "output"]
+    """`input` and `output` are the two matrices of an untied model."""
     path: Path
     offset: int
-    tied: bool
+    """Where the matrix starts in `path`."""
+
+
+Announce = Callable[[str], None]
+_Reader = Callable[[ModelFiles, str | None], Embeddings]
 
 
 def find_embeddings(
-    vocabulary: Vocabulary, weights: str | None, network: Network, announce: Callable[[str], None]
+    vocabulary: Vocabulary,
+    weights: str | None,
+    network: Network,
+    announce: Announce,
+    *,
+    prefer_output: bool = False,
 ) -> Embeddings:
-    """`weights` is a file, an index, a folder or a hub id; by default the vocabulary's own."""
+    """Return the input matrix, or with `prefer_output` an untied model's output matrix.
+
+    `weights` is a file, an index, a folder or a place on the hub. By default it is where the
+    vocabulary came from. If only the other matrix is stored, that one is returned.
+    """
+    read = partial(_read, vocabulary, prefer_output, announce)
     try:
-        store, chosen = _open_store(vocabulary, weights, network)
-        homes, tensors = _homes(store, chosen)
-        names = sorted(
-            filter(_INPUT.search, homes), key=lambda n: ("vision" in n or "audio" in n, len(n))
-        )
-        if not names:
-            raise InspectorError(f"{store.name} has no tensor named like token embeddings. {GIVE}")
-
-        def describe(name: str) -> Tensor:
-            return tensors.get(name) or read_header(store, homes[name])[name]
-
-        tensor = describe(names[0])
-        _check(tensor, vocabulary, store.name)
-        tied = _is_tied(store, tensor, next(map(describe, filter(_OUTPUT.search, homes)), None))
-        if not store.is_local(tensor.file, tensor.start, tensor.size):
-            what = f"only {tensor.name} of {store.name}/{tensor.file}"
-            announce(f"Downloading {wording.size(tensor.size)}: {what}.")
-        path, offset = store.part(tensor.file, tensor.start, tensor.size)
-        if path.stat().st_size < offset + tensor.size:
-            raise InspectorError(f"{tensor.file} of {store.name} is cut off. Download it again.")
+        place = _own_model(vocabulary) if weights is None else _given_model(weights)
+        if isinstance(place, Address):
+            return _read_from_hub(place, network, announce, read)
+        return read(LocalFiles(place), None if place.is_dir() else place.name)
     except OSError as error:
-        raise InspectorError(f"Can't read {error.filename}: {error.strerror}. {GIVE}") from error
-    except KeyError as error:
-        raise InspectorError(
-            f"A shard lacks {error}, which its index lists. Download it again."
-        ) from error
-    return Embeddings(tensor, path, offset, tied)
+        raise InspectorError(f"Can't read {error.filename}: {error.strerror}. {REMEDY}") from error
 
 
-def _open_store(
-    vocabulary: Vocabulary, weights: str | None, network: Network
-) -> tuple[Store, str | None]:
-    if weights is None and vocabulary.source.repository:
-        return Remote(vocabulary.source.repository, network), None
-    if weights is None:
-        if vocabulary.source.known_as == vocabulary.name or vocabulary.name == "sample":
-            raise InspectorError(f"{vocabulary.name} has no published model of its own. {GIVE}")
-        return Folder(vocabulary.source.files[0].parent), None
+def _own_model(vocabulary: Vocabulary) -> Address | Path:
+    source = vocabulary.source
+    if source.repository and (address := parse(source.repository, surely_on_hub=True)):
+        return address
+    if source.known_as == vocabulary.name or not source.files:
+        raise InspectorError(f"{vocabulary.name} has no published model of its own. {REMEDY}")
+    return source.files[0].parent
+
+
+def _given_model(weights: str) -> Address | Path:
     path = Path(weights).expanduser()
-    if not path.exists() and HUB_ID.fullmatch(weights) and not weights.endswith(".safetensors"):
-        return Remote(weights, network), None
-    path.stat()
-    return Folder(path), None if path.is_dir() else path.name
+    address = None if path.exists() else parse(weights)
+    # `folder/model.safetensors` has the form of `org/name`, but is a path.
+    if address and not address.repository.endswith((".safetensors", ".json")):
+        return address
+    path.stat()  # raises if it is missing
+    return path
 
 
-def _homes(store: Store, chosen: str | None) -> tuple[dict[str, str], dict[str, Tensor]]:
-    """The file of each tensor, and the tensors whose headers had to be read for that."""
-    files = [chosen] if chosen else [file for file in store.files if "/" not in file]
-    if index := next((file for file in files if file.endswith(".safetensors.index.json")), None):
-        homes = read_json(store, index).get("weight_map")
-        if not isinstance(homes, dict) or not all(
-            isinstance(f, str) and "/" not in f for f in homes.values()
-        ):
-            raise InspectorError(f"{index} of {store.name} is damaged. Download it again.")
-        return homes, {}
-    shards = [file for file in files if file.endswith(".safetensors") or file == chosen]
-    if not shards:
-        if any(file.endswith(PICKLES) for file in files):
-            raise pickle_refusal(store.name)
-        what = (
-            "only GGUF weights, which are quantized"
-            if any(f.endswith(".gguf") for f in files)
-            else "no safetensors"
-        )
-        raise InspectorError(f"{store.name} has {what}. {GIVE}")
-    shards = ["model.safetensors"] if "model.safetensors" in shards else shards
-    tensors = {name: t for shard in shards for name, t in read_header(store, shard).items()}
-    return {name: tensor.file for name, tensor in tensors.items()}, tensors
+def _read_from_hub(
+    address: Address, network: Network, announce: Announce, read: _Reader
+) -> Embeddings:
+    from inspector.sources.repository import Repository, not_cached, read_from
+
+    def read_commit(repository: Repository) -> Embeddings:
+        path, (commit, files, complete) = repository.address.path, repository.listing
+        folders = {posixpath.dirname(file) for file in files if file.endswith(".safetensors")}
+        if not folders and not complete:
+            raise not_cached(address)
+        if path in files:
+            folder, file = posixpath.split(path)
+        elif not path or any(file.startswith(path + "/") for file in files):
+            # A vocabulary may have a folder of its own, such as `original`, below the weights.
+            folder, file = (path if path in folders else ""), None
+        else:
+            raise InspectorError(f"{address.repository} has no file or folder {path}. {REMEDY}")
+        embeddings = read(HubFiles(repository, folder), file)
+        if repository.hub_failed:
+            announce(f"Using the cached weights of commit {commit[:7]}: the hub did not answer.")
+        return embeddings
+
+    return read_from(address, network, read_commit, allow_older=False)
 
 
-def _check(tensor: Tensor, vocabulary: Vocabulary, source: str) -> None:
-    if tensor.dtype not in ITEM_SIZES:
-        raise InspectorError(f"The embeddings of {source} are quantized ({tensor.dtype}). {GIVE}")
+def _read(
+    vocabulary: Vocabulary,
+    prefer_output: bool,
+    announce: Announce,
+    model: ModelFiles,
+    file: str | None,
+) -> Embeddings:
+    inputs, outputs = tying.find_matrices(Checkpoint(model, file))
+    tensor = inputs or outputs
+    if tensor is None:
+        raise InspectorError(f"{model.name} has no tensor named like token embeddings. {REMEDY}")
+    _check(tensor, vocabulary, model.name)
+    role: Literal["tied", "input", "output"]
+    if tying.is_tied(model, inputs, outputs):
+        role = "tied"
+    elif outputs and (prefer_output or inputs is None):
+        role, tensor = "output", outputs
+        _check(tensor, vocabulary, model.name)
+    else:
+        role = "input"
+    if model.needs_download(tensor.file, tensor.start, tensor.size):
+        what = f"only {tensor.name} of {model.name}/{tensor.file}"
+        announce(f"Downloading {wording.size(tensor.size)}: {what}.")
+    path, offset = model.part(tensor.file, tensor.start, tensor.size)
+    if path.stat().st_size < offset + tensor.size:
+        raise InspectorError(f"{tensor.file} of {model.name} is cut off. Download it again.")
+    return Embeddings(model.name, tensor, role, path, offset)
+
+
+def _check(tensor: Tensor, vocabulary: Vocabulary, model: str) -> None:
+    """Refuse a tensor that is not a matrix of floats with a row for each ordinary token."""
+    if tensor.dtype not in _ITEM_SIZES:
+        raise InspectorError(f"The embeddings of {model} are quantized ({tensor.dtype}). {REMEDY}")
     rows, width = tensor.shape if len(tensor.shape) == 2 else (0, 0)
-    if width < 1 or rows * width * ITEM_SIZES[tensor.dtype] != tensor.size:
-        raise InspectorError(f"{tensor.name} of {source} is not a matrix. {GIVE}")
+    if width < 1 or rows * width * _ITEM_SIZES[tensor.dtype] != tensor.size:
+        raise InspectorError(f"{tensor.name} of {model} is not a matrix. {REMEDY}")
     needed = vocabulary.ids[vocabulary.ordinary_indexes[-1]] + 1
     padding = max(512, len(vocabulary) // 10)
     if not needed <= rows <= vocabulary.ids[-1] + 1 + padding:
         raise InspectorError(
-            f"{tensor.name} of {source} has {rows:,} rows, which does not fit the "
+            f"{tensor.name} of {model} has {rows:,} rows, which does not fit the "
             f"{vocabulary.ids[-1] + 1:,} ids of {vocabulary.name}. Give the model's own vocabulary."
         )
-
-
-def _is_tied(store: Store, embeddings: Tensor, output: Tensor | None) -> bool:
-    """A stored output matrix may be a mere copy, which its first rows give away."""
-    if output is None:
-        config = read_json(store, "config.json") if "config.json" in store.files else {}
-        return config.get("tie_word_embeddings") is not False
-    size = min(_SAMPLE, embeddings.size)
-    first, second = (read(store, t.file, t.start, size) for t in (embeddings, output))
-    return first == second

@@ -7,7 +7,7 @@ import pytest
 from safetensors.numpy import save_file
 
 import inspector
-from tests.support import finished, write_ranks
+from tests.support import FAULTS, finished, write_ranks
 
 MAGIKARP = {
     40241, 30905, 39752, 40240, 30898, 45544, 36173, 30212, 42089, 30897, 30208, 23090, 37574,
@@ -58,6 +58,53 @@ def test_untied_shards_are_scored_by_the_input_norm_and_no_other_shard_is_needed
     homes = {INPUT: "1.safetensors", "layer.weight": "2.safetensors", OUTPUT: "3.safetensors"}
     (model / "model.safetensors.index.json").write_text(json.dumps({"weight_map": homes}))
     assert lowest(model) == PLANTED
+
+
+@pytest.mark.parametrize(
+    ("tensors", "config", "tied"),
+    [
+        ({"rwkv.emb.weight": 0, "head.weight": 1}, {}, False),
+        ({INPUT: 0, "transformer.output_layer.weight": 1}, {}, False),
+        ({INPUT: 0, OUTPUT: 0}, {"model_type": "llama"}, True),
+        ({INPUT: 0, "blocks.0.ff_out.weight": 1}, {}, True),
+        ({INPUT: 0}, {"model_type": "gemma"}, True),
+        ({INPUT: 0}, {"model_type": "llama", "tie_word_embeddings": True}, True),
+        ({INPUT: 0}, {"text_config": {"tie_word_embeddings": False}}, False),
+        ({INPUT: 0}, {"model_type": "llava", "text_config": {"model_type": "llama"}}, False),
+        ({OUTPUT: 0}, {"tie_word_embeddings": False}, False),
+    ],
+)
+def test_the_matrices_or_else_the_config_tell_tied_from_untied(cli, model, tensors, config, tied):
+    save_file({name: matrix(seed) for name, seed in tensors.items()}, model / "model.safetensors")
+    (model / "config.json").write_text(json.dumps(config))
+    expected = "(tied embeddings)" if tied else "untied embeddings)"
+    assert expected in cli("undertrained", "-v", model, "--format", "csv").err
+
+
+def test_a_classifier_s_head_is_not_an_output_matrix(cli, model):
+    save_file({INPUT: matrix(), "head.weight": matrix(rows=2)}, model / "model.safetensors")
+    assert "(tied embeddings)" in cli("undertrained", "-v", model, "--format", "csv").err
+
+
+def test_with_unused_ids_an_untied_model_is_scored_by_its_output_matrix(model):
+    inputs, outputs = matrix(), matrix(1)
+    inputs[[261, 271, 291]] *= 0.01
+    outputs[list(PLANTED)] = 3 * outputs[299]
+    save_file({INPUT: inputs, OUTPUT: outputs}, model / "model.safetensors")
+    assert (lowest(model), lowest(model, unused=[299])) == ({261, 271, 291}, PLANTED)
+
+
+def test_unused_ids_are_checked_and_left_out_where_there_is_no_output_matrix(cli):
+    command = (
+        "undertrained",
+        "-v",
+        FAULTS / "gemma-like.model",
+        "--weights",
+        FAULTS / "w-llama-base",
+    )
+    first, *rest = cli.ids(*command, "-n", 3)
+    assert cli.ids(*command, "-n", 2, "--unused", first) == rest
+    assert "0 to 599" in cli(*command, "--unused", 600).refusal
 
 
 def test_with_no_known_unused_tokens_the_user_names_some(cli, tmp_path):

@@ -1,13 +1,13 @@
-import json
 import os
 import threading
 import time
-from collections import Counter
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from huggingface_hub import constants
 
+from tests.sources.loopback_hub import Hub, HubHandler
 from tests.support import path_of
 from tests.vocabs import CLOSED_PORT
 
@@ -33,27 +33,6 @@ class Mirror(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
-
-
-class Hub(BaseHTTPRequestHandler):
-    """A repository of the server's `files`, which it serves by range, counting the bytes `sent`."""
-
-    log_message = Mirror.log_message
-
-    def do_GET(self):
-        if self.path.startswith("/api/"):
-            siblings = [{"rfilename": name} for name in self.server.files]
-            content = json.dumps({"id": "org/name", "sha": "a" * 40, "siblings": siblings}).encode()
-            self.send_response(200)
-        else:
-            name = self.path.rpartition("/")[2]
-            first, last = map(int, self.headers["Range"].removeprefix("bytes=").split("-"))
-            content = self.server.files[name][first : last + 1]
-            self.server.sent[name] += len(content)
-            self.send_response(206)
-        self.send_header("Content-Length", str(len(content)))
-        self.end_headers()
-        self.wfile.write(content)
 
 
 @pytest.fixture
@@ -86,7 +65,13 @@ def mirror(new_machine, monkeypatch):
 
 
 @pytest.fixture
-def own_hub(new_machine, monkeypatch):
-    with serving(Hub, "HF_ENDPOINT", monkeypatch) as server:
-        server.files, server.sent = {}, Counter()
-        yield server
+def hub(new_machine, monkeypatch):
+    """A hub of the test's own. Waits between retries are recorded in `waits`, and skipped."""
+    with serving(HubHandler, "HF_ENDPOINT", monkeypatch) as server:
+        server.hub = hub = Hub(os.environ["HF_ENDPOINT"])
+        template = hub.url + "/{repo_id}/resolve/{revision}/{filename}"
+        monkeypatch.setattr(constants, "ENDPOINT", hub.url)
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        monkeypatch.setattr(constants, "HF_HUB_CACHE", os.environ["HF_HUB_CACHE"])
+        monkeypatch.setattr(time, "sleep", hub.waits.append)
+        yield hub

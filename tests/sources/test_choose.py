@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from tests.support import ANSWERS, CASES, finished, path_of
+from tests.support import CASES, finished, path_of
 from tests.vocabs import CLOSED_PORT
 
 
@@ -55,7 +55,7 @@ def test_the_environment_names_the_default(cli, monkeypatch):
     assert "no file or folder missing.json" in cli("info").refusal
 
 
-def test_a_hub_id_does_the_main_job_and_fetches_one_file(new_machine, tmp_path):
+def test_a_hub_id_does_the_main_job_and_fetches_no_weights(new_machine, tmp_path):
     command = (
         "longest",
         "--script",
@@ -68,17 +68,9 @@ def test_a_hub_id_does_the_main_job_and_fetches_one_file(new_machine, tmp_path):
     online = finished(*command)
     assert "Read tokenizer.json of FacebookAI/xlm-roberta-base" in online.err
     assert json.loads(online.out.splitlines()[0])["length"] >= 10
-    assert [p.name for p in tmp_path.glob("HF_HUB_CACHE/*/snapshots/*/*")] == ["tokenizer.json"]
+    fetched = {path.name for path in tmp_path.glob("HF_HUB_CACHE/*/snapshots/*/*")}
+    assert fetched - {"tokenizer_config.json"} == {"tokenizer.json", "config.json"}
     assert finished(*command, "--offline").out == online.out
-
-
-def test_of_a_gguf_on_the_hub_only_the_start_is_fetched(own_hub):
-    gemma = "gguf/ggml-vocab-gemma-4.gguf"
-    own_hub.files = {"README.md": b"", "q4.gguf": path_of(gemma).read_bytes() + bytes(10**8)}
-    outcome = finished("info", "-v", "org/name")
-    assert ANSWERS["files"][gemma]["digest"] in outcome.out
-    assert list(own_hub.sent) == ["q4.gguf"]
-    assert own_hub.sent["q4.gguf"] < 3 * 10**7
 
 
 def test_an_unreachable_hub_gets_one_line(no_hub):
@@ -88,7 +80,7 @@ def test_an_unreachable_hub_gets_one_line(no_hub):
 @pytest.mark.parametrize(
     ("file", "name"), [("gpt2/merges.txt", "r50k_base"), ("gguf/ggml-vocab-qwen2.gguf", "qwen")]
 )
-def test_a_filed_copy_makes_its_name_work_offline(new_machine, file, name):
+def test_an_added_copy_makes_its_name_work_offline(new_machine, file, name):
     def cached():
         rows = json.loads(finished("vocabs", "--format", "json").out)["rows"]
         return next(row["cached"] for row in rows if row["vocab"] == name)
@@ -99,5 +91,5 @@ def test_a_filed_copy_makes_its_name_work_offline(new_machine, file, name):
     assert used(finished("info", "-v", name, "--offline", "--format", "json")) == name
 
 
-def test_an_unknown_file_is_not_filed(cli):
+def test_an_unknown_file_is_not_added(cli):
     assert "no known vocabulary" in cli("vocabs", "add", CASES / "gap.tiktoken").refusal

@@ -30,7 +30,7 @@ def test_a_bad_download_is_refused_and_leaves_nothing(
     assert not any(path.is_file() for path in new_machine.rglob("*"))
 
 
-def test_a_damaged_cache_mends_itself(mirror, new_machine):
+def test_a_damaged_cache_is_downloaded_again(mirror, new_machine):
     inspector.load("cl100k").source.files[0].write_bytes(b"IQ== 0\n")
     assert (inspector.load("cl100k").digest, mirror.requests) == (DIGEST, 2)
 

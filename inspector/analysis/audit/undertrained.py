@@ -1,4 +1,4 @@
-"""Tokens whose embeddings barely moved in training (Land and Bartolo, 2024)."""
+"""Find tokens whose embeddings barely moved in training (Land and Bartolo, 2024)."""
 
 import os
 import re
@@ -22,6 +22,14 @@ CAVEAT = "These are candidates: Inspector does not verify them by prompting the 
 _PLACEHOLDER = re.compile(rb"\[unused\d+\]|<unused\d+>|<\|\w*reserved\w*\|>|<SPECIAL_\d+>")
 _ROWS_AT_ONCE = 8192
 
+# Training pushes the output rows of all unseen tokens the same way. An untied input row that no
+# gradient reaches keeps its small starting value, or shrinks by weight decay.
+_INDICATORS = {
+    "tied": "cosine distance from the mean of unused tokens (tied embeddings)",
+    "output": "cosine distance from the mean of unused tokens (output matrix, untied embeddings)",
+    "input": "L2 norm of the input embedding (untied embeddings)",
+}
+
 
 class UndertrainedRow(TokenRow, FindingFacts):
     score: float
@@ -32,8 +40,17 @@ class Scores:
     by_id: dict[int, float]
     """Text tokens of two bytes or more, lowest score first."""
     indicator: str
+    """What a score measures."""
     reference: str
+    """Which tokens were taken to be unused."""
     tensor: str
+    model: str
+    """Where the weights are from."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Undertrained(Result[UndertrainedRow]):
+    scores: Scores
 
 
 def undertrained(
@@ -45,10 +62,33 @@ def undertrained(
     offline: bool = False,
     audit: Audit | None = None,
 ) -> list[UndertrainedRow]:
-    """The `n` tokens that the model saw least, or all for 0. Needs the extra `weights`."""
+    """Return the `n` tokens that the model saw least, or all for 0. Needs the extra `weights`."""
     path = None if weights is None else os.fspath(weights)
     scores = score(vocabulary, path, list(unused), Network(offline), lambda notice: None)
     return list(run(vocabulary, audit or Audit(vocabulary), scores).rows[: n or None])
+
+
+def run(vocabulary: Vocabulary, audit: Audit, scores: Scores) -> Undertrained:
+    def make_row(token: Token) -> UndertrainedRow:
+        return {**token.row(), "score": scores.by_id[token.id], **finding_facts(audit, token)}
+
+    return Undertrained(
+        vocabularies=[vocabulary],
+        row_type=UndertrainedRow,
+        rows=token_rows(vocabulary, list(map(vocabulary.index_of, scores.by_id)), make_row),
+        view="undertrained",
+        summary=f"{count(len(scores.by_id), 'text token')} scored by {scores.tensor}",
+        notes=[CAVEAT],
+        about={"indicator": scores.indicator, "unused": scores.reference, "weights": scores.model},
+        noun="tokens",
+        scores=scores,
+    )
+
+
+def overview(vocabulary: Vocabulary, audit: Audit, progress: Progress) -> Undertrained:
+    scores = score(vocabulary, None, [], Network(False, progress), lambda notice: None)
+    result = run(vocabulary, audit, scores)
+    return replace(result, rows=result.rows[:100])
 
 
 def score(
@@ -58,6 +98,7 @@ def score(
     network: Network,
     announce: Callable[[str], None],
 ) -> Scores:
+    """Score each text token by its embedding. `announce` is told of a large download first."""
     try:
         import ml_dtypes  # noqa: F401
     except ImportError as error:
@@ -65,15 +106,19 @@ def score(
             "Reading weights needs the extra `weights` (vocab-inspector[weights]). "
             "Run `pip install '.[weights]'` in Inspector's checkout."
         ) from error
-    embeddings = find_embeddings(vocabulary, weights, network, announce)
-    if embeddings.tied:
-        unused, which = (unused, "the ids that you gave") if unused else _known_unused(vocabulary)
-        indicator = "cosine distance from the mean of unused tokens (tied embeddings)"
-        reference = f"{which}: {wording.some([str(i) for i in unused], 13)}"
-    else:  # weight decay shrinks an input row that no gradient reaches
-        unused, indicator = [], "L2 norm of the input embedding (untied embeddings)"
+    embeddings = find_embeddings(vocabulary, weights, network, announce, prefer_output=bool(unused))
+    rows = embeddings.tensor.shape[0]
+    if any(not 0 <= token_id < rows for token_id in unused):
+        raise InspectorError(f"An unused id has no row. Give ids from 0 to {rows - 1}.")
+    if embeddings.role == "input":
         reference = "none, as this indicator needs none"
-    values = _indicator(embeddings, unused)
+        if unused:
+            reference = "yours are only left out, as the weights have no output matrix"
+        values = _measure(embeddings, [])
+    else:
+        unused, which = (unused, "the ids that you gave") if unused else _known_unused(vocabulary)
+        reference = f"{which}: {wording.some([str(i) for i in unused], 13)}"
+        values = _measure(embeddings, unused)
     left_out = set(unused)
     ids = [
         token_id
@@ -83,10 +128,12 @@ def score(
         if text and len(data) > 1 and token_id not in left_out
     ]
     ids.sort(key=values.__getitem__)
-    return Scores({i: values[i] for i in ids}, indicator, reference, embeddings.tensor.name)
+    by_id, indicator = {i: values[i] for i in ids}, _INDICATORS[embeddings.role]
+    return Scores(by_id, indicator, reference, embeddings.tensor.name, embeddings.model)
 
 
 def _known_unused(vocabulary: Vocabulary) -> tuple[list[int], str]:
+    """Return the ids of tokens that no training text has, and a description of them."""
     never = {bytes([byte]) for byte in NEVER_IN_UTF8}
     tokens = list(zip(vocabulary.ids, vocabulary.data, strict=True))
     if ids := [token_id for token_id, data in tokens if data in never]:
@@ -94,21 +141,19 @@ def _known_unused(vocabulary: Vocabulary) -> tuple[list[int], str]:
     if ids := [token_id for token_id, data in tokens if _PLACEHOLDER.fullmatch(data)]:
         return ids, "the placeholders"
     raise InspectorError(
-        f"{vocabulary.name} has no tokens that are known to be unused, and tied embeddings are "
+        f"{vocabulary.name} has no tokens that are known to be unused, and these embeddings are "
         "scored against those. Name some with --unused, as in --unused 5,177-187."
     )
 
 
-def _indicator(embeddings: Embeddings, unused: list[int]) -> list[float]:
-    """For each row its distance from the mean of `unused`, or without any, its norm."""
+def _measure(embeddings: Embeddings, unused: list[int]) -> list[float]:
+    """Return each row's cosine distance from the mean of `unused` or, with none, its norm."""
     import ml_dtypes
     import numpy as np
 
     tensor = embeddings.tensor
     dtype = {"F64": "<f8", "F32": "<f4", "F16": "<f2"}.get(tensor.dtype) or ml_dtypes.bfloat16
     matrix = np.memmap(embeddings.path, dtype, "r", embeddings.offset, tensor.shape)
-    if unused and not 0 <= min(unused) <= max(unused) < len(matrix):
-        raise InspectorError(f"An unused id has no row. Give ids from 0 to {len(matrix) - 1}.")
     mean = matrix[unused].astype(np.float64).mean(axis=0) if unused else None
     if mean is not None and not mean.any():
         raise InspectorError("The unused tokens' embeddings are zero. Name others with --unused.")
@@ -125,31 +170,3 @@ def _indicator(embeddings: Embeddings, unused: list[int]) -> list[float]:
             result = np.maximum(1 - cosines, 0)
         values += result.tolist()
     return values
-
-
-@dataclass(frozen=True, kw_only=True)
-class Undertrained(Result[UndertrainedRow]):
-    scores: Scores
-
-
-def run(vocabulary: Vocabulary, audit: Audit, scores: Scores) -> Undertrained:
-    def make_row(token: Token) -> UndertrainedRow:
-        return {**token.row(), "score": scores.by_id[token.id], **finding_facts(audit, token)}
-
-    return Undertrained(
-        vocabularies=[vocabulary],
-        row_type=UndertrainedRow,
-        rows=token_rows(vocabulary, list(map(vocabulary.index_of, scores.by_id)), make_row),
-        view="undertrained",
-        summary=f"{count(len(scores.by_id), 'text token')} scored by {scores.tensor}",
-        notes=[CAVEAT],
-        about={"indicator": scores.indicator, "unused": scores.reference},
-        noun="tokens",
-        scores=scores,
-    )
-
-
-def overview(vocabulary: Vocabulary, audit: Audit, progress: Progress) -> Undertrained:
-    scores = score(vocabulary, None, [], Network(False, progress), lambda notice: None)
-    result = run(vocabulary, audit, scores)
-    return replace(result, rows=result.rows[:100])

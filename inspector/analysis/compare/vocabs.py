@@ -1,4 +1,4 @@
-"""The names that Inspector knows."""
+"""List the vocabularies that Inspector knows by name."""
 
 from inspector.analysis.result import Result
 from inspector.sources.local_copies import KnownRow, known_rows
@@ -10,5 +10,5 @@ def run() -> Result[KnownRow]:
         row_type=KnownRow,
         rows=known_rows(),
         view="vocabs",
-        legend=["-v also takes a model's name (gpt-4o), a hub id (org/name), a file or a folder."],
+        legend=["-v also takes a model's name (gpt-4o), a hub id or URL, a file or a folder."],
     )

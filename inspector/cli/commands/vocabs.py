@@ -31,12 +31,12 @@ def vocabs(ctx: click.Context) -> None:
 @options.command("vocabs add o200k_base.tiktoken")
 @click.argument("file", type=click.Path(path_type=Path))
 def add(context: CommandContext, file: Path) -> None:
-    """File a local copy of a known vocabulary under its name.
+    """Keep a copy of a known vocabulary, so that its name works offline.
 
-    It is recognised by its digest, in any format. After that, the name needs no network.
+    The file may have any format: it is recognised by its tokens.
     """
     name = local_copies.add(file).name
-    context.notice(f"Filed {file} as {name}. `-v {name}` now works with no network.")
+    context.notice(f"Copied {file} as {name}. `-v {name}` now works with no network.")
 
 
 vocabs.add_command(add)

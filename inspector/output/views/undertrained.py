@@ -1,26 +1,19 @@
-"""The spread of the scores, and the tokens with the lowest."""
+"""Draw a histogram of the scores, and the tokens with the lowest."""
 
 from collections.abc import Iterator
 from math import log1p
 
 from inspector.analysis.audit.undertrained import Undertrained
 from inspector.analysis.compare.distributions import histogram
-from inspector.output.lines import (
-    Line,
-    bar,
-    dim,
-    prose,
-    table,
-)
+from inspector.output.lines import Line, bar, dim, prose, table
 from inspector.output.table import finding_label, heading
-from inspector.output.views.tokens import (
-    named,
-)
+from inspector.output.views.tokens import named
 
 
 def draw(result: Undertrained, width: int) -> Iterator[Line]:
     vocabulary, scores, rows = result.vocabulary, result.scores, result.rows
     yield from heading(result, width)
+    yield from prose(scores.model, width, first=dim("weights    "))
     yield from prose(scores.indicator, width, first=dim("indicator  "))
     yield from prose(scores.reference, width, first=dim("unused     "))
     yield []

@@ -1,13 +1,9 @@
-"""The known names."""
+"""Draw the table of known names."""
 
 from collections.abc import Iterator
 
 from inspector.analysis.result import Result
-from inspector.output.lines import (
-    Line,
-    bold,
-    table,
-)
+from inspector.output.lines import Line, bold, table
 from inspector.sources.local_copies import KnownRow
 
 

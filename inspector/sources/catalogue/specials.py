@@ -1,11 +1,17 @@
 """The special tokens of published `.tiktoken` files, which live in their publishers' code."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
-Specials = Callable[[], dict[int, str]]
+_WHISPER_LANGUAGES = (
+    "en zh de es ru ko fr ja pt tr pl ca nl ar sv it id hi fi vi he uk el ms cs ro da hu ta no th "
+    "ur hr bg lt la mi ml cy sk te fa lv bn sr az sl kn et mk br eu is hy ne mn bs kk sq sw gl mr "
+    "pa si km sn yo so af oc ka be tg sd gu am yi lo uz fo ht ps tk nn mt sa lb my bo tl mg as tt "
+    "haw ln ha ba jw su"
+)
 
 
 def _numbered(first_id: int, *groups: str | Iterable[str]) -> dict[int, str]:
+    """Give ids from `first_id` on to the names in the groups, and write each as `<|name|>`."""
     names = (n for group in groups for n in (group.split() if isinstance(group, str) else group))
     return {token_id: f"<|{name}|>" for token_id, name in enumerate(names, first_id)}
 
@@ -32,7 +38,7 @@ def o200k() -> dict[int, str]:
 
 
 def harmony() -> dict[int, str]:
-    """Id 200018 has two names, and keeps the one that it has in o200k_base."""
+    """The special tokens of gpt-oss. Id 200018 has two names, and keeps o200k_base's."""
     return (
         _numbered(200000, _series("reserved", 200000, 201088))
         | _numbered(199998, "startoftext")
@@ -79,3 +85,33 @@ def llama4() -> dict[int, str]:
 
 def qwen() -> dict[int, str]:
     return _numbered(151643, "endoftext im_start im_end", _series("extra", 0, 205))
+
+
+def qwen2() -> dict[int, str]:
+    return _numbered(151643, "endoftext im_start im_end")
+
+
+def qwen2_5() -> dict[int, str]:
+    return (
+        qwen2()
+        | _numbered(151646, "object_ref_start object_ref_end box_start box_end quad_start quad_end")
+        | _numbered(151652, "vision_start vision_end vision_pad image_pad video_pad")
+        | {151657: "<tool_call>", 151658: "</tool_call>"}
+        | _numbered(151659, "fim_prefix fim_middle fim_suffix fim_pad repo_name file_sep")
+    )
+
+
+def qwen3() -> dict[int, str]:
+    added = ("<tool_response>", "</tool_response>", "<think>", "</think>")
+    return qwen2_5() | dict(enumerate(added, 151665))
+
+
+def whisper() -> dict[int, str]:
+    """The special tokens up to large-v2. large-v3 has one more language, which shifts the rest."""
+    return _numbered(
+        50257,
+        "endoftext startoftranscript",
+        _WHISPER_LANGUAGES,
+        "translate transcribe startoflm startofprev nospeech notimestamps",
+        [f"{step / 50:.2f}" for step in range(1501)],
+    )
