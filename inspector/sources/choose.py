@@ -10,7 +10,7 @@ from pathlib import Path
 from inspector.core.errors import InspectorError, UnavailableError, nearest, unknown_choice
 from inspector.core.files import cache_folder, replacing
 from inspector.core.progress import Progress, silent
-from inspector.core.rules import PATTERNS, NoRules, SentencePieceRules, TiktokenRules
+from inspector.core.rules import PATTERNS, PipelineRules, TiktokenRules, empty_match
 from inspector.core.vocabulary import Vocabulary
 from inspector.loaders import tiktoken
 from inspector.sources import openai
@@ -170,11 +170,16 @@ def _not_found(name: str, path: Path, *, like_a_file: bool) -> InspectorError:
 
 
 def _apply_pattern(vocabulary: Vocabulary, pattern: str) -> Vocabulary:
-    if isinstance(vocabulary.rules, SentencePieceRules | NoRules):
+    if not isinstance(vocabulary.rules, TiktokenRules | PipelineRules):
         raise InspectorError(
             f"{vocabulary.name} does not split text by a pattern. Leave out --pattern."
         )
     name = pattern.lower().removesuffix("_base").replace("r50k", "gpt2").replace("p50k", "gpt2")
     if name not in PATTERNS and re.fullmatch(r"[\w-]+", pattern):
         raise unknown_choice("pattern", pattern, PATTERNS, "Or give a regular expression.")
+    import regex
+
+    with suppress(regex.error):  # the encoder reports an invalid pattern
+        if regex.fullmatch(pattern, ""):
+            raise empty_match(pattern)
     return with_pattern(vocabulary, TiktokenRules(PATTERNS.get(name, pattern)))

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from inspector.core.rules import PipelineRules, TiktokenRules, old_split_steps, split_steps
+from inspector.core.rules import PipelineRules, TiktokenRules, cut_by
 from inspector.core.vocabulary import Vocabulary
 from inspector.sources.catalogue import CATALOGUE, Known
 
@@ -40,7 +40,7 @@ def complete(vocabulary: Vocabulary, known: Known | None) -> Vocabulary:
     if known is None:
         return vocabulary
     vocabulary = vocabulary.with_source(known_as=known.name)
-    if known.rules is None or vocabulary.guess is None:
+    if known.rules is None or vocabulary.guess is None or vocabulary.rules.stand_in:
         return vocabulary
     vocabulary = with_pattern(vocabulary, known.rules)
     if vocabulary.format != "tiktoken" or vocabulary.reserved:
@@ -61,13 +61,11 @@ def with_pattern(vocabulary: Vocabulary, cut: TiktokenRules) -> Vocabulary:
     """Return a copy that splits text by the pattern of `cut`."""
     rules = vocabulary.rules
     if isinstance(rules, TiktokenRules):
-        return replace(vocabulary, rules=replace(cut, nfc=cut.nfc or rules.nfc), guess=None)
+        rules = replace(rules, pattern=cut.pattern, nfc=cut.nfc or rules.nfc)
+        return replace(vocabulary, rules=rules, guess=None)
     if not isinstance(rules, PipelineRules):
         return vocabulary
-    step = split_steps(cut.pattern)
-    if rules.settings.get("version") != "2.0":
-        step = old_split_steps(cut.pattern, byte_level=vocabulary.spelling.byte_table)
-    settings = rules.settings | {"pre_tokenizer": step}
+    rules = cut_by(rules, cut.pattern, byte_level=vocabulary.spelling.byte_table)
     if cut.nfc:
-        settings["normalizer"] = {"type": "NFC"}
-    return replace(vocabulary, rules=PipelineRules(settings), guess=None)
+        rules = replace(rules, settings=rules.settings | {"normalizer": {"type": "NFC"}})
+    return replace(vocabulary, rules=rules, guess=None)
