@@ -79,7 +79,7 @@ class Columns:
 
     @cached_property
     def texts(self) -> Sequence[str | None]:
-        """The text of each index whose kind is `text`."""
+        """Each token's text, or None for a fragment or a reserved token."""
         texts: list[str | None] = []
         decoded = map(bytes.decode, self.data)
         while len(texts) < len(self):
@@ -122,7 +122,7 @@ class Columns:
 
     @cached_property
     def learning_order(self) -> Sequence[int]:
-        """The ordinary tokens' indexes, commonest in training first, as far as can be told."""
+        """The ordinary tokens' indexes by merge rank or score, so roughly commonest first."""
         ordinary = self.ordinary_indexes
         if isinstance(self.merges, RankedMerges) and self.merges.first_id is not None:
             return ordinary

@@ -33,6 +33,8 @@ def byte_piece(byte: int) -> str:
 
 @dataclass(frozen=True)
 class Spelling:
+    """The marks and tables with which one file spells its tokens."""
+
     byte_table: bool = False
     byte_pieces: bool = False
     space: str = ""
@@ -41,9 +43,11 @@ class Spelling:
     """What marks a continuation, as `##` does."""
     suffix: str = ""
     """What marks the end of a word, as `</w>` does. It stands for the space that follows."""
+    joiner: str = ""
+    """What marks a piece that does not end its word, as `@@` does. Other pieces get a space."""
 
     def decode(self, entries: Sequence[str]) -> Decoded:
-        """The entries' bytes, and the places of those that are continuations or byte pieces."""
+        """Return the entries' bytes, and the indexes of the continuations and byte pieces."""
         plain = list(entries)
         continuations: list[int] = []
         if prefix := self.prefix:
@@ -53,6 +57,8 @@ class Spelling:
         if suffix := self.suffix:
             space = BYTE_TABLE[32] if self.byte_table else " "
             plain = [e.removesuffix(suffix) + space if e.endswith(suffix) else e for e in plain]
+        if joiner := self.joiner:
+            plain = [e.removesuffix(joiner) if e.endswith(joiner) else e + " " for e in plain]
         if self.byte_table:
             data = list(map(_from_table, plain))
         elif self.space:
@@ -67,7 +73,7 @@ class Spelling:
         return Decoded(data, continuations, pieces)
 
     def symbols(self, data: bytes, *, starts_word: bool = True) -> list[str]:
-        """The spelled symbols that merging starts from, without an end-of-word mark."""
+        """Spell bytes as the symbols that merging starts from, without an end-of-word mark."""
         text = to_table(data) if self.byte_table else data.decode("utf-8", "replace")
         chars = list(text.replace(" ", self.space) if self.space else text)
         if self.prefix:

@@ -7,10 +7,20 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from inspector.core.errors import InspectorError
+from inspector.core.placeholders import reserve_placeholders
 from inspector.core.vocabulary import Vocabulary
 from inspector.loaders import (
+    clip,
+    ctc,
+    fairseq,
+    folder_config,
     gguf,
+    js_ranks,
     limits,
+    llama2c,
+    marian_yaml,
+    minbpe,
+    rwkv,
     sentencepiece,
     sentencepiece_vocab,
     tekken,
@@ -22,23 +32,34 @@ from inspector.loaders import (
 from inspector.loaders.file import File
 from inspector.loaders.limits import FormatError
 
-# A word list comes last, because it asks the least of a file.
+# In the order tried. A vocab.txt comes last, because it is the least distinct from other text.
 LOADERS = (
     gguf,
     tokenizer_json,
     tekken,
+    js_ranks,
+    minbpe,
+    marian_yaml,
+    fairseq,
     tiktoken,
+    rwkv,
     sentencepiece,
+    llama2c,
     sentencepiece_vocab,
+    clip,
+    ctc,
     vocab_json,
     vocab_txt,
 )
 
-# The names that vocabularies go by, the most informative first.
+# The usual names of vocabulary files, the most informative first.
 _PREFERRED = (
     "tokenizer.json tekken*.json *.tiktoken tokenizer.model* *.model *.model.v* *.spm "
-    "vocab.json encoder.json *vocab.json vocab.txt merges.txt *.bpe *.codes *.vocab *.gguf"
+    "vocab.json encoder.json *vocab.json vocab.txt rwkv_vocab*.txt *vocab*.yml *vocab*.yaml "
+    "dict.txt dict.*.txt bpe_simple_vocab*.txt tokenizer.bin merges.txt *.bpe *.codes *.vocab "
+    "*.gguf"
 )
+_GGUF_WITHOUT_VOCABULARY = re.compile(r"mmproj.*\.gguf|(^|[._-])imatrix\.gguf|^imatrix.*\.gguf")
 _GIVE = "Give the model's folder, or its tokenizer.json, tokenizer.model or vocab.txt."
 _NOT_TEXT = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP": "an image",
@@ -51,6 +72,7 @@ _NOT_TEXT = {
 
 
 def load_path(path: Path) -> Vocabulary:
+    """Load a file, or the best file of a folder."""
     try:
         return _load_folder(path) if path.is_dir() else load_file(path)
     except OSError as error:
@@ -60,6 +82,7 @@ def load_path(path: Path) -> Vocabulary:
 
 
 def load_file(path: Path) -> Vocabulary:
+    """Load a file of any format, together with the config files beside it."""
     try:
         vocabulary = _load(File(path))
     except FormatError as error:
@@ -72,21 +95,19 @@ def load_file(path: Path) -> Vocabulary:
 
 
 def best_files(names: Iterable[str]) -> list[str]:
-    """Those of a folder's or repository's files that may be its vocabulary, best first."""
+    """Return those of a folder's or repository's files that may be its vocabulary, best first."""
     patterns = _PREFERRED.split()
     ranked = []
     for name in names:
         base = name.rpartition("/")[2].removesuffix(".gz").lower()
         places = [place for place, pattern in enumerate(patterns) if fnmatch(base, pattern)]
-        if places:
-            ranked.append(
-                (base.endswith(".gguf"), name.count("/"), places[0], "mmproj" in base, name)
-            )
+        if places and not _GGUF_WITHOUT_VOCABULARY.search(base):
+            ranked.append((base.endswith(".gguf"), name.count("/"), places[0], name))
     return [name for *_, name in sorted(ranked)]
 
 
 def _load(file: File) -> Vocabulary:
-    _refuse_impostor(file)
+    _refuse_failed_download(file)
     loader = next((loader for loader in LOADERS if loader.sniff(file)), None)
     if loader is None:
         file.check_size()
@@ -95,14 +116,15 @@ def _load(file: File) -> Vocabulary:
     limits.check_count(len(vocabulary))
     if not vocabulary.ids:
         raise FormatError(f"is empty of tokens. {_GIVE}")
+    vocabulary = folder_config.apply(vocabulary, file.path)
     limits.check_token(max(map(len, vocabulary.data)))
     if vocabulary.ids[0] < 0 or vocabulary.ids[-1] > limits.MAX_ID:
         raise limits.damaged(f"an id is outside 0 to {limits.MAX_ID}")
-    return vocabulary
+    return reserve_placeholders(vocabulary)
 
 
-def _refuse_impostor(file: File) -> None:
-    """What a failed download leaves under a vocabulary's name."""
+def _refuse_failed_download(file: File) -> None:
+    """Refuse an empty file, a Git LFS pointer or a web page."""
     text = file.head_text.lstrip()
     if not text:
         file.check_size()
@@ -125,7 +147,7 @@ def _describe(file: File) -> str:
 
 
 def _load_folder(folder: Path) -> Vocabulary:
-    """Files under the usual names come first. One of them that is broken is named, not hidden."""
+    """Load a folder's best file. A better one that is broken is named in a notice."""
     own = sorted(path.name for path in folder.iterdir() if path.is_file())
     below = [
         f"{sub}/{p.name}" for sub in ("tokenizer", "original") for p in folder.glob(sub + "/*")

@@ -17,11 +17,14 @@ from inspector.loaders import limits
 from inspector.loaders.limits import CutOffError, FormatError
 
 _HEAD = 1 << 16
-_JSON_ENTRY = re.compile(rb'"\s*[:,]\s*-?\d')
+_JSON_ENTRY = re.compile(r'"\s*[:,]\s*-?\d')
 
 
 class File:
-    """Sniffing looks at `head` and `first_lines`, so a file of the wrong kind is not read whole."""
+    """A file that may hold a vocabulary.
+
+    Loaders recognise it by `head` and `first_lines`, so a file of another kind is not read whole.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -67,7 +70,7 @@ class File:
 
     @property
     def line_end(self) -> str:
-        """A lone carriage return may be a token, unless the file has no other line ends."""
+        """A line feed, or a carriage return if there is none. Otherwise a lone one is a token."""
         return "\r" if "\n" not in self.head_text.rstrip() else "\n"
 
     def check_size(self) -> None:
@@ -83,14 +86,24 @@ class File:
         with self.open() as stream:
             return stream.read()
 
+    def text(self) -> str:
+        try:
+            return decode(self.read())
+        except UnicodeDecodeError as error:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            raise FormatError(
+                f"is not {error.encoding.upper()} at line {line}. "
+                "Save it as UTF-8, or download it again."
+            ) from error
+
     def utf8(self) -> bytes:
-        return _decode(self.read()).encode()
+        return self.text().encode()
 
     def lines(self) -> list[str]:
-        """Split at line ends alone: U+2028 and its like are tokens."""
-        data = self.utf8().rstrip(b"\r\n")
-        limits.check_count(data.count(self.line_end.encode()) + 1)
-        lines = data.decode().replace("\r\n", "\n").split(self.line_end)
+        """Split at line ends alone, since U+2028 and its like are tokens. Drop blank last lines."""
+        text = self.text().rstrip("\r\n")
+        limits.check_count(text.count(self.line_end) + 1)
+        lines = text.replace("\r\n", "\n").split(self.line_end)
         while lines and not lines[-1].strip(" \t"):
             lines.pop()
         return lines
@@ -101,40 +114,31 @@ class File:
 
     @cached_property
     def json(self) -> Any:
-        data = self.utf8()
-        if (commas := data.count(b",")) >= limits.MAX_TOKENS:  # refuse before parsing takes memory
-            entries = islice(_JSON_ENTRY.finditer(data), limits.MAX_TOKENS + 1000)
-            limits.check_count(max(sum(1 for _ in entries) - 999, commas // 8))
-        text = data.decode()
-        del data
-        try:
-            return json.loads(text)
-        except RecursionError as error:
-            raise too_deep() from error
-        except json.JSONDecodeError as error:
-            place = f"line {error.lineno}, column {error.colno}"
-            if error.msg.startswith("Unterminated") or re.fullmatch(
-                r"[^]}]{0,8}\s*", text[error.pos :]
-            ):
-                raise CutOffError(f"its JSON breaks off at {place}") from error
-            raise limits.damaged(f"its JSON is invalid at {place}") from error
-        except ValueError as error:
-            raise limits.damaged("its JSON holds a number of thousands of digits") from error
+        return parse_json(self.text())
 
     def json_has(self, *keys: str) -> bool:
+        """Whether the file is a JSON object with all of these keys."""
         return self.is_json and isinstance(self.json, dict) and all(k in self.json for k in keys)
+
+
+def parse_json(text: str) -> Any:
+    """Parse JSON. One with too many entries is refused first, as parsing it would fill memory."""
+    if (commas := text.count(",")) >= limits.MAX_TOKENS:
+        entries = islice(_JSON_ENTRY.finditer(text), limits.MAX_TOKENS + 1000)
+        limits.check_count(max(sum(1 for _ in entries) - 999, commas // 8))
+    try:
+        return json.loads(text)
+    except RecursionError as error:
+        raise too_deep() from error
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        near_the_end = re.fullmatch(r"[^]}]{0,8}\s*", text[error.pos :])
+        if near_the_end or error.msg.startswith("Unterminated"):
+            raise CutOffError(f"its JSON breaks off at {place}") from error
+        raise limits.damaged(f"its JSON is invalid at {place}") from error
+    except ValueError as error:
+        raise limits.damaged("its JSON holds a number of thousands of digits") from error
 
 
 def too_deep() -> FormatError:
     return limits.over_limit(f"{limits.MAX_JSON_DEPTH} levels of JSON nesting")
-
-
-def _decode(data: bytes) -> str:
-    try:
-        return decode(data)
-    except UnicodeDecodeError as error:
-        line = error.object[: error.start].decode(error.encoding, "replace").count("\n") + 1
-        raise FormatError(
-            f"is not {error.encoding.upper()} at line {line}. "
-            "Save it as UTF-8, or download it again."
-        ) from error

@@ -1,4 +1,4 @@
-"""How large a vocabulary may be, and the refusals of every format."""
+"""The limits on a vocabulary's size, and the errors that all loaders share."""
 
 from inspector.core.errors import InspectorError
 
@@ -10,16 +10,18 @@ MAX_JSON_DEPTH = 64
 
 
 class FormatError(InspectorError):
-    """A fault in a file. Whoever opened the file puts its name in front."""
+    """A fault in a file. The message lacks its subject: `load_file` puts the path in front."""
 
 
 class CutOffError(FormatError):
+    """A file that ends early."""
+
     def __init__(self, what: str) -> None:
         super().__init__(f"is cut off: {what}. Download it again.")
 
 
 def damaged(what: str) -> FormatError:
-    return FormatError(f"is damaged: {what}. Mend that, or download the file again.")
+    return FormatError(f"is damaged: {what}. Fix that, or download the file again.")
 
 
 def over_limit(what: str) -> FormatError:

@@ -2,17 +2,23 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
-from inspector.core.rules import PATTERNS, NoRules, Rules, pipeline, split_steps
+from inspector.core.rules import PipelineRules
 from inspector.core.source import Source
 from inspector.core.spelling import BYTE_TABLE, GPT2_BYTE_ORDER, Spelling
 from inspector.core.vocabulary import Vocabulary
-from inspector.loaders import build, limits
+from inspector.loaders import bpe_rules, build, limits
+from inspector.loaders.companions import Companions
 from inspector.loaders.file import File
 
 _END = "</w>"
+_UNKNOWN = "<unk>"
+_PREFIXES = ("##", "@@")
 _COUNTED = re.compile(r"[^ ]+ [^ ]+ \d+")
+_SPELLED_CHARACTER = re.compile("[Â-ô][Ģ-łŃ¡-¿]")
+"""The first two bytes of a character beyond ASCII, as the byte table spells them."""
 
 
 @dataclass(frozen=True)
@@ -20,89 +26,103 @@ class MergeList:
     pairs: list[list[str]]
     first_line: int
 
+    @property
+    def prefix(self) -> str:
+        """The mark of a continuation, such as `##`, if every merge's right half has one."""
+        for prefix in _PREFIXES if self.pairs else ():
+            if all(pair[-1].startswith(prefix) and pair[-1] != prefix for pair in self.pairs):
+                return prefix
+        return ""
+
+    @property
+    def results(self) -> list[str]:
+        """The token that each merge builds."""
+        skip = len(self.prefix)
+        return [pair[0] + "".join(pair[1:])[skip:] for pair in self.pairs]
+
 
 def sniff(file: File) -> bool:
-    """Merges join single characters and what earlier merges made; two-word lines of prose don't."""
+    """Recognise merges: unlike lines of two words, they join characters and earlier results."""
     lines = file.first_lines[:50]
     if lines and lines[0].startswith("#version"):
         return True
-    pairs = [pair for pair in _split(lines) if len(pair) == 2]
-    made = {left + right for left, right in pairs}
-    merges = sum(all(part in made or _is_base(part) for part in pair) for pair in pairs)
+    listed = MergeList([pair for pair in _split(lines) if len(pair) == 2], 1)
+    made, prefix = set(listed.results), listed.prefix
+    merges = sum(all(p in made or _is_base(p, prefix) for p in pair) for pair in listed.pairs)
     return 2 * merges > len(lines)
 
 
 def read(file: File) -> MergeList:
     lines = file.lines()
-    header = lines[0].startswith("#version")  # other lines that start with # are merges
-    return MergeList(_split(lines[header:]), 1 + header)
+    if lines[0].startswith("#version"):  # other lines that start with # are merges
+        return MergeList(_split(lines[1:]), 2)
+    return MergeList(_split(lines), 1)
 
 
 def load(file: File) -> Vocabulary:
-    """A list alone: the base symbols get the first ids, and each merge the next."""
-    merges = read(file)
-    made = dict.fromkeys("".join(pair) for pair in merges.pairs)
-    spelling = spelling_of(made)
-    base = sorted({part for pair in merges.pairs for part in pair if _is_base(part)})
-    if spelling.byte_table:
-        base = [BYTE_TABLE[byte] for byte in GPT2_BYTE_ORDER]
-        base += [symbol + _END for symbol in base if spelling.suffix]
-    id_of = {entry: token_id for token_id, entry in enumerate(dict.fromkeys([*base, *made]))}
-    if not merges.pairs:
+    """Load a list with no vocab.json: the base symbols get the first ids, each merge the next."""
+    listed = read(file)
+    if not listed.pairs:
         raise limits.CutOffError("it has a header and no merges")
-    rules, guess = default_rules(spelling, id_of)
+    made = listed.results
+    spelling = spelling_of(made, listed.prefix)
+    entries = list(dict.fromkeys([*_base_symbols(listed, spelling), *made]))
+    notice = "This is a merge list with no vocab.json beside it, so its ids are inferred."
+    reserved: dict[int, Literal["special", "added"]] = {}
+    # subword-nmt keeps a character that no merge uses as a piece, which needs some id here.
+    keeps_unknown = bool(spelling.suffix) and not spelling.byte_table and _UNKNOWN not in entries
+    if keeps_unknown:
+        reserved[len(entries)] = "special"
+        entries.append(_UNKNOWN)
+        notice += f" A character that no merge uses gets the id of {_UNKNOWN}."
+    id_of = {entry: token_id for token_id, entry in enumerate(entries)}
+    rules, guess = bpe_rules.choose(spelling, id_of, Companions())
+    if isinstance(rules, PipelineRules):
+        rules = replace(rules, keeps_unknown=keeps_unknown)
     return build.from_entries(
         "merges",
         "BPE",
-        list(id_of),
+        entries,
         spelling,
         rules,
-        {},
-        merges=build.list_merges(merges.pairs, id_of, spelling, first_line=merges.first_line),
+        reserved,
+        merges=build.list_merges(listed.pairs, id_of, spelling, first_line=listed.first_line),
         guess=guess,
-        source=Source(
-            notices=("This is a merge list with no vocab.json beside it, so its ids are inferred.",)
-        ),
+        source=Source(notices=(notice,)),
     )
 
 
-def spelling_of(entries: Iterable[str]) -> Spelling:
-    """Neither a merge list nor a vocab.json says how it spells, so the characters must tell."""
+def spelling_of(entries: Iterable[str], prefix: str = "") -> Spelling:
+    """Infer the spelling from the characters, since no merge list or vocab.json states it."""
     entries = list(entries)
-    chars = set("".join(entries))
+    joined = "".join(entries)
+    chars = set(joined)
     suffix = _END if any(entry.endswith(_END) for entry in entries) else ""
-    stand_ins = max(chars, default="") > "\xff" or (not suffix and "".join(chars).isascii())
-    if chars <= set(BYTE_TABLE) and stand_ins:
-        return Spelling(byte_table=True, suffix=suffix)
-    return Spelling(byte_pieces=True, space="▁" if "▁" in chars else "", suffix=suffix)
+    if suffix or prefix:  # these are mostly plain text, which may have the table's letters
+        byte_table = _SPELLED_CHARACTER.search(joined) is not None or "Ġ" in chars
+    else:
+        byte_table = max(chars, default="") > "\xff" or joined.isascii()
+    if byte_table and chars <= set(BYTE_TABLE):
+        return Spelling(byte_table=True, prefix=prefix, suffix=suffix)
+    space = "▁" if "▁" in chars else ""
+    return Spelling(byte_pieces=True, space=space, prefix=prefix, suffix=suffix)
 
 
-def default_rules(spelling: Spelling, id_of: dict[str, int]) -> tuple[Rules, str]:
-    """The usual way to use merges that are so spelled, and the words that call it a guess."""
-    if _END in id_of:
-        return NoRules(f"no library encodes with {_END} as a symbol of its own"), ""
-    model = {
-        "type": "BPE",
-        "byte_level": spelling.byte_table,
-        "byte_fallback": "<0x00>" in id_of,
-        "end_of_word_suffix": spelling.suffix or None,
-        "unk_token": "<unk>" if "<unk>" in id_of and not spelling.byte_table else None,
-    }
-    steps, how = {"pre_tokenizer": {"type": "WhitespaceSplit"}}, "cutting at white space"
-    if spelling.byte_table and not spelling.suffix:
-        steps, how = {"pre_tokenizer": split_steps(PATTERNS["gpt2"])}, "gpt2's"
-    elif spelling.space:
-        marks = {"replacement": "▁", "prepend": "always", "whitespace_match": "only_space"}
-        steps, how = {"piece_normalizer": {"type": "Metaspace", **marks}}, "SentencePiece's way"
-    guess = f"the files hold no pattern, so {how} is a guess; --pattern gives yours"
-    return pipeline(model, **steps), guess
+def _base_symbols(listed: MergeList, spelling: Spelling) -> list[str]:
+    if not spelling.byte_table:
+        parts = {part for pair in listed.pairs for part in pair}
+        return sorted(part for part in parts if _is_base(part, spelling.prefix))
+    symbols = [BYTE_TABLE[byte] for byte in GPT2_BYTE_ORDER]
+    marked = [spelling.prefix + symbol + spelling.suffix for symbol in symbols]
+    return [*symbols, *marked]
 
 
 def _split(lines: list[str]) -> list[list[str]]:
+    """Split each line into its two symbols. fastBPE writes a count after them."""
     if lines and all(map(_COUNTED.fullmatch, lines[:50])):
         return [line.split(" ")[:2] for line in lines]
     return [line.rstrip(" ").split(" ") for line in lines]
 
 
-def _is_base(symbol: str) -> bool:
-    return len(symbol.removesuffix(_END)) == 1 or symbol == _END
+def _is_base(symbol: str, prefix: str) -> bool:
+    return len(symbol.removeprefix(prefix).removesuffix(_END)) == 1 or symbol == _END

@@ -1,4 +1,4 @@
-"""SentencePiece's `.model`, and what its listing and GGUF share with it."""
+"""SentencePiece's `.model`, and the building of a vocabulary from scored pieces."""
 
 import math
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ _MODEL_TYPES: dict[int, Model] = {1: "Unigram", 2: "BPE", 3: "WordLevel", 4: "Wo
 
 
 def sniff(file: File) -> bool:
-    """The file opens with field 1, a piece, which opens with field 1, its text."""
+    """Recognise the protobuf: it starts with field 1, a piece, whose own field 1 is its text."""
     head = file.head
     if len(head) < 5 or head[0] != 0x0A or head[2] != 0x0A:
         return False
@@ -75,9 +75,10 @@ def from_pieces(
     )
     if model != "BPE":
         return vocabulary
-    normal = (token_id for token_id, kind in enumerate(types) if kind == NORMAL)
-    order = sorted(normal, key=scores.__getitem__, reverse=True)
-    data = [vocabulary.data[token_id] for token_id in order]
+    # sentencepiece merges through an unused piece, though it never ends on one.
+    merging = (token_id for token_id, kind in enumerate(types) if kind in (NORMAL, UNUSED))
+    order = sorted(merging, key=scores.__getitem__, reverse=True)
+    data = [entries[token_id].replace("▁", " ").encode() for token_id in order]
     return replace(vocabulary, merges=RankedMerges(order, data, by_character=True))
 
 
@@ -88,7 +89,7 @@ def assemble_rules(
     types: Sequence[int],
     **normalizer: Any,
 ) -> Rules:
-    """The `.model` file that these pieces came from, as far as it can be made again."""
+    """Rebuild the `.model` file of these pieces, with the given normalizer settings."""
     if UNKNOWN not in types:
         return NoRules("it marks no piece as the unknown one, which SentencePiece needs")
     proto = _new_proto()
@@ -99,6 +100,14 @@ def assemble_rules(
     for name, value in normalizer.items():
         setattr(proto.normalizer_spec, name, value)
     return SentencePieceRules(proto.SerializeToString())
+
+
+def without_dummy_prefix(rules: SentencePieceRules) -> SentencePieceRules:
+    """Return rules that put no space before the text."""
+    proto = _new_proto()
+    proto.ParseFromString(rules.proto)
+    proto.normalizer_spec.add_dummy_prefix = False
+    return replace(rules, proto=proto.SerializeToString())
 
 
 def _new_proto() -> Any:

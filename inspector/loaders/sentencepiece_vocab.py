@@ -17,7 +17,7 @@ _CONTROL = re.compile(r"<.+>|\[.+\]")
 
 
 def sniff(file: File) -> bool:
-    """Scores are 0 or less, where a list of word counts has positive numbers."""
+    """Recognise scored lines. Scores are 0 or less, which tells them from word counts."""
     lines = file.first_lines[:1000]
     scores = [float(match[2]) for line in lines if (match := _LINE.fullmatch(line))]
     return 2 * len(scores) > len(lines) and max(scores) <= 0

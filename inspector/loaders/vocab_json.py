@@ -3,44 +3,45 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
-from inspector.core.rules import PATTERNS, NoRules, PipelineRules, split_steps
+from inspector.core.columns import Reserved
+from inspector.core.rules import NoRules
 from inspector.core.source import Source
-from inspector.core.spelling import BYTE_PIECE
+from inspector.core.spelling import BYTE_PIECE, BYTE_TABLE, Spelling
 from inspector.core.vocabulary import Vocabulary
-from inspector.loaders import build, companions, merges_txt
+from inspector.loaders import bpe_rules, build, clip, companions, merges_txt
+from inspector.loaders.companions import Companions
 from inspector.loaders.file import File
 from inspector.loaders.limits import FormatError
+from inspector.loaders.merges_txt import MergeList
 
 _USUAL_PAIRS = (("vocab.json", "merges.txt"), ("encoder.json", "vocab.bpe"))
-_MARKER = re.compile(r"<.+>|\[.+\]")
 _MOST_NEIGHBOURS = 40
 
 
 def sniff(file: File) -> bool:
-    return _is_vocab(file) or merges_txt.sniff(file)
+    return is_vocab(file) or merges_txt.sniff(file)
 
 
 def load(file: File) -> Vocabulary:
-    return _pair_up(file) or (_load(file, None) if _is_vocab(file) else merges_txt.load(file))
+    return _pair_up(file) or (load_pair(file, None) if is_vocab(file) else merges_txt.load(file))
 
 
-def _is_vocab(file: File) -> bool:
-    """Settings can be all numbers too, but no vocabulary is without single characters."""
+def is_vocab(file: File) -> bool:
+    """Recognise a JSON object of ids. Unlike settings, it has single characters as keys."""
     if not file.json_has() or not any(len(key) == 1 for key in file.json):
         return False
     return 2 * sum(type(value) is int for value in file.json.values()) > len(file.json)
 
 
 def _pair_up(file: File) -> Vocabulary | None:
-    """A partner with the usual name must fit. Failing one, any neighbour that fits will do."""
-    given_vocab = _is_vocab(file)
-    is_partner: Callable[[File], bool] = merges_txt.sniff if given_vocab else _is_vocab
+    """Load the file with its other half: the one of the usual name, or any neighbour that fits."""
+    given_vocab = is_vocab(file)
+    is_partner: Callable[[File], bool] = merges_txt.sniff if given_vocab else is_vocab
 
     def join(partner: File) -> Vocabulary:
-        return _load(file, partner) if given_vocab else _load(partner, file)
+        return load_pair(file, partner) if given_vocab else load_pair(partner, file)
 
     for path in _named_partners(file.path, given_vocab):
         try:
@@ -66,51 +67,40 @@ def _named_partners(path: Path, given_vocab: bool) -> Iterator[Path]:
             yield from (partner for partner in partners if partner.is_file())
 
 
-def _load(vocab_file: File, merges_file: File | None) -> Vocabulary:
+def load_pair(vocab_file: File, merges_file: File | None) -> Vocabulary:
+    """Load a vocab.json with its merge list, or with none."""
     id_of = vocab_file.json
     entries = build.entries_by_id(id_of)
     beside = companions.read(vocab_file.path.parent)
     reserved = beside.reserve(entries)
-    files = (vocab_file.path, *([merges_file.path] if merges_file else []), *beside.files)
     if merges_file is None:
-        plain = [entry for entry in id_of if not _MARKER.fullmatch(entry) or "</w>" in entry]
         if not beside.special:
             reserved |= {i: "special" for e, i in id_of.items() if re.fullmatch(r"<\|?\w+\|?>", e)}
-        return build.from_entries(
-            "vocab.json",
-            "BPE",
-            entries,
-            merges_txt.spelling_of(plain),
-            NoRules("its merges.txt is not beside it"),
-            reserved,
-            source=Source(
-                files=files,
-                notices=("No merges.txt lies beside this vocab.json, so tokens have no parents.",),
-            ),
-        )
+        return _without_merges(entries, reserved, vocab_file.path, beside)
 
     listed = merges_txt.read(merges_file)
-    spelling = merges_txt.spelling_of("".join(pair) for pair in listed.pairs)
+    spelling = _spelling(listed, id_of, beside)
     merges = build.list_merges(listed.pairs, id_of, spelling, first_line=listed.first_line)
     made = set(merges.ids.results)
-    left_over = [
+    unbuilt = [
         token_id
         for entry, token_id in id_of.items()
         if token_id not in made
         and token_id not in reserved
-        and len(entry.removesuffix(spelling.suffix)) > 1
+        and len(entry.removeprefix(spelling.prefix).removesuffix(spelling.suffix)) > 1
         and not BYTE_PIECE.fullmatch(entry)
     ]
-    words = sum(not _MARKER.fullmatch(entries[token_id]) for token_id in left_over)
-    if words > max(8, len(made) // 200):
+    words = [entries[i] for i in unbuilt if not build.MARKER.fullmatch(entries[i])]
+    if len(words) > max(8, len(made) // 200):
         raise FormatError(
-            f"has {words:,} tokens that no merge builds: the merge list is cut off, or is "
-            "another model's. Download both files again."
+            f"has {len(words):,} tokens that no merge builds ({build.name_some(words)}): the "
+            "merge list is cut off, edited or another model's. Restore it, or remove those tokens."
         )
     if not beside.special:
-        reserved |= dict.fromkeys(left_over, "special")
-    rules, guess = merges_txt.default_rules(spelling, id_of)
-    vocabulary = build.from_entries(
+        reserved |= dict.fromkeys(unbuilt, "special")
+    reserved |= build.free_ordinary_tokens(reserved, id_of, made)
+    rules, guess = bpe_rules.choose(spelling, id_of, beside)
+    return build.from_entries(
         "vocab.json",
         "BPE",
         entries,
@@ -118,10 +108,35 @@ def _load(vocab_file: File, merges_file: File | None) -> Vocabulary:
         rules,
         reserved,
         merges=merges,
-        source=Source(files=files),
+        guess=guess,
+        source=Source(files=(vocab_file.path, merges_file.path)),
     )
-    named_class = str(beside.config.get("tokenizer_class"))
-    if isinstance(rules, PipelineRules) and named_class.startswith("Qwen2"):
-        steps = {"normalizer": {"type": "NFC"}, "pre_tokenizer": split_steps(PATTERNS["qwen"])}
-        return replace(vocabulary, rules=PipelineRules(rules.settings | steps))
-    return replace(vocabulary, guess=guess)
+
+
+def _spelling(listed: MergeList, id_of: dict[str, int], beside: Companions) -> Spelling:
+    if beside.family == "clip":
+        return clip.SPELLING
+    spelling = merges_txt.spelling_of(listed.results, listed.prefix)
+    # A short list may have only ASCII merges, and then the alphabet shows the byte table.
+    if (spelling.suffix or spelling.prefix) and all(char in id_of for char in BYTE_TABLE):
+        return Spelling(byte_table=True, prefix=spelling.prefix, suffix=spelling.suffix)
+    return spelling
+
+
+def _without_merges(
+    entries: dict[int, str], reserved: Reserved, path: Path, beside: Companions
+) -> Vocabulary:
+    plain = [e for e in entries.values() if not build.MARKER.fullmatch(e) or "</w>" in e]
+    reason = "its merges.txt is not beside it"
+    if beside.tokenizer_class:
+        reason = f"it has no merges.txt, and Inspector lacks the rules of {beside.tokenizer_class}"
+    notice = "No merges.txt lies beside this vocab.json, so tokens have no parents."
+    return build.from_entries(
+        "vocab.json",
+        "BPE",
+        entries,
+        merges_txt.spelling_of(plain),
+        NoRules(reason),
+        reserved,
+        source=Source(files=(path,), notices=(notice,)),
+    )

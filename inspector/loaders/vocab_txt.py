@@ -1,12 +1,14 @@
 """WordPiece's `vocab.txt`: a token on each line, whose id is the line's number from 0."""
 
 import re
+from dataclasses import replace
 
-from inspector.core.rules import PipelineRules, pipeline
-from inspector.core.source import Source
+from inspector.core.rules import PipelineRules, pipeline, split_steps
 from inspector.core.spelling import Spelling
 from inspector.core.vocabulary import Vocabulary
-from inspector.loaders import build, companions, limits
+from inspector.loaders import build, companions, limits, tokenizer_classes
+from inspector.loaders.bpe_rules import Choice
+from inspector.loaders.companions import Companions
 from inspector.loaders.file import File
 from inspector.loaders.limits import FormatError
 
@@ -15,18 +17,26 @@ SPELLING = Spelling(prefix="##")
 
 _OTHER_MARKERS = frozenset({"<pad>", "<unk>", "<s>", "</s>", "<mask>", "<cls>", "<sep>"})
 _CONTINUATION = re.compile(r"##[^#\s]\S*")
+_TRIMMED = " \t"  # tokenizers and transformers trim these from the end of a line
+_PROSE = re.compile(r"^(#+|[-*>]) |[.:!?]$|\0|( \S+){4}")
+_CUTTERS = {"mecab": "MeCab", "sudachi": "Sudachi", "jumanpp": "Juman++"}
+_SCRIPT_RUNS = r"[\p{Han}々]+|\p{Hiragana}+|[\p{Katakana}ー]+|\p{Latin}+|\p{N}+|\p{L}+|\S"
 
 
 def sniff(file: File) -> bool:
-    """Any text is a list of lines, so this one must have WordPiece's marks and no phrases."""
-    lines = file.first_lines
-    phrases = sum(" " in line.strip() or "\t" in line or "\0" in line for line in lines)
+    """Recognise WordPiece's marks. Any text is a list of lines, so few may hold a space."""
+    lines = [line.rstrip(_TRIMMED) for line in file.first_lines]
+    phrases = [line for line in lines if " " in line.strip() or "\t" in line or "\0" in line]
     marked = not (MARKERS | _OTHER_MARKERS).isdisjoint(lines)
-    return (marked or any(map(_CONTINUATION.fullmatch, lines))) and 20 * phrases <= len(lines)
+    if 20 * len(phrases) <= len(lines):
+        return marked or any(map(_CONTINUATION.fullmatch, lines))
+    # A small vocabulary may have more phrases, such as "new york", but it has no prose.
+    has_unknown = "[UNK]" in lines or "<unk>" in lines
+    return has_unknown and 2 * len(phrases) <= len(lines) and not any(map(_PROSE.search, phrases))
 
 
 def load(file: File) -> Vocabulary:
-    lines = file.lines()
+    lines = [line.rstrip(_TRIMMED) for line in file.lines()]
     if (number := next((n for n, line in enumerate(lines, 1) if "\0" in line[1:]), 0)) > 0:
         raise limits.damaged(f"line {number} holds binary data")
     entries = dict(enumerate(lines))
@@ -35,33 +45,67 @@ def load(file: File) -> Vocabulary:
     reserved = beside.reserve(entries)
     if len(reserved) == len(entries):
         raise FormatError("holds markers and no words. Download it again.")
+    reserved |= build.free_ordinary_tokens(reserved, {entries[i]: i for i in reserved})
+    unknown = beside.token("unk_token", "[UNK]")
+    if unknown not in lines:
+        unknown = "<unk>" if "<unk>" in lines and "[UNK]" not in lines else "[UNK]"
+    if beside.family == "bertjapanese":
+        rules, guess = _japanese_rules(unknown, beside)
+    else:
+        words = [line for token_id, line in entries.items() if token_id not in reserved]
+        rules, guess = _configured_rules(unknown, beside, words)
+    return build.from_entries(
+        "vocab.txt", "WordPiece", entries, SPELLING, rules, reserved, guess=guess
+    )
+
+
+def _configured_rules(unknown: str, beside: Companions, words: list[str]) -> Choice:
     lowercase, guess = beside.config.get("do_lower_case"), None
     if lowercase is None:
-        lowercase = is_uncased([line for n, line in entries.items() if n not in reserved])
+        lowercase = is_uncased(words)
         guess = (
             "no tokenizer_config.json says whether text is lower-cased, so "
             f"{'doing' if lowercase else 'not doing'} so is a guess from the tokens"
         )
     rules = bert_rules(
-        "<unk>" if "<unk>" in lines and "[UNK]" not in lines else "[UNK]",
+        unknown,
         lowercase=bool(lowercase),
         strip_accents=beside.config.get("strip_accents"),
         split_han=beside.config.get("tokenize_chinese_chars") is not False,
     )
-    files = (file.path, *beside.files)
-    return build.from_entries(
-        "vocab.txt",
-        "WordPiece",
-        entries,
-        SPELLING,
-        rules,
-        reserved,
-        guess=guess,
-        source=Source(files=files),
-    )
+    return Choice(rules, guess)
+
+
+def _japanese_rules(unknown: str, beside: Companions) -> Choice:
+    """Return the rules of BertJapaneseTokenizer. Cuts between scripts stand in for MeCab's."""
+    config = beside.config
+    lowercase = config.get("do_lower_case") is True
+    cutter = str(config.get("word_tokenizer_type", "basic"))[:40]
+    if config.get("do_word_tokenize") is False:
+        cutter = "none"
+    by_character = config.get("subword_tokenizer_type") == "character"
+    basic = bert_rules(unknown, lowercase=lowercase, split_han=False)
+    if cutter == "basic" and not by_character:
+        return Choice(basic)
+    steps = [{"type": "NFKC"}, {"type": "Lowercase"}] if lowercase else [{"type": "NFKC"}]
+    if cutter == "basic":
+        steps = [basic.settings["normalizer"], {"type": "NFKC"}]
+    model, normalizer = basic.settings["model"], {"type": "Sequence", "normalizers": steps}
+    if cutter == "none" and not by_character:
+        return Choice(pipeline(model, pre_tokenizer={"type": "WhitespaceSplit"}))
+    pattern = _SCRIPT_RUNS
+    if by_character:
+        pattern = r"[\s\S]" if cutter == "none" else r"\S"
+    cuts = split_steps(pattern, keep_unmatched=False)
+    rules = pipeline(model, normalizer=normalizer, pre_tokenizer=cuts)
+    if by_character:  # where the words end makes no difference
+        return Choice(rules)
+    guess = tokenizer_classes.needs_tool(beside.tokenizer_class, _CUTTERS.get(cutter, cutter))
+    return Choice(replace(rules, stand_in=True), guess)
 
 
 def is_uncased(entries: list[str]) -> bool:
+    """Whether the alphabet lacks capital letters."""
     return not any(len(entry) == 1 and "A" <= entry <= "Z" for entry in entries)
 
 

@@ -33,7 +33,7 @@ def test_a_file_away_from_its_folder_has_the_same_digest(tmp_path, name):
         shutil.copy(path_of(name).with_name("merges.txt"), tmp_path)
     alone = inspector.load(tmp_path / path_of(name).name)
     assert alone.digest == real(name.partition("/")[0]).digest
-    assert any("inferred" in note for note in alone.notes) or name.endswith(".json")
+    assert any("inferred" in note for note in alone.source.notices) or name.endswith(".json")
 
 
 @pytest.mark.parametrize("name", ["smollm2", "bert-chinese", "t5-small/tokenizer.json"])
@@ -70,7 +70,7 @@ def test_a_vocab_listing_is_its_model(tmp_path, model_type):
 
 def test_subword_nmt_codes_end_words_with_a_space(tmp_path):
     (path := tmp_path / "codes").write_text("#version: 0.2\nt h\nth e</w>\n")
-    assert [token.display for token in inspector.load(path)][-2:] == ["th", "the␣"]
+    assert [token.display for token in inspector.load(path)][-3:] == ["th", "the␣", "<unk>"]
 
 
 def test_a_gguf_is_read_only_as_far_as_its_metadata(tmp_path):

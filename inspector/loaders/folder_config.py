@@ -1,0 +1,46 @@
+"""Applying the config files of a folder to the vocabulary that was read from it."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from inspector.core.rules import SentencePieceRules
+from inspector.core.vocabulary import Vocabulary
+from inspector.loaders import added_tokens, companions, piece_ids, sentencepiece, tokenizer_classes
+from inspector.loaders.build import with_notice
+from inspector.loaders.companions import Companions
+from inspector.loaders.limits import FormatError
+
+# The formats that transformers reads with a config. The others say all in their own file.
+_CONFIGURED = frozenset(
+    {"ctc", "fairseq", "marian", "rwkv", "sentencepiece", "tiktoken", "vocab.json", "vocab.txt"}
+)
+
+
+def apply(vocabulary: Vocabulary, path: Path) -> Vocabulary:
+    """Give a vocabulary the ids, added tokens and rules that the files beside `path` call for."""
+    if vocabulary.format not in _CONFIGURED and path.name != "tokenizer.json":
+        return vocabulary
+    vocabulary = vocabulary.with_source(files=vocabulary.source.files or (path,))
+    try:
+        beside = companions.read(path.parent)
+    except FormatError as error:
+        beside = Companions()
+        vocabulary = with_notice(vocabulary, f"Added tokens may be missing: {path.name} {error}")
+    vocabulary = piece_ids.apply(vocabulary, path, beside)
+    vocabulary = added_tokens.apply(vocabulary, beside)
+    if beside.family in tokenizer_classes.LLAMA:
+        vocabulary = _with_llama_spaces(vocabulary, beside)
+    vocabulary = tokenizer_classes.state_guess(vocabulary, beside.tokenizer_class)
+    files = dict.fromkeys((*vocabulary.source.files, *beside.files))
+    return vocabulary.with_source(files=tuple(files))
+
+
+def _with_llama_spaces(vocabulary: Vocabulary, beside: Companions) -> Vocabulary:
+    """Apply the two options of Llama's class that say where a text gets a leading space."""
+    rules = vocabulary.rules
+    if not isinstance(rules, SentencePieceRules):
+        return vocabulary
+    if beside.config.get("add_prefix_space") is False:
+        rules = sentencepiece.without_dummy_prefix(rules)
+    rules = replace(rules, space_after_added=beside.config.get("legacy") is True)
+    return replace(vocabulary, rules=rules)
