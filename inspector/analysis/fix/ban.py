@@ -1,0 +1,107 @@
+"""A list of tokens that an inference engine must not generate, in the form that it takes."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from inspector.analysis.fix import choose
+from inspector.analysis.fix.choose import AnyPath
+from inspector.contamination.audit import Audit
+from inspector.core.errors import check_choice
+from inspector.core.progress import Progress, silent
+from inspector.core.vocabulary import Vocabulary
+from inspector.core.wording import count, some
+
+EngineName = Literal["openai", "vllm", "llama.cpp", "transformers"]
+
+
+class Engine(NamedTuple):
+    settings: Callable[[list[int]], dict[str, Any]]
+    cap: int = 0
+    """The most entries that it takes, or 0 for any number."""
+
+
+def _logit_bias(ids: list[int]) -> dict[str, Any]:
+    return {"logit_bias": {str(token_id): -100 for token_id in ids}}
+
+
+ENGINES: dict[str, Engine] = {
+    "openai": Engine(_logit_bias, 1024),
+    "vllm": Engine(_logit_bias, 1024),
+    "llama.cpp": Engine(lambda ids: {"logit_bias": [[token_id, False] for token_id in ids]}),
+    "transformers": Engine(lambda ids: {"suppress_tokens": ids}),
+}
+
+CAVEAT = "A ban stops these tokens, not their text: a model can still spell it with other tokens."
+
+
+class BanList(NamedTuple):
+    settings: dict[str, Any]
+    """What to pass to the engine, as JSON or as keyword arguments."""
+    summary: str
+    notes: list[str]
+
+
+def ban(
+    vocabulary: Vocabulary,
+    query: str = choose.DEFAULT_QUERY,
+    *,
+    engine: EngineName,
+    n: int | None = None,
+    spare: AnyPath | Iterable[AnyPath] = (),
+    audit: Audit | None = None,
+) -> dict[str, Any]:
+    """Return the settings that stop an engine from generating the tokens that match.
+
+    They list the `n` surest findings: by default as many as the engine takes, and all for 0.
+    Tokens that the built-in sentences or the `spare` files use are left out.
+    """
+    check_choice("engine", engine, ENGINES)
+    audit = audit or Audit(vocabulary)
+    ids = choose.matching_ids(audit, query)
+    return run(vocabulary, ids, engine, audit, limit=n, spare=choose.spare_files(spare)).settings
+
+
+def run(
+    vocabulary: Vocabulary,
+    ids: Iterable[int],
+    engine: str,
+    audit: Audit,
+    *,
+    limit: int | None = None,
+    spare: Sequence[Path] = (),
+    encoding: str | None = None,
+    progress: Progress = silent,
+) -> BanList:
+    """Ban these ids, less those that ordinary text uses and those past the limit."""
+    check_choice("engine", engine, ENGINES)
+    cap, chosen = ENGINES[engine].cap, sorted(set(ids))
+    used = choose.used_by_text(vocabulary, spare, encoding, progress)
+    spared = [token_id for token_id in chosen if token_id in used]
+    banned = [token_id for token_id in chosen if token_id not in used]
+    notes = choose.guess_warnings(vocabulary)
+    if spared:
+        notes.append(
+            f"Spared {count(len(spared), 'token')} that ordinary text uses: {_ids(spared)}."
+        )
+
+    most = cap if limit is None else limit
+    if 0 < most < len(banned):
+        surest_first = sorted(banned, key=lambda token_id: -_score(audit, token_id))
+        banned, left_out = sorted(surest_first[:most]), surest_first[most:]
+        cause = f"{engine} takes {cap:,}; -n overrides that" if limit is None else f"-n is {most:,}"
+        notes.append(f"Left out the {len(left_out):,} least sure ({cause}): {_ids(left_out)}.")
+    if 0 < cap < len(banned):
+        notes.append(f"{engine} may refuse a list of more than {cap:,} entries.")
+    summary = f"Banned {len(banned):,} of {count(len(chosen), 'token')} for {engine}."
+    return BanList(ENGINES[engine].settings(banned), summary, [*notes, CAVEAT])
+
+
+def _score(audit: Audit, token_id: int) -> float:
+    """Tokens that are no findings come last. A tie goes to the lower id, which is commoner."""
+    finding = audit.finding(token_id)
+    return -1 if finding is None else getattr(finding, "score", 0)
+
+
+def _ids(ids: Sequence[int]) -> str:
+    return some(list(map(str, ids)), 10)

@@ -1,0 +1,93 @@
+"""A tokenizer that can no longer produce the chosen tokens, with every other id unchanged."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Literal
+
+from inspector.analysis.fix import choose, keep, save
+from inspector.analysis.fix.choose import AnyPath
+from inspector.analysis.result import Column, Result, token_rows
+from inspector.contamination.audit import Audit
+from inspector.core.progress import Progress, silent
+from inspector.core.vocabulary import Token, TokenRow, Vocabulary
+from inspector.core.wording import count
+
+CAVEAT = (
+    "Text that had a pruned token now reaches the model as other tokens, which it may handle "
+    "differently. The model can still generate a pruned id: `inspector ban` stops that."
+)
+_COLUMNS = (
+    Column("id", "number"),
+    Column("action"),
+    Column("reason"),
+    Column("id", "token", "token"),
+)
+
+
+class PruneRow(TokenRow):
+    action: Literal["pruned", "kept"]
+    reason: str
+
+
+def prune(
+    vocabulary: Vocabulary,
+    query: str = choose.DEFAULT_QUERY,
+    *,
+    save_as: AnyPath,
+    spare: AnyPath | Iterable[AnyPath] = (),
+    audit: Audit | None = None,
+) -> list[PruneRow]:
+    """Save a copy that can't produce the tokens that match, and return a row for each of those.
+
+    A token is kept if other tokens or plain characters need it, or if the built-in sentences or
+    the `spare` files use it. Kept tokens come first.
+    """
+    audit, path, files = audit or Audit(vocabulary), Path(save_as), choose.spare_files(spare)
+    save.check_destination(vocabulary, path, [*files, *audit.lexicons, audit.review_file.path])
+    return list(run(vocabulary, choose.matching_ids(audit, query), path, spare=files).rows)
+
+
+def run(
+    vocabulary: Vocabulary,
+    ids: Iterable[int],
+    path: Path,
+    *,
+    spare: Sequence[Path] = (),
+    encoding: str | None = None,
+    progress: Progress = silent,
+) -> Result[PruneRow]:
+    """Prune these ids, less those that must be kept, and save the result at `path`."""
+    save.check_destination(vocabulary, path, spare)
+    chosen = set(ids)
+    used = choose.used_by_text(vocabulary, spare, encoding, progress)
+    neighbours = keep.neighbours(vocabulary, chosen, progress)
+    kept = keep.reasons_to_keep(vocabulary, chosen, neighbours, used)
+    pruned = chosen - kept.keys()
+    texts = _texts_at_risk(vocabulary, [*sorted(chosen), *neighbours])
+    draft = save.save(vocabulary, path, pruned, texts, spare, progress).draft
+
+    def row(token: Token) -> PruneRow:
+        if token.id in kept:
+            return {**token.row(), "action": "kept", "reason": kept[token.id]}
+        return {**token.row(), "action": "pruned", "reason": "nothing needs it"}
+
+    indexes = list(map(vocabulary.index_of, [*sorted(kept), *sorted(pruned)]))
+    return Result(
+        vocabularies=[vocabulary],
+        row_type=PruneRow,
+        rows=token_rows(vocabulary, indexes, row),
+        columns=_COLUMNS,
+        summary=f"Pruned {count(len(pruned), 'token')}, kept {len(kept):,}, and saved {path}.",
+        notes=[CAVEAT] if pruned else [],
+        warnings=[*choose.guess_warnings(vocabulary), *draft.notes],
+        about=draft.pass_on or {},
+        noun="tokens",
+    )
+
+
+def _texts_at_risk(vocabulary: Vocabulary, ids: Iterable[int]) -> list[str]:
+    """Return each token's text, and for a continuation a word that it continues."""
+    tokens = map(vocabulary.__getitem__, ids)
+    return [
+        f"a{t.text}" if t.continuation else t.text for t in tokens if t.kind == "text" and t.text
+    ]

@@ -1,0 +1,1 @@
+"""Turning a vocabulary into the content of a file, with one module for each format."""
