@@ -1,0 +1,109 @@
+"""Cut a vocabulary into blocks of ids: what was trained, its alphabet, and what was appended."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Literal, TypedDict
+
+from inspector.analysis.origin.relations import Relation
+from inspector.analysis.origin.writing import commonest, writings
+from inspector.core.vocabulary import Vocabulary
+
+BlockKind = Literal["trained", "appended", "alphabet"]
+
+_PLACEHOLDER = re.compile(r"[\[<]unused\d+[\]>]")
+_NEAR = 500
+"""A seam this close to the end of an ancestor's tokens marks the same place."""
+
+
+class BlockRow(TypedDict):
+    vocab: str
+    first_id: int
+    last_id: int
+    tokens: int
+    kind: BlockKind
+    about: str
+    query: str
+    inherited_from: str | None
+
+
+def find_blocks(vocabulary: Vocabulary, relations: Sequence[Relation]) -> list[BlockRow]:
+    """Cut at each seam, and where a relative's tokens end. `relations` come oldest first."""
+    ids = [vocabulary.ids[index] for index in vocabulary.ordinary_indexes]
+    sources = [r for r in relations if r.kinship in ("ancestor", "related") and r.last_id]
+    starts, ends = _cuts(vocabulary, ids, sources)
+    first_end = min(ends, default=len(ids))
+    spans: list[tuple[range, BlockKind]] = []
+    for start, stop in pairwise(sorted({0, *starts, *ends, len(ids)})):
+        places, earlier = range(start, stop), [kind for _, kind in spans]
+        kind = "appended" if start >= first_end else _kind(vocabulary, places, earlier)
+        if kind == "alphabet" and earlier[-1:] == ["alphabet"]:
+            places = range(spans.pop()[0].start, stop)
+        spans.append((places, kind))
+    return [
+        {
+            "vocab": vocabulary.name,
+            "first_id": ids[places[0]],
+            "last_id": ids[places[-1]],
+            "tokens": len(places),
+            "kind": kind,
+            "about": _about(vocabulary, places),
+            "query": f"id:{ids[places[0]]}..{ids[places[-1]]}",
+            "inherited_from": _source_of(ids[places[len(places) // 2]], sources),
+        }
+        for places, kind in spans
+    ]
+
+
+def _cuts(
+    vocabulary: Vocabulary, ids: Sequence[int], sources: Sequence[Relation]
+) -> tuple[set[int], set[int]]:
+    """The places of the seams, and those where a relative's tokens end."""
+    from inspector.analysis.origin.seams import seams  # numpy is slow to import
+
+    starts, ends = set(seams(vocabulary)), set()
+    for source in sources:
+        end = bisect_right(ids, source.last_id)
+        nearest = min(starts, key=lambda seam: abs(seam - end), default=None)
+        if end < len(ids) and nearest is not None and abs(nearest - end) < _NEAR:
+            if not source.exact:
+                end = nearest
+            elif abs(nearest - end) < _NEAR // 10:
+                starts.remove(nearest)
+        ends.add(end)
+    return starts, ends
+
+
+def _kind(vocabulary: Vocabulary, places: range, earlier: Sequence[BlockKind]) -> BlockKind:
+    """An alphabet is single characters that stand before the trained tokens, or right after."""
+    texts = _texts(vocabulary, places)
+    words = sum(len(text) > 1 and not _PLACEHOLDER.fullmatch(text) for text in texts)
+    if "trained" not in earlier:
+        return "alphabet" if words < 0.1 * len(places) else "trained"
+    may_be_alphabet = "appended" not in earlier and not vocabulary.byte_level
+    characters = sum(len(text) == 1 for text in texts)
+    return "alphabet" if may_be_alphabet and characters > 0.8 * len(places) else "appended"
+
+
+def _about(vocabulary: Vocabulary, places: range) -> str:
+    texts = _texts(vocabulary, places)
+    if sum(map(bool, map(_PLACEHOLDER.fullmatch, texts))) > 0.9 * len(places):
+        return "unused placeholders"
+    about = commonest(writings(vocabulary)[places.start : places.stop])
+    if sum(len(text) == 1 for text in texts) > 0.6 * len(places):
+        return f"single characters: {about}"
+    return about
+
+
+def _texts(vocabulary: Vocabulary, places: range) -> list[str]:
+    """The text of each token that is no fragment."""
+    indexes = vocabulary.ordinary_indexes[places.start : places.stop]
+    return list(filter(None, map(vocabulary.texts.__getitem__, indexes)))
+
+
+def _source_of(token_id: int, sources: Sequence[Relation]) -> str | None:
+    holders = (
+        r for r in sources if r.kinship == "ancestor" and r.first_id <= token_id <= r.last_id
+    )
+    return next((ancestor.relative for ancestor in holders), None)

@@ -1,0 +1,77 @@
+"""Find the places where the kind of token changes abruptly.
+
+One run of training mixes its scripts and lengths evenly. A block that was appended does not
+continue that mix.
+"""
+
+from collections import Counter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inspector.analysis.origin.writing import writings
+from inspector.core.vocabulary import Vocabulary, per_vocabulary
+
+_WINDOW = 500
+_FIRST_PLACE = 1500
+"""So far into a block, training itself still moves quickly from bytes to words."""
+_LEAST_BITS = 0.1
+_WRITINGS = 16
+"""Rarer writings share one class."""
+_STEP = 10
+
+
+@per_vocabulary
+def seams(vocabulary: Vocabulary) -> dict[int, float]:
+    """The places, among the ordinary tokens, where a new block starts, and each one's strength.
+
+    The strength is the Jensen-Shannon divergence between the tokens on either side, in bits.
+    """
+    classes = _classes(vocabulary)
+    places = np.arange(_FIRST_PLACE, len(classes) - _WINDOW + 1, _STEP)
+    if not len(places):
+        return {}
+    strengths = _divergences(classes, places)
+    found: dict[int, float] = {}
+    while (strength := float(strengths.max())) > _LEAST_BITS:
+        peak = int(places[strengths.argmax()])
+        place = _sharpest_split(classes, peak, list(found))
+        restarting = any(0 < place - earlier < _FIRST_PLACE for earlier in found)
+        if strength > 2 * _LEAST_BITS or not restarting:
+            found[place] = strength
+        strengths[(abs(places - peak) < _WINDOW) | (abs(places - place) < _WINDOW)] = 0
+    return dict(sorted(found.items()))
+
+
+def _classes(vocabulary: Vocabulary) -> NDArray[np.int64]:
+    """A number for each ordinary token's writing and length: 1, 2 to 4, or more characters."""
+    names = writings(vocabulary)
+    numbers = {name: n for n, (name, _) in enumerate(Counter(names).most_common(_WRITINGS))}
+    lengths = [len(vocabulary.texts[index] or "?") for index in vocabulary.ordinary_indexes]
+    by_writing = np.array([numbers.get(name, _WRITINGS) for name in names], dtype=np.int64)
+    return by_writing * 3 + np.digitize(lengths, [2, 5])
+
+
+def _divergences(classes: NDArray[np.int64], places: NDArray[np.int64]) -> NDArray[np.float64]:
+    totals = np.zeros((len(classes) // _STEP + 2, classes.max() + 1))
+    np.add.at(totals, (np.arange(len(classes)) // _STEP + 1, classes), 1)
+    totals = totals.cumsum(axis=0)
+    at, reach = places // _STEP, _WINDOW // _STEP
+    before, after = totals[at] - totals[at - reach], totals[at + reach] - totals[at]
+    return (_bits(before + after) - _bits(before) - _bits(after)) / (2 * _WINDOW)
+
+
+def _sharpest_split(classes: NDArray[np.int64], peak: int, others: list[int]) -> int:
+    """The split near a peak that leaves the least entropy, without crossing another seam."""
+    start = max([peak - _WINDOW // 2, *(place for place in others if place < peak)])
+    stop = min([peak + _WINDOW // 2, *(place for place in others if place > peak)])
+    totals = np.eye(classes.max() + 1)[classes[start:stop]].cumsum(axis=0)
+    before = totals[:-1]
+    return start + 1 + int((_bits(before) + _bits(totals[-1] - before)).argmin())
+
+
+def _bits(counts: NDArray[np.float64]) -> NDArray[np.float64]:
+    """For each row of counts, its entropy times its sum."""
+    shares = np.maximum(counts, 1) / counts.sum(axis=1, keepdims=True)
+    bits: NDArray[np.float64] = -(counts * np.log2(shares)).sum(axis=1)
+    return bits
