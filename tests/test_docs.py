@@ -9,9 +9,11 @@ import pytest
 
 import inspector
 from benchmarks.score import table
-from inspector.tui.palette import COMMANDS
+from inspector.tui.keys import KEYS
 from tests.support import ROOT
 from tests.vocabs import DATA
+
+pytestmark = pytest.mark.usefixtures("known_names")
 
 PAGES = [
     "README.md",
@@ -64,7 +66,8 @@ def test_every_field_function_and_key_is_in_the_manual():
     fields = set(re.findall(r"^(?!tokenize --).* gives (\w+)", promised, re.MULTILINE))
     assert fields - set(re.findall(r"\w+", read("docs/commands.md"))) == set()
     assert set(inspector.__all__) - set(re.findall(r"`(\w+)", read("docs/api.md"))) == set()
-    assert [key for _, key, _ in COMMANDS if f"`{key}`" not in read("docs/tui.md")] == []
+    keys = {name for key in KEYS for name in key.shown.split()}
+    assert [key for key in keys if f"`{key}`" not in read("docs/tui.md")] == []
 
 
 def test_the_scores_are_the_current_ones():

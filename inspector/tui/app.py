@@ -3,65 +3,53 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 from textual import events
 from textual.app import App, SystemCommand
-from textual.binding import BindingType
 from textual.screen import Screen
 from textual.widgets import Input, TextArea
 
 from inspector.contamination.audit import Audit
+from inspector.contamination.findings import Category
 from inspector.contamination.review import Mark, Verdict
 from inspector.core.errors import InspectorError
 from inspector.core.progress import Progress, silent
 from inspector.core.wording import clipped_path
 from inspector.sources.choose import load
 from inspector.tui import palette
+from inspector.tui.dialogs.category import CategoryDialog
 from inspector.tui.dialogs.help import HelpDialog
 from inspector.tui.dialogs.note import NoteDialog
 from inspector.tui.dialogs.open import OpenDialog
 from inspector.tui.dialogs.save import SaveDialog
 from inspector.tui.jobs import Jobs
-from inspector.tui.keys import catch_up, key
-from inspector.tui.saving import formats_of, save_listing, save_report
-from inspector.tui.session import Place, Session
+from inspector.tui.keys import bindings
+from inspector.tui.saving import FileKind, kinds_of_listing, kinds_of_result, report_kind
+from inspector.tui.session import LISTS, Place, Session
 from inspector.tui.themes import DARK, LIGHT
+from inspector.tui.typeahead import catch_up
 from inspector.tui.verdicts import Verdicts, in_words
 from inspector.tui.workbench import Workbench
+from inspector.tui.writes import Writes
 
+_ABOUT_THE_LAST_VERDICT = ("n", "a")
+"""Straight after a verdict, these keys are about the tokens that got it."""
 _ANYWHERE = ("quit", "command_palette", "focus_next", "focus_previous")
 
 
 class InspectorApp(App[None]):
     TITLE = "Inspector"
     CSS_PATH = "styles.tcss"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        key("c", "judge('confirmed')", "Confirm"),
-        key("x", "judge('dismissed')", "Dismiss"),
-        key("e", "export", "Export"),
-        key("question_mark", "help", "Help"),
-        key("q", "leave", "Quit"),
-        key("ctrl+c", "quit"),
-        key("n", "note"),
-        key("delete", "forget"),
-        key("u", "undo"),
-        key("r", "report"),
-        key("y", "copy('token')"),
-        key("i", "copy('id')"),
-        key("Y", "copy('hex')"),
-        key("m", "mask"),
-        key("o", "open"),
-        key("t", "switch_theme"),
-    ]
+    BINDINGS = bindings("app")
 
-    def __init__(
-        self, audit: Audit, *, query: str = "", mask: bool = False, offline: bool = False
-    ) -> None:
+    def __init__(self, audit: Audit, *, query: str = "", mask: bool = False) -> None:
         super().__init__()
         audit.progress = silent  # the terminal is the app's now
-        self.jobs, self._verdicts, self._offline = Jobs(self), Verdicts(audit), offline
+        self.jobs, self._verdicts = Jobs(self), Verdicts(audit)
+        self.writes = Writes(self.jobs, lambda name: self._say(f"Wrote {clipped_path(name, 36)}."))
         self.bench = Workbench(self.jobs, Session(audit, mask), Place(query=query))
         self._just_judged: list[int] = []
         self.register_theme(DARK)
@@ -72,7 +60,14 @@ class InspectorApp(App[None]):
         return self.bench
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        return palette.commands(self) if screen is self.bench else ()
+        for title, text, owner, action in palette.entries() if screen is self.bench else ():
+            node = self if owner == "app" else self.bench
+            if node.allows(action.partition("(")[0]):
+                yield SystemCommand(title, text, partial(self._run_command, f"{owner}.{action}"))
+
+    async def _run_command(self, action: str) -> None:
+        self.bench.stop_typing()
+        await self.run_action(action)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if self.screen is not self.bench or self.bench.typing:
@@ -81,16 +76,18 @@ class InspectorApp(App[None]):
 
     def allows(self, action: str) -> bool:
         view = self.bench.place.view
-        if action in ("judge", "note", "forget"):
-            return view not in ("scripts", "text")
-        return view != "text" if action in ("export", "copy") else True
+        if action in ("judge", "note", "forget", "categorize"):
+            return view in LISTS and view != "scripts"
+        if action == "export":
+            return view in (*LISTS, "analysis")
+        return view in LISTS if action == "copy" else True
 
     async def on_event(self, event: events.Event) -> None:
-        """A key that is typed ahead is meant for the text, or the list, that is about to come."""
+        """Hold a key that was typed ahead until the list or the text that it is for is there."""
         if isinstance(event, events.MouseDown):
             self._just_judged = []
         if isinstance(event, events.Key) and not event.is_forwarded:
-            if event.key != "n":
+            if event.key not in _ABOUT_THE_LAST_VERDICT:
                 self._just_judged = []
             if not isinstance(self.focused, Input | TextArea):
                 await self.jobs.allow_a_moment("list")
@@ -128,7 +125,20 @@ class InspectorApp(App[None]):
 
     def action_judge(self, verdict: Verdict) -> None:
         self._just_judged = self._selected_ids
-        self._mark(self._just_judged, verdict.title(), lambda mark: mark._replace(verdict=verdict))
+        self._mark(
+            self._just_judged,
+            verdict.title(),
+            lambda mark: mark._replace(verdict=verdict),
+            move_on=True,
+        )
+
+    async def action_categorize(self) -> None:
+        def keep(category: Category | None) -> None:
+            if category:
+                self._mark(ids, "Changed", lambda mark: mark._replace(category=category))
+
+        if ids := self._just_judged or self._selected_ids:
+            await self.push_screen(CategoryDialog(in_words(ids)), keep)
 
     def action_forget(self) -> None:
         self._mark(self._selected_ids, "Cleared", lambda _: Mark())
@@ -138,7 +148,7 @@ class InspectorApp(App[None]):
             if note is not None:
                 self._mark(ids, "Noted", lambda mark: mark._replace(note=note or None))
 
-        if ids := self._just_judged or self._selected_ids:  # a dismissed row has left the list
+        if ids := self._just_judged or self._selected_ids:
             note = self.bench.session.audit.mark(ids[0]).note
             await self.push_screen(NoteDialog(in_words(ids), note or ""), keep)
 
@@ -150,58 +160,49 @@ class InspectorApp(App[None]):
         listing = self.bench.listing
         return listing.ids(self.bench.browser.rows.cursor) if listing else []
 
-    def _mark(self, ids: list[int], verb: str, edit: Callable[[Mark], Mark]) -> None:
+    def _mark(
+        self, ids: list[int], verb: str, edit: Callable[[Mark], Mark], *, move_on: bool = False
+    ) -> None:
+        def change() -> str:
+            tokens = self._verdicts.change(ids, edit)
+            if move_on:
+                self.bench.browser.rows.action_move(1)
+            return f"{verb} {tokens}. n notes, u undoes."
+
         if ids:
-            self._review(lambda: f"{verb} {self._verdicts.change(ids, edit)}. n notes, u undoes.")
+            self._review(change)
 
     def _review(self, change: Callable[[], str]) -> None:
         try:
             self._say(change())
         except InspectorError as error:
-            self.jobs.complain(str(error))
+            self.writes.refuse(error)
         else:
             self.bench.rearrange()
 
     async def action_export(self) -> None:
+        place = self.bench.place
         if (listing := self.bench.listing) is not None:
-            await self._save(
-                f"Export {listing.tally}",
-                listing.place.view,
-                formats_of(listing),
-                lambda path, name, progress: save_listing(listing, path, name, progress),
-            )
+            kinds = kinds_of_listing(listing, self.bench.session)
+            await self._save(f"Export {listing.tally}", place.view, kinds)
+        elif place.view == "analysis" and (result := self.bench.page.result):
+            await self._save("Export this result", place.analysis, kinds_of_result(result))
 
     async def action_report(self) -> None:
-        session = self.bench.session
-        await self._save(
-            "Write the report",
-            "audit",
-            ["html"],
-            lambda path, _, progress: save_report(session, path, progress),
-        )
+        await self._save("Write the report", "audit", [report_kind(self.bench.session)])
 
-    async def _save(
-        self,
-        title: str,
-        what: str,
-        formats: list[str],
-        write: Callable[[Path, str, Progress], None],
-    ) -> None:
-        def start(choice: tuple[Path, str] | None) -> None:
+    async def _save(self, title: str, what: str, kinds: list[FileKind]) -> None:
+        def start(choice: tuple[Path, FileKind] | None) -> None:
             if choice:
-                self.jobs.start(
-                    f"write {choice[0]}",
-                    "Writing",
-                    lambda progress: write(*choice, progress),
-                    lambda _: self._say(f"Wrote {clipped_path(str(choice[0]), 36)}."),
-                    writes=True,
-                )
+                path, kind = choice
+                self.writes.start(path, partial(kind.write, path))
 
         audit = self.bench.session.audit
         name = re.sub(r"[^\w.-]", "", Path(audit.vocabulary.name).name)
         inputs = [*audit.vocabulary.source.files, *audit.lexicons, audit.review_file.path]
-        title += ", masked" * self.bench.session.mask
-        await self.push_screen(SaveDialog(title, f"{name}-{what}", formats, inputs), start)
+        if self.bench.session.mask:
+            title += ", masked"
+        await self.push_screen(SaveDialog(title, f"{name}-{what}", kinds, inputs), start)
 
     async def action_open(self) -> None:
         await self.push_screen(
@@ -212,7 +213,7 @@ class InspectorApp(App[None]):
         old = self.bench.session.audit
 
         def work(progress: Progress) -> Audit:
-            vocabulary = load(name, offline=self._offline, progress=progress)
+            vocabulary = load(name, progress=progress)
             audit = Audit(vocabulary, lexicons=old.lexicons, review=old.review)
             audit.check_review_file()
             return audit

@@ -6,7 +6,7 @@ from textual.binding import BindingType
 from textual.suggester import Suggester
 
 from inspector.analysis.query.grammar import completion
-from inspector.tui.keys import Field, key
+from inspector.tui.typeahead import Field, key
 
 
 class _Completions(Suggester):

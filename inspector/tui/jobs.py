@@ -1,4 +1,4 @@
-"""Slow work off the screen's thread. A job cancels the last of its group, and that one's result."""
+"""Slow work in background threads. A new job cancels the earlier job of its group."""
 
 import asyncio
 import time
@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 _MOMENT, _LONG_MOMENT = 0.5, 3
 _PATIENCE = 0.15
-"""Seconds of work before a job is worth a word."""
+"""Seconds of work before the title bar names a job."""
 
 
 class _CancelledError(Exception):
@@ -60,9 +60,8 @@ class Jobs:
         failed: Callable[[str], object] | None = None,
         delay: float = 0,
         after: str = "",
-        writes: bool = False,
     ) -> None:
-        """`then` and `failed` run on the screen's thread. Quitting waits for what `writes`.
+        """`then` and `failed` run on the screen's thread.
 
         With `after`, the job lets that group's go first.
         """
@@ -76,7 +75,7 @@ class Jobs:
                     await self.allow_a_moment(after, _LONG_MOMENT)
                     await asyncio.sleep(0.2)
                 if not job.cancelled:
-                    result = await _in_thread(lambda: work(job.progress), daemon=not writes)
+                    result = await _in_thread(lambda: work(job.progress))
                     if not job.cancelled:
                         then(result)
             except _CancelledError:
@@ -85,11 +84,34 @@ class Jobs:
                 if not job.cancelled:
                     (failed or self.complain)(str(error))
             finally:
-                job.cancelled = not writes
+                job.cancelled = True
                 if self._newest.get(group) is job:
                     del self._newest[group]
 
         self._app.run_worker(cast(Any, run), task, group)
+
+    def watch(
+        self,
+        job: Job,
+        future: Future[T],
+        then: Callable[[T], object],
+        failed: Callable[[str], None],
+    ) -> None:
+        """Show the progress and the end of work that runs elsewhere, and is never cancelled."""
+        group = f"watch {id(job)}"
+        self._newest[group] = job
+
+        async def run() -> None:
+            try:
+                while not future.done():
+                    await asyncio.sleep(0.02)
+                then(future.result())
+            except InspectorError as error:
+                failed(str(error))
+            finally:
+                del self._newest[group]
+
+        self._app.run_worker(cast(Any, run), job.task, group)
 
     async def allow_a_moment(self, group: str, seconds: float = _MOMENT) -> None:
         """Wait for a job that has only just begun. Most end at once."""
@@ -100,12 +122,15 @@ class Jobs:
         if job := self._newest.pop(group, None):
             job.cancelled = True
 
+    def inform(self, message: str) -> None:
+        self._app.notify(printable(message), timeout=15, markup=False)
+
     def complain(self, message: str) -> None:
         self._app.notify(printable(message), severity="error", timeout=12, markup=False)
 
 
-async def _in_thread(work: Callable[[], T], *, daemon: bool) -> T:
-    """Textual's own threads would make quitting wait for a download or an analysis."""
+async def _in_thread(work: Callable[[], T]) -> T:
+    """Run in a daemon thread. Textual's own would make quitting wait for a download."""
     future: Future[T] = Future()
 
     def run() -> None:
@@ -115,5 +140,5 @@ async def _in_thread(work: Callable[[], T], *, daemon: bool) -> T:
             except Exception as error:
                 future.set_exception(error)
 
-    Thread(target=run, daemon=daemon).start()
+    Thread(target=run, daemon=True).start()
     return await asyncio.wrap_future(future)

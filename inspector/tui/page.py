@@ -2,31 +2,21 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import ClassVar
 
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
-from textual.binding import BindingType
 from textual.message import Message
 from textual.strip import Strip
 
 from inspector.output.lines import Line
 from inspector.tui.canvas import Canvas
-from inspector.tui.keys import key
+from inspector.tui.keys import bindings
 
 
 class Page(Canvas):
     FOCUS_ON_CLICK = False  # the focus enlarges it, and would move a link from under the pointer
-    BINDINGS: ClassVar[list[BindingType]] = [
-        key("enter", "follow", "Follow"),
-        key("right,l", "step(1)", "Link", shown_as="←→"),
-        key("left,h", "step(-1)"),
-        key("down,j", "climb(1)"),
-        key("up,k", "climb(-1)"),
-        key("g", "scroll_home"),
-        key("G", "scroll_end"),
-    ]
+    BINDINGS = bindings("page")
 
     @dataclass
     class Followed(Message):

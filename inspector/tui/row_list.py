@@ -1,32 +1,18 @@
 """The list: a cursor over a listing of any length."""
 
-from typing import ClassVar
-
 from rich.style import Style
 from textual import events
-from textual.binding import BindingType
 from textual.message import Message
 from textual.strip import Strip
 
 from inspector.output.lines import dim, line
 from inspector.tui.canvas import GUTTER, Canvas
-from inspector.tui.keys import key
+from inspector.tui.keys import bindings
 from inspector.tui.listings.base import Listing
 
 
 class RowList(Canvas):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        key("enter", "screen.enter", "Open"),
-        key("right,l", "screen.enter"),
-        key("up,k", "move(-1)"),
-        key("down,j", "move(1)"),
-        key("pageup,ctrl+b", "turn(-1)"),
-        key("pagedown,ctrl+f,space", "turn(1)"),
-        key("ctrl+u", "turn(-0.5)"),
-        key("ctrl+d", "turn(0.5)"),
-        key("home,g", "move(-1e10)"),
-        key("end,G", "move(1e10)"),
-    ]
+    BINDINGS = bindings("list")
 
     class Moved(Message):
         """The cursor is on another item."""

@@ -1,44 +1,73 @@
-"""Writing the list on the screen, or the report, to a file."""
+"""The files that the app can write: exports, ban lists, pruned tokenizers and the report."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from inspector.analysis.result import Result
+from inspector.analysis.result import LazyRows, Result
 from inspector.contamination.findings import DETECTOR_VERSION
-from inspector.core.progress import Progress, tracked
-from inspector.output.export import ID_FORMATS, WRITERS, holds_ids, write_file
-from inspector.output.lines import render
+from inspector.core.progress import Progress
+from inspector.output import export, table
+from inspector.output.lines import Line, render
 from inspector.tui.listings.base import Listing
 from inspector.tui.session import Session
 
-
-def formats_of(listing: Listing) -> list[str]:
-    has_ids = holds_ids(listing.row_type.__annotations__)
-    others = (name for name in WRITERS if has_ids or name not in ID_FORMATS)
-    return list(dict.fromkeys(["csv", *others, "table"]))
+_SUFFIXES = {name: suffix for suffix, name in reversed(export.EXTENSIONS.items())}
+_WIDTH = 100
 
 
-def save_listing(listing: Listing, path: Path, file_format: str, progress: Progress) -> None:
-    indexes = tracked(range(len(listing)), "Exporting", progress, every=512)
-    lines: Iterable[str]
-    if file_format == "table":
-        drawn = chain([listing.heading()], map(listing.line, indexes))
-        lines = (render(spans) + "\n" for spans in drawn)
-    else:
-        fields = listing.row_type.__annotations__
-        about = {"detector": {"version": DETECTOR_VERSION}} if "category" in fields else {}
-        export = Result(
-            vocabularies=[listing.vocabulary],
-            row_type=listing.row_type,
-            rows=list(map(listing.row, indexes)),
-            about=about,
-        )
-        lines = WRITERS[file_format](export)
-    write_file(path, lines, file_format)
+class FileKind(NamedTuple):
+    group: str
+    name: str
+    suffix: str
+    write: Callable[[Path, Progress], list[str]]
+    """Returns what else the user should know of the file."""
 
 
-def save_report(session: Session, path: Path, progress: Progress) -> None:
-    from inspector.output.report.page import write_report
+def kinds_of_result(result: Result[Any]) -> list[FileKind]:
+    return _exports(result, lambda: table.draw(result, _WIDTH))
 
-    write_report(path, [session.audit], mask=session.mask, progress=progress)
+
+def kinds_of_listing(listing: Listing, session: Session) -> list[FileKind]:
+    places = range(len(listing))
+    has_findings = "category" in listing.row_type.__annotations__
+    result: Result[Any] = Result(
+        vocabularies=[listing.vocabulary],
+        row_type=listing.row_type,
+        rows=LazyRows(places, partial(map, listing.row)),
+        about={"detector": {"version": DETECTOR_VERSION}} if has_findings else {},
+    )
+    kinds = _exports(
+        session.safe(result), lambda: chain([listing.heading()], map(listing.line, places))
+    )
+    return kinds + (_fixes(listing, session) if export.holds_ids(result.fields) else [])
+
+
+def report_kind(session: Session) -> FileKind:
+    def write(path: Path, progress: Progress) -> list[str]:
+        from inspector.output.report.page import write_report
+
+        write_report(path, [session.audit], mask=session.mask, progress=progress)
+        return []
+
+    return FileKind("Report", "html", ".html", write)
+
+
+def _exports(result: Result[Any], draw: Callable[[], Iterable[Line]]) -> list[FileKind]:
+    def write(file_format: str, path: Path, progress: Progress) -> list[str]:
+        if file_format == "table":
+            export.write_file(path, (render(spans) + "\n" for spans in draw()), file_format)
+            return []
+        export.write_file(path, export.lines(result, file_format), file_format)
+        return export.warnings(result, file_format)
+
+    has_ids = export.holds_ids(result.fields)
+    others = (name for name in export.WRITERS if has_ids or name not in export.ID_FORMATS)
+    names = dict.fromkeys(["csv", *others, "table"])
+    return [FileKind("Export", name, _SUFFIXES[name], partial(write, name)) for name in names]
+
+
+def _fixes(listing: Listing, session: Session) -> list[FileKind]:
+    return []

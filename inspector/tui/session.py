@@ -5,23 +5,33 @@ from functools import cached_property
 from typing import Any, Literal
 
 from inspector.analysis.query.order import Order
+from inspector.analysis.result import Result
 from inspector.contamination.audit import Audit
 from inspector.contamination.findings import Level
 from inspector.core.vocabulary import Vocabulary
+from inspector.output.mask import Mask
 
-View = Literal["tokens", "scripts", "suspicious", "fragments", "defects", "text"]
-VIEWS: tuple[View, ...] = ("tokens", "scripts", "suspicious", "fragments", "defects", "text")
+View = Literal[
+    "tokens", "scripts", "suspicious", "fragments", "defects", "text", "origin", "analysis"
+]
+LISTS: tuple[View, ...] = ("tokens", "scripts", "suspicious", "fragments", "defects")
+VIEWS: tuple[View, ...] = (*LISTS, "text", "origin")
+"""Those with a tab and a key. The view `analysis` is reached through the palette."""
 
 
 @dataclass(frozen=True)
 class Place:
-    """All that Back brings back."""
+    """The view, filter and selection that Back restores."""
 
     view: View = "tokens"
     query: str = ""
     order: Order = "id"
+    surest_first: bool = True
+    """In the Suspicious view, this comes before `order`."""
     by_family: bool = True
     level: Level = "likely"
+    analysis: str = ""
+    """The name of what the view `analysis` shows."""
     selected: object = None
     """The key of the selected item."""
     cursor: int = 0
@@ -43,3 +53,11 @@ class Session:
     def shown(self) -> Vocabulary:
         """The vocabulary as the screen may show it. With the mask, this waits for the detector."""
         return self.audit.masked() if self.mask else self.vocabulary
+
+    def safe(self, result: Result[Any]) -> Result[Any]:
+        """The result as the screen, or an export, may show it."""
+        return self._mask.apply(result) if self.mask else result
+
+    @cached_property
+    def _mask(self) -> Mask:
+        return Mask([self.audit])

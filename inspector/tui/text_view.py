@@ -1,4 +1,4 @@
-"""The Text view: type, and see the pieces and how they were made."""
+"""The Text view: type, and see the pieces, the word boundaries and the merges."""
 
 from typing import ClassVar
 
@@ -8,18 +8,27 @@ from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.widgets import TextArea
 
-from inspector.analysis.text.tokenize import tokenize_row
+from inspector.analysis.text import tokenize
+from inspector.core.errors import InspectorError
 from inspector.core.progress import Progress
-from inspector.encoding.split import split
+from inspector.encoding.words import Segmentation, segment
 from inspector.output.lines import Line, prose
-from inspector.output.views.tokenize import tokenized
+from inspector.output.table import draw
 from inspector.tui.jobs import Jobs
-from inspector.tui.keys import at_once, key
 from inspector.tui.page import Page
 from inspector.tui.session import Session
+from inspector.tui.typeahead import at_once, key
 
 _TRACED = 2000
 """Characters. A longer text gets its pieces only."""
+
+
+def _words(text: str) -> Segmentation | None:
+    """None where the language needs a segmenter that is not installed."""
+    try:
+        return segment(text)
+    except InspectorError:
+        return None
 
 
 class _Editor(TextArea):
@@ -53,9 +62,10 @@ class TextView(Vertical):
         session, text, columns = self._session, self.editor.text, self.page.columns
 
         def work(progress: Progress) -> list[Line]:
-            result = split(session.shown, text)
-            row = tokenize_row(result, len(text) <= _TRACED, None, variants=False)
-            return list(tokenized(result, row, columns))
+            short = len(text) <= _TRACED
+            words = _words(text) if short and text.strip() else None
+            result = tokenize.run([session.shown], text, traced=short, words=words)
+            return list(draw(session.safe(result), columns))
 
         self._jobs.start(
             "text",

@@ -45,13 +45,15 @@ class TitleBar(Vertical):
     def show(self, session: Session, view: View) -> None:
         vocabulary = session.vocabulary
         self._name_label.update(wording.clipped_path(printable(vocabulary.name), 30))
-        self._facts = f"{vocabulary.model} · {vocabulary.format}" + " · masked" * session.mask
+        self._facts = f"{vocabulary.model} · {vocabulary.format}"
+        if session.mask:
+            self._facts += " · masked"
         self._update_status()
         for tab in self._tabs:
             tab.set_class(tab.view == view, "current")
 
     def say(self, news: str) -> None:
-        """Here it covers nothing, as a toast would cover the evidence."""
+        """Show a message for a few seconds. Unlike a toast, it covers none of the evidence."""
         self._news, self._news_ends = printable(news), time.monotonic() + _NEWS_SECONDS
         self._update_status()
 

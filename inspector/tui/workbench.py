@@ -1,12 +1,12 @@
 """The one screen: its layout, and the way from one place to another and back."""
 
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any
 
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import BindingType
 from textual.screen import Screen
+from textual.widget import Widget
 from textual.widgets import Footer
 
 from inspector.analysis.query.grammar import family_query
@@ -14,12 +14,13 @@ from inspector.analysis.query.match import prepare
 from inspector.analysis.query.order import ORDERS
 from inspector.core.display import printable
 from inspector.core.vocabulary import Token
+from inspector.tui.analysis_page import AnalysisPage
 from inspector.tui.browser import Browser
 from inspector.tui.jobs import Jobs
-from inspector.tui.keys import key
+from inspector.tui.keys import bindings
 from inspector.tui.listings.base import Listing
 from inspector.tui.page import Page
-from inspector.tui.session import VIEWS, Place, Session, View
+from inspector.tui.session import LISTS, Place, Session, View
 from inspector.tui.text_view import TextView
 from inspector.tui.title_bar import TitleBar
 
@@ -27,37 +28,30 @@ from inspector.tui.title_bar import TitleBar
 class Workbench(Screen[None]):
     AUTO_FOCUS = "RowList"
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (110, "wide")]  # noqa: RUF012
-    BINDINGS: ClassVar[list[BindingType]] = [
-        key("slash", "filter", "Filter"),
-        key("s", "sort", "Sort"),
-        key("v", "regroup", "Group"),
-        key("b,backspace", "back", "Back"),
-        key("escape", "retreat"),
-        key("p", "level"),
-        key("f", "family"),
-        key("left_square_bracket", "parent(0)"),
-        key("right_square_bracket", "parent(1)"),
-        *(key(str(n), f"view('{view}')") for n, view in enumerate(VIEWS, 1)),
-    ]
+    BINDINGS = bindings("screen")
 
     def __init__(self, jobs: Jobs, session: Session, place: Place) -> None:
         super().__init__()
         self.session, self._jobs = session, jobs
         self.browser, self.text = Browser(jobs, session, place), TextView(jobs, session)
-        self.title_bar = TitleBar(jobs)
-        self._view = place.view
+        self.page, self.title_bar = AnalysisPage(jobs), TitleBar(jobs)
+        self._place = place
         self._last: dict[View, Place] = {}
         self._history: list[Place] = []
 
     def compose(self) -> ComposeResult:
-        yield from (self.title_bar, self.browser, self.text, Footer(compact=True))
+        yield from (self.title_bar, self.browser, self.text, self.page, Footer(compact=True))
 
     def on_mount(self) -> None:
         self.open(self.session, self.browser.place)
 
     @property
     def place(self) -> Place:
-        return Place("text") if self._view == "text" else self.browser.place
+        return self.browser.place if self._view in LISTS else self._place
+
+    @property
+    def _view(self) -> View:
+        return self._place.view
 
     @property
     def typing(self) -> bool:
@@ -65,7 +59,7 @@ class Workbench(Screen[None]):
 
     @property
     def listing(self) -> Listing | None:
-        return None if self._view == "text" else self.browser.rows.listing
+        return self.browser.rows.listing if self._view in LISTS else None
 
     @property
     def token(self) -> Token | None:
@@ -104,15 +98,22 @@ class Workbench(Screen[None]):
     def _show(self, place: Place, *, focus: bool = True) -> None:
         if place.view != self._view:
             self._last[self._view] = self.place
-        self._view = place.view
+        self._place = place
         self.title_bar.show(self.session, place.view)
-        self.browser.display, self.text.display = place.view != "text", place.view == "text"
-        if place.view == "text":
-            self.text.use(self.session)
-        else:
+        self.browser.display, self.text.display = place.view in LISTS, place.view == "text"
+        self.page.display = place.view in ("origin", "analysis")
+        focused: Widget
+        if place.view in LISTS:
             self.browser.go(self.session, place)
+            focused = self.browser.rows
+        elif place.view == "text":
+            self.text.use(self.session)
+            focused = self.text.editor
+        else:
+            self.page.go(self.session, place)
+            focused = self.page
         if focus:
-            self.set_focus(self.text.editor if place.view == "text" else self.browser.rows)
+            self.set_focus(focused)
         self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -120,11 +121,11 @@ class Workbench(Screen[None]):
 
     def allows(self, action: str) -> bool:
         place = self.place
-        grouped = place.view == "suspicious" and place.by_family
         return {
             "back": bool(self._history),
-            "filter": place.view != "text",
-            "sort": place.view not in ("text", "scripts") and not grouped,
+            "filter": place.view in LISTS,
+            "grow": place.view in LISTS,
+            "sort": place.view in LISTS and place.view != "scripts",
             "regroup": place.view == "suspicious",
             "level": place.view == "suspicious",
         }.get(action, True)
@@ -151,6 +152,12 @@ class Workbench(Screen[None]):
         if view != self._view:
             self._show(self._last.get(view, Place(view)))
 
+    def action_analysis(self, name: str) -> None:
+        self.visit(Place("analysis", analysis=name))
+
+    def action_grow(self) -> None:
+        self.browser.detail.toggle_class("grown")
+
     def action_back(self) -> None:
         if self._history:
             self._show(self._history.pop())
@@ -160,7 +167,7 @@ class Workbench(Screen[None]):
             self.set_focus(self.browser.rows)
         elif self._history:
             self.action_back()
-        elif self._view == "text":
+        elif self._view not in LISTS:
             self.action_view("tokens")
         else:
             self.rearrange(query="")
@@ -173,8 +180,13 @@ class Workbench(Screen[None]):
         self.set_focus(self.browser.rows)
 
     def action_sort(self) -> None:
-        order = ORDERS[(ORDERS.index(self.place.order) + 1) % len(ORDERS)]
-        self.rearrange(order=order, selected=None, cursor=0)
+        place = self.place
+        order, surest = ORDERS[(ORDERS.index(place.order) + 1) % len(ORDERS)], False
+        if place.view == "suspicious" and (place.by_family or place.surest_first):
+            order, surest = place.order, not place.surest_first
+        elif place.view == "suspicious":
+            surest = order == ORDERS[0]
+        self.rearrange(order=order, surest_first=surest, selected=None, cursor=0)
 
     def action_regroup(self) -> None:
         self.rearrange(by_family=not self.place.by_family, selected=None, cursor=0)

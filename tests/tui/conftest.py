@@ -8,7 +8,7 @@ from tests.tui.driver import Driver
 
 
 @pytest.fixture
-def play():
+def play(known_names):
     """Runs `await script(driver)` in the app, by default on o200k at 80 by 24."""
 
     def start(script, vocabulary=None, size=(80, 24), **options):

@@ -1,7 +1,6 @@
 """Pressing the app's keys, and reading its screen."""
 
-from rich.console import Console
-from rich.segment import Segment
+from textual.strip import Strip
 
 
 class Driver:
@@ -39,12 +38,19 @@ class Driver:
 
     def strips(self):
         """The screen's lines, dialogs and toasts included."""
-        size = self.app.size
-        console = Console(width=size.width, height=size.height)
-        update = self.app.screen._compositor.render_update(
-            full=True, screen_stack=self.app._background_screens
-        )
-        return list(Segment.split_lines(s for s in console.render(update) if not s.control))
+        screen, (width, height) = self.app.screen, self.app.size
+        lines = [Strip.blank(width)] * height
+        shown = [widget for widget in screen.walk_children(with_self=True) if widget.is_on_screen]
+        for widget in sorted(shown, key=lambda widget: screen.find_widget(widget).order):
+            geometry = screen.find_widget(widget)
+            area = geometry.visible_region
+            if not (widget.visible and area.area):
+                continue
+            drawn = widget.render_lines(area.translate(-geometry.region.offset))
+            for y, strip in enumerate(drawn, area.y):
+                old = lines[y]
+                lines[y] = Strip.join([old.crop(0, area.x), strip, old.crop(area.right, width)])
+        return list(map(list, lines))
 
     @property
     def lines(self):

@@ -128,3 +128,53 @@ def test_help_tries_a_query_and_the_palette_runs_a_command(play):
         assert not ui.app.current_theme.dark
 
     play(script, inspector.load(AWKWARD))
+
+
+def test_the_palette_shows_an_analysis_that_can_be_followed_and_exported(play, tmp_path):
+    first = inspector.longest(SAMPLE, "Latin", n=1)[0]
+
+    async def script(ui):
+        await ui.press("ctrl+p")
+        await ui.type("Longest")
+        await ui.until("Rank the longest tokens")
+        await ui.pilot.pause(0.3)
+        await ui.press("enter")
+        await ui.until("the longest tokens of")
+        await ui.press("e", "tab", "enter", "enter")
+        assert ui.selected == first["left"]
+        await ui.press("b")
+        assert "the longest tokens of" in ui.text
+
+    play(script, SAMPLE)
+    assert json.loads((tmp_path / "sample-longest.json").read_bytes())["rows"][0] == first
+
+
+def test_the_category_can_be_changed_straight_after_a_verdict(play):
+    async def script(ui):
+        await ui.press("c", "a", "4")
+
+    play(script, SAMPLE, query="id:300..301")
+    marks = inspector.Audit(SAMPLE).marks
+    assert {i: (m.verdict, m.category) for i, m in marks.items()} == {300: ("confirmed", "video")}
+
+
+def test_the_detail_pane_grows_while_the_list_keeps_the_keys(play):
+    async def script(ui):
+        small = ui.app.bench.browser.detail.size.height
+        await ui.press("d", "j")
+        assert ui.app.bench.browser.detail.size.height >= 2 * small
+        assert ui.selected == 1
+
+    play(script, SAMPLE)
+
+
+def test_an_export_never_replaces_a_review_file(play, cli):
+    cli.out("review", 1, "--confirm", "-v", "sample", "--review", "team.json")
+
+    async def script(ui):
+        await ui.press("e")
+        await ui.type("team.json")
+        await ui.press("enter")
+        assert "is a review file" in ui.text
+
+    play(script, SAMPLE)

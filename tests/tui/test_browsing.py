@@ -18,7 +18,7 @@ def test_the_journey_from_the_longest_han_tokens_to_an_exported_verdict(play, tm
         assert "likely gambling" in ui.text
         await ui.press("enter", "right", "enter")
         assert ui.selected == real("o200k")[181081].parent_ids[1]
-        await ui.press("b", "c", "f")
+        await ui.press("b", "c", "k", "f")
         assert "family:天天中彩票" in ui.text
         await ui.press("e")
         await ui.type("family.csv")
@@ -163,5 +163,15 @@ def test_the_text_view_explains_as_one_types_and_a_piece_is_a_link(play):
         assert ui.app.bench.token.text == "raw"
         await ui.press("b")
         assert "3 tokens" in ui.text
+
+    play(script)
+
+
+def test_the_text_view_marks_tokens_that_cross_word_boundaries(play):
+    async def script(ui):
+        await ui.press("6")
+        await ui.type("科技的，他")
+        assert "科技 的 ， 他" in ui.text
+        assert "[，他]" in ui.text
 
     play(script)

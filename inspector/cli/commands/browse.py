@@ -1,5 +1,6 @@
 """`inspector browse`."""
 
+import os
 import sys
 from collections.abc import Sequence
 
@@ -22,14 +23,20 @@ def browse(context: CommandContext, terms: Sequence[str] = ()) -> None:
     parse(query)
     if not (is_terminal(sys.stdin) and is_terminal(sys.stdout)):
         raise InspectorError("Browsing needs a terminal. In a script, use `inspector search`.")
+    masked, context.mask = context.mask, False  # the app puts the mask on, and can take it off
     audit = context.audit(context.vocabulary())
     audit.check_review_file()
     context.terminal.end_progress()
 
+    if context.offline:  # for all that the app opens or fetches later
+        os.environ["INSPECTOR_OFFLINE"] = "1"
+
     from inspector.tui.app import InspectorApp
 
-    app = InspectorApp(audit, query=query, mask=context.mask, offline=context.offline)
+    app = InspectorApp(audit, query=query, mask=masked)
     sys.setswitchinterval(0.001)  # so that a busy worker does not hold up the keys
     app.run()
-    if app.return_code:
+    for message in app.writes.finish():
+        context.notice(message)
+    if app.return_code or app.writes.failed:
         sys.exit(2)

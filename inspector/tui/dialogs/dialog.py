@@ -29,5 +29,5 @@ class Dialog(ModalScreen[T | None]):
         yield box
 
     def on_mount(self) -> None:
-        """Now, and not when the screen is shown: keys that are typed ahead must find the focus."""
-        self.set_focus(next(iter(self.query("Input, Page")), None))
+        """Set the focus before the screen is shown, so that keys typed ahead find it."""
+        self.set_focus(next(iter(self.query("Input, Page, OptionList")), None))

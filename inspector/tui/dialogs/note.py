@@ -5,7 +5,7 @@ from textual.widgets import Input
 
 from inspector.core.display import printable
 from inspector.tui.dialogs.dialog import Dialog
-from inspector.tui.keys import Field
+from inspector.tui.typeahead import Field
 
 
 class NoteDialog(Dialog[str]):

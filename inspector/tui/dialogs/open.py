@@ -10,7 +10,7 @@ from textual.widgets.option_list import Option
 
 from inspector.sources.catalogue import CATALOGUE
 from inspector.tui.dialogs.dialog import Dialog
-from inspector.tui.keys import Field, key
+from inspector.tui.typeahead import Field, key
 
 
 class OpenDialog(Dialog[str]):

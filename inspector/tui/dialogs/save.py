@@ -1,29 +1,27 @@
 """Asking where to write a file, in which format, and whether to overwrite."""
 
 import os
-from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.content import Content
 from textual.widgets import Label
 
 from inspector.core.display import printable
-from inspector.core.outputs import is_among
-from inspector.output.export import EXTENSIONS
+from inspector.core.errors import InspectorError
+from inspector.core.outputs import check_output
 from inspector.tui.dialogs.dialog import Dialog
-from inspector.tui.keys import Field, key
-
-_FORMATS = {**EXTENSIONS, ".html": "html", ".htm": "html"}
-_SUFFIXES = {name: suffix for suffix, name in reversed(_FORMATS.items())}
+from inspector.tui.saving import FileKind
+from inspector.tui.typeahead import Field, key
 
 
 class OverwriteDialog(Dialog[bool]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("y", "dismiss(True)"),
-        Binding("n", "dismiss(False)"),
+        key("y", "dismiss(True)"),
+        key("n", "dismiss(False)"),
     ]
 
     def __init__(self, path: Path) -> None:
@@ -34,19 +32,20 @@ class OverwriteDialog(Dialog[bool]):
         yield Label(printable(f"{self._path} exists."), markup=False)
 
 
-class SaveDialog(Dialog[tuple[Path, str]]):
-    """The name's extension is the format."""
+class SaveDialog(Dialog[tuple[Path, FileKind]]):
+    """The end of the file's name says what kind of file it is."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         key("tab,down", "turn(1)"),
         key("shift+tab,up", "turn(-1)"),
+        key("enter", "submit"),
     ]
 
-    def __init__(self, title: str, stem: str, formats: Sequence[str], inputs: list[Path]) -> None:
-        hint = "Tab changes the format · " if len(formats) > 1 else ""
+    def __init__(self, title: str, stem: str, kinds: list[FileKind], inputs: list[Path]) -> None:
+        hint = "Tab or ↑↓ picks another kind · " if len(kinds) > 1 else ""
         super().__init__(title, f"{hint}Enter writes · Esc cancels")
-        self._formats, self._inputs = formats, inputs
-        self._file = Field(stem + _SUFFIXES[formats[0]], select=True)
+        self._kinds, self._inputs = kinds, inputs
+        self._file = Field(stem + kinds[0].suffix, select=True)
         self._choices = Label(id="formats")
         self._problem = Label(classes="wrong", markup=False)
 
@@ -54,45 +53,55 @@ class SaveDialog(Dialog[tuple[Path, str]]):
         yield from (self._file, self._choices, self._problem)
 
     @property
-    def _format(self) -> str | None:
-        name = _FORMATS.get(Path(self._file.value.strip()).suffix.lower())
-        return name if name in self._formats else None
+    def _kind(self) -> FileKind | None:
+        name = self._file.value.strip().lower()
+        fitting = (kind for kind in self._kinds if name.endswith(kind.suffix))
+        return max(fitting, key=lambda kind: len(kind.suffix), default=None)
 
     def action_turn(self, by: int) -> None:
-        at = self._formats.index(self._format) if self._format else -by
-        self.action_choose(self._formats[(at + by) % len(self._formats)])
+        place = self._kinds.index(self._kind) if self._kind else -by
+        self.action_choose((place + by) % len(self._kinds))
 
-    def action_choose(self, name: str) -> None:
+    def action_choose(self, place: int) -> None:
         typed = self._file.value.strip()
-        stem = typed.rpartition(".")[0] if self._format else typed
-        self._file.value = stem + _SUFFIXES[name]
+        stem = typed[: -len(self._kind.suffix)] if self._kind else typed
+        self._file.value = stem + self._kinds[place].suffix
         self._file.action_end()
 
     def on_input_changed(self) -> None:
-        choices = (
-            Content.from_markup(f"[@click=screen.choose('{name}')] {name} [/]").stylize(
-                "bold reverse" if name == self._format else ""
-            )
-            for name in self._formats
+        lines = (
+            Content.assemble((f"{group:8}", "dim"), *map(self._choice, kinds))
+            for group, kinds in groupby(self._kinds, lambda kind: kind.group)
         )
-        self._choices.update(Content("").join(choices))
+        self._choices.update(Content("\n").join(lines))
         self._problem.update("")
 
-    def on_input_submitted(self) -> None:
+    def _choice(self, kind: FileKind) -> Content:
+        markup = f"[@click=screen.choose({self._kinds.index(kind)})] {kind.name} [/]"
+        return Content.from_markup(markup).stylize("bold reverse" if kind is self._kind else "")
+
+    def action_submit(self) -> None:
         path = Path(os.path.expanduser(self._file.value.strip()))  # noqa: PTH111
-        if (name := self._format) is None:
-            suffixes = ", ".join(_SUFFIXES[name] for name in self._formats)
+        if (kind := self._kind) is None:
+            suffixes = ", ".join(kind.suffix for kind in self._kinds)
             self._problem.update(f"End the name in {suffixes}.")
-        elif is_among(path, self._inputs):
-            self._problem.update("Inspector is reading that file. Choose another name.")
-        elif not os.path.isdir(path.parent):  # noqa: PTH112
-            self._problem.update("There is no such folder. Check the path.")
+        elif problem := self._problem_with(path):
+            self._problem.update(problem)
         elif os.path.lexists(path):
             self.app.push_screen(
-                OverwriteDialog(path), lambda sure: self._finish(path, name) if sure else None
+                OverwriteDialog(path), lambda sure: self._finish(path, kind) if sure else None
             )
         else:
-            self._finish(path, name)
+            self._finish(path, kind)
 
-    def _finish(self, path: Path, name: str) -> None:
-        self.dismiss((path, name))
+    def _problem_with(self, path: Path) -> str | None:
+        if not os.path.isdir(path.parent):  # noqa: PTH112
+            return "There is no such folder. Check the path."
+        try:
+            check_output(path, self._inputs)
+        except InspectorError as error:
+            return str(error)
+        return None
+
+    def _finish(self, path: Path, kind: FileKind) -> None:
+        self.dismiss((path, kind))

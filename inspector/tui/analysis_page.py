@@ -1,0 +1,90 @@
+"""A page that shows results: those of the Origin view, or that of any one analysis."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from importlib import import_module
+from typing import Any
+
+from textual import on
+
+from inspector.analysis import registry
+from inspector.analysis.result import Result
+from inspector.core.errors import InspectorError
+from inspector.core.progress import Progress
+from inspector.output.lines import Line, Span, dim, line, prose, stacked
+from inspector.output.table import draw
+from inspector.tui.jobs import Jobs
+from inspector.tui.page import Page
+from inspector.tui.session import Place, Session
+
+Part = tuple[str, Callable[..., Result[Any]]]
+"""A heading, and the function that gives its result from a vocabulary, an audit and a callback."""
+
+
+def _parts(place: Place) -> list[Part]:
+    overviews = {a.name: (a.title or a.name, a.overview) for a in registry.overviews()}
+    if place.view == "analysis":
+        return [overviews[place.analysis]]
+    ancestry = import_module("inspector.analysis.origin.ancestry")
+    id_map = ("Map of the ids: Enter lists a block's tokens", ancestry.blocks_overview)
+    return [overviews["ancestry"], overviews["mixture"], id_map]
+
+
+class AnalysisPage(Page):
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__(id="analysis")
+        self._jobs = jobs
+        self._shown: object = None
+        self._parts: list[Part] = []
+        self._outcomes: list[Result[Any] | str] = []
+        """For each part so far, its result or why it has none."""
+
+    @property
+    def result(self) -> Result[Any] | None:
+        """The result to export, if the page shows exactly one."""
+        only = self._outcomes[0] if len(self._outcomes) == len(self._parts) == 1 else None
+        return only if isinstance(only, Result) else None
+
+    def go(self, session: Session, place: Place) -> None:
+        wanted = (session.audit, session.mask, dict(session.audit.marks), place)
+        if wanted == self._shown:
+            return
+        self._shown, self._parts, self._outcomes = wanted, _parts(place), []
+        self.show(self._lines())
+        self._work_on_next(session)
+
+    def _work_on_next(self, session: Session) -> None:
+        """The parts are shown one by one, so that a slow one does not hold up the first."""
+        title, analyse = self._parts[len(self._outcomes)]
+
+        def work(progress: Progress) -> Result[Any] | str:
+            try:
+                return session.safe(analyse(session.shown, session.audit, progress))
+            except InspectorError as error:
+                return str(error)
+
+        self._jobs.start("analysis", title, work, partial(self._add, session))
+
+    def _add(self, session: Session, outcome: Result[Any] | str) -> None:
+        self._outcomes.append(outcome)
+        self._redraw()
+        if len(self._outcomes) < len(self._parts):
+            self._work_on_next(session)
+
+    @on(Page.Rewrap)
+    def _redraw(self) -> None:
+        self.show(self._lines(), keep_place=True)
+
+    def _lines(self) -> Iterator[Line]:
+        return stacked(map(self._part_lines, range(len(self._parts))))
+
+    def _part_lines(self, number: int) -> Iterator[Line]:
+        yield line(Span(self._parts[number][0], "accent"))
+        if number >= len(self._outcomes):
+            yield line(dim("Working…"))
+        elif isinstance(outcome := self._outcomes[number], str):
+            yield from prose(outcome, self.columns, "warn")
+        else:
+            for warning in outcome.warnings:
+                yield from prose(warning, self.columns, "warn")
+            yield from draw(outcome, self.columns)

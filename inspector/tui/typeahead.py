@@ -1,0 +1,40 @@
+"""Key bindings that act at once.
+
+Textual lets a key bubble up to its binding, and meanwhile hands the next key to the old focus. Keys
+typed ahead of a `/` would then sort the list, or dismiss a token.
+"""
+
+import asyncio
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+
+from textual.binding import Binding, BindingType
+from textual.widget import Widget
+from textual.widgets import Input
+
+
+def key(keys: str, action: str, label: str = "", shown_as: str | None = None) -> Binding:
+    """A key with a label is in the footer."""
+    return Binding(keys, action, label, show=bool(label), key_display=shown_as, priority=True)
+
+
+def at_once(bindings: Iterable[BindingType]) -> list[BindingType]:
+    return [replace(binding, priority=True) for binding in Binding.make_bindings(bindings)]
+
+
+async def catch_up(widget: Widget) -> None:
+    """Until the widget has taken the characters that were typed before now."""
+    reached = asyncio.Event()
+    if widget.call_later(reached.set):
+        with suppress(TimeoutError):  # it may be closing
+            await asyncio.wait_for(reached.wait(), 1)
+
+
+class Field(Input):
+    """A line to type in, where Backspace does not fall behind the letters after it."""
+
+    BINDINGS = at_once(Input.BINDINGS)
+
+    def __init__(self, value: str = "", placeholder: str = "", *, select: bool = False) -> None:
+        super().__init__(value, placeholder, select_on_focus=select, compact=True)
