@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from inspector.analysis.compare.diff import diff, diff_tokens
     from inspector.analysis.compare.info import info
     from inspector.analysis.compare.scripts import scripts
+    from inspector.analysis.fix.ban import ban
+    from inspector.analysis.fix.convert import convert
+    from inspector.analysis.fix.prune import prune
     from inspector.analysis.fix.train import train
     from inspector.analysis.look.decode import decode
     from inspector.analysis.look.fragments import fragments
@@ -36,6 +39,8 @@ __all__ = [
     "InspectorError",
     "Token",
     "Vocabulary",
+    "ban",
+    "convert",
     "cost",
     "decode",
     "defects",
@@ -47,6 +52,7 @@ __all__ = [
     "labels",
     "load",
     "longest",
+    "prune",
     "scripts",
     "search",
     "show",

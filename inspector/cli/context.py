@@ -121,7 +121,11 @@ class CommandContext:
 
     def notice(self, message: str) -> None:
         """Say something on stderr."""
-        self.terminal.notice(self._mask.hide(message) if self._mask else message)
+        self.terminal.notice(self.hide(message))
+
+    def hide(self, text: str) -> str:
+        """The text with its explicit words hidden, if the mask is on."""
+        return self._mask.hide(text) if self._mask else text
 
     def emit(self, result: Result[Any], *, default_limit: int | None = None) -> None:
         """Cut the result to `-n` rows, and write it.

@@ -1,4 +1,4 @@
-"""Checks at the door of the public API, where a slip would give a wrong answer or a puzzle."""
+"""Checks on the arguments of public functions, so that a slip gets a clear error."""
 
 import inspect
 from collections.abc import Callable
@@ -17,7 +17,7 @@ def check_vocabulary(value: object) -> None:
 
 
 def checked(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Goes by the function's annotations, and by the usual meaning of `n` and `audit`."""
+    """Wrap a function so that it checks its vocabularies, its strings, `n` and `audit`."""
     signature = inspect.signature(function)
 
     @wraps(function)
@@ -29,7 +29,7 @@ def checked(function: Callable[..., Any]) -> Callable[..., Any]:
                 check_vocabulary(value)
             elif wanted is str and not isinstance(value, str):
                 raise InspectorError(f"`{name}` is a {type(value).__name__}. Give one str.")
-        if given.get("n", 0) < 0:
+        if (given.get("n") or 0) < 0:
             raise InspectorError("`n` is negative. Give a number of rows, or 0 for all.")
         if (audit := given.get("audit")) and audit.vocabulary.digest != given["vocabulary"].digest:
             raise InspectorError("The audit is of another vocabulary. Make one for this one.")
