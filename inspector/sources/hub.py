@@ -19,7 +19,13 @@ _WEIGHTS = r"(\.(safetensors|onnx|h5|msgpack|pth?|ckpt)|pytorch_model.*\.bin)$"
 
 
 def is_cached(repository: str) -> bool:
-    return any(best_files(listing.files) for listing in listings.cached(Address(repository)))
+    """Return whether the hub's cache has a vocabulary file of this repository."""
+    address, offline = Address(repository), Network(forbidden=True)
+    return any(
+        Repository(address, listing, offline).cached(file)
+        for listing in listings.cached(address)
+        for file in best_files(listing.files)
+    )
 
 
 def load(address: Address, network: Network) -> Vocabulary:

@@ -30,18 +30,19 @@ def fetch(address: Address, timeout: float) -> Listing:
 
 
 def save(address: Address, listing: Listing) -> None:
-    """Keep a listing for offline use. The hub's cache knows nothing of files read only in part."""
+    """Keep a listing for offline use. The hub's cache knows nothing of files read only in part.
+
+    Earlier listings are kept too, because the vocabulary may be cached only at one of those.
+    """
+    earlier = [other for other in _saved(address) if other.commit != listing.commit]
     with suppress(InspectorError), replacing(_path(address), make_folder=True) as stream:
-        stream.write(json.dumps({"commit": listing.commit, "files": listing.files}).encode())
+        stream.write(json.dumps([listing, *earlier]).encode())
 
 
 def cached(address: Address) -> list[Listing]:
-    """Return the listing that we saved and that of the hub's cache, the later one first."""
-    found: list[tuple[float, Listing]] = []
-    with suppress(OSError, ValueError, TypeError):  # a damaged listing counts as none
-        path = _path(address)
-        found.append((path.stat().st_mtime, Listing(**json.loads(path.read_bytes()))))
-    with suppress(*ERRORS):
+    """Return the listings that we saved and that of the hub's cache, the latest first."""
+    saved = _saved(address)
+    try:
         folder = Path(
             snapshot_download(
                 address.repository,
@@ -51,10 +52,20 @@ def cached(address: Address) -> list[Listing]:
             )
         )
         files = [p.relative_to(folder).as_posix() for p in folder.rglob("*") if p.is_file()]
-        found.append((folder.stat().st_mtime, Listing(folder.name, files, complete=False)))
-    if len({listing.commit for _, listing in found}) > 1:
-        found.sort(key=lambda entry: entry[0], reverse=True)
-    return [listing for _, listing in found]
+        shared = Listing(folder.name, files, complete=False)
+        if any(listing.commit == shared.commit for listing in saved):
+            return [*saved, shared]
+        is_later = not saved or folder.stat().st_mtime > _path(address).stat().st_mtime
+    except ERRORS:
+        return saved
+    return [shared, *saved] if is_later else [*saved, shared]
+
+
+def _saved(address: Address) -> list[Listing]:
+    try:
+        return [Listing(*fields) for fields in json.loads(_path(address).read_bytes())]
+    except (OSError, ValueError, TypeError):  # missing or damaged
+        return []
 
 
 def _path(address: Address) -> Path:

@@ -40,8 +40,12 @@ def complete(vocabulary: Vocabulary, known: Known | None) -> Vocabulary:
     if known is None:
         return vocabulary
     vocabulary = vocabulary.with_source(known_as=known.name)
-    if known.rules is None or vocabulary.guess is None or vocabulary.rules.stand_in:
+    if known.rules is None or vocabulary.guess is None:
         return vocabulary
+    if vocabulary.rules.stand_in:
+        if vocabulary.format != "tiktoken":  # its class may do more than bring a pattern
+            return vocabulary
+        vocabulary = replace(vocabulary, rules=replace(vocabulary.rules, stand_in=False))
     vocabulary = with_pattern(vocabulary, known.rules)
     if vocabulary.format != "tiktoken" or vocabulary.reserved:
         return vocabulary

@@ -114,6 +114,8 @@ def _read_revision(
             current = listings.fetch(address, network.timeout)
         result = read(Repository(address, current, network))
     except HubError:
+        if current:
+            listings.save(address, current)
         cached = listings.cached(address)
         for listing in cached:
             if allow_older or listing.commit == (current or cached[0]).commit:

@@ -1,11 +1,12 @@
 import os
+import socket
 import threading
 import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from huggingface_hub import constants
+from huggingface_hub import constants, file_download
 
 from tests.sources.loopback_hub import Hub, HubHandler
 from tests.support import path_of
@@ -71,7 +72,20 @@ def hub(new_machine, monkeypatch):
         server.hub = hub = Hub(os.environ["HF_ENDPOINT"])
         template = hub.url + "/{repo_id}/resolve/{revision}/{filename}"
         monkeypatch.setattr(constants, "ENDPOINT", hub.url)
-        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        for module in (constants, file_download):  # huggingface_hub 0.x keeps a second copy
+            monkeypatch.setattr(module, "HUGGINGFACE_CO_URL_TEMPLATE", template, raising=False)
         monkeypatch.setattr(constants, "HF_HUB_CACHE", os.environ["HF_HUB_CACHE"])
         monkeypatch.setattr(time, "sleep", hub.waits.append)
+        allow_only(server.server_address, monkeypatch)
         yield hub
+
+
+def allow_only(address, monkeypatch):
+    """Fail a test that is about to connect anywhere else."""
+    resolve = socket.getaddrinfo
+
+    def checked(host, port, *arguments, **options):
+        assert (host, port) == address
+        return resolve(host, port, *arguments, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", checked)

@@ -69,7 +69,7 @@ def test_a_hub_id_does_the_main_job_and_fetches_no_weights(new_machine, tmp_path
     assert "Read tokenizer.json of FacebookAI/xlm-roberta-base" in online.err
     assert json.loads(online.out.splitlines()[0])["length"] >= 10
     fetched = {path.name for path in tmp_path.glob("HF_HUB_CACHE/*/snapshots/*/*")}
-    assert fetched - {"tokenizer_config.json"} == {"tokenizer.json", "config.json"}
+    assert fetched == {"tokenizer.json", "tokenizer_config.json", "config.json"}
     assert finished(*command, "--offline").out == online.out
 
 

@@ -51,11 +51,18 @@ def test_weights_known_to_be_outdated_are_not_scored_when_the_new_ones_fail(hub)
     hf_hub_download("org/name", "model.safetensors")
     assert weakest() == 257
     hub.publish(model(258))
-    vocabulary = inspector.load("org/name")
+    vocabulary = inspector.load("org/name", offline=True)
     hub.faults["GET"] = [503] * 10
     for offline, cause in ((False, "too busy"), (True, "not cached")):
         with pytest.raises(inspector.InspectorError, match=cause):
             inspector.undertrained(vocabulary, offline=offline)
+
+
+def test_a_known_name_works_offline_after_its_weights_moved_on(hub):
+    hub.publish(model(257), "Qwen/Qwen3-0.6B")
+    inspector.load("qwen3")
+    hub.publish(model(258), "Qwen/Qwen3-0.6B")
+    assert (weakest("qwen3"), weakest("qwen3", offline=True)) == (258, 258)
 
 
 def test_without_the_hub_cached_weights_are_scored_with_a_notice(hub, cli):

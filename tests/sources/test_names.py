@@ -33,6 +33,16 @@ def test_a_name_opens_its_own_model_and_asks_the_hub_only_once(hub, name, reposi
     assert (inspector.load(name).name, hub.requests) == (name.lower(), [])
 
 
+def test_a_model_that_was_listed_and_then_refused_is_not_called_cached(hub, cli):
+    def cached():
+        return next(row["cached"] for row in cli.rows("vocabs") if row["vocab"] == "qwen3")
+
+    hub.publish({"a.tiktoken": dump(enumerate(BYTES))}, "Qwen/Qwen3-0.6B")
+    hub.faults["HEAD"] = [401]
+    assert ("hf auth login" in cli("info", "-v", "qwen3").refusal, cached()) == (True, False)
+    assert (cli("info", "-v", "qwen3").code, cached()) == (0, True)
+
+
 def test_each_size_of_gpt_oss_has_its_own_weights():
     known = look_up("gpt-oss-120b")
     assert (known.name, known.repository) == ("o200k_harmony", "openai/gpt-oss-120b")
@@ -112,6 +122,7 @@ def test_smollm2_s_vocab_json_gets_the_pattern_of_its_tokenizer_json():
 def test_a_config_beside_a_known_file_outranks_its_known_special_tokens(tmp_path):
     shutil.copy(path_of("r50k"), tmp_path / "a.tiktoken")
     added = {"added_tokens_decoder": {"50256": {"content": "<|mine|>", "special": True}}}
+    added["tokenizer_class"] = "MyTokenizer"
     (tmp_path / "tokenizer_config.json").write_text(json.dumps(added))
     vocabulary = inspector.load("a.tiktoken")
     assert (len(vocabulary), vocabulary[50256].text, vocabulary.guess) == (50257, "<|mine|>", None)
