@@ -60,6 +60,9 @@ def add(path: Path) -> Known:
                 size = source.tell()
                 source.seek(0)
             stream.write(source.read(size))
+    for leftover in set(folder.iterdir()) - set(copies):  # an earlier copy's config would apply
+        with suppress(OSError):
+            leftover.unlink()
     return known
 
 

@@ -42,10 +42,8 @@ def complete(vocabulary: Vocabulary, known: Known | None) -> Vocabulary:
     vocabulary = vocabulary.with_source(known_as=known.name)
     if known.rules is None or vocabulary.guess is None:
         return vocabulary
-    if vocabulary.rules.stand_in:
-        if vocabulary.format != "tiktoken":  # its class may do more than bring a pattern
-            return vocabulary
-        vocabulary = replace(vocabulary, rules=replace(vocabulary.rules, stand_in=False))
+    if vocabulary.rules.stand_in and vocabulary.format != "tiktoken":
+        return vocabulary  # its tokenizer class may do more than split by a pattern
     vocabulary = with_pattern(vocabulary, known.rules)
     if vocabulary.format != "tiktoken" or vocabulary.reserved:
         return vocabulary
@@ -65,11 +63,11 @@ def with_pattern(vocabulary: Vocabulary, cut: TiktokenRules) -> Vocabulary:
     """Return a copy that splits text by the pattern of `cut`."""
     rules = vocabulary.rules
     if isinstance(rules, TiktokenRules):
-        rules = replace(rules, pattern=cut.pattern, nfc=cut.nfc or rules.nfc)
+        rules = replace(rules, pattern=cut.pattern, nfc=cut.nfc or rules.nfc, stand_in=False)
         return replace(vocabulary, rules=rules, guess=None)
     if not isinstance(rules, PipelineRules):
         return vocabulary
     rules = cut_by(rules, cut.pattern, byte_level=vocabulary.spelling.byte_table)
     if cut.nfc:
         rules = replace(rules, settings=rules.settings | {"normalizer": {"type": "NFC"}})
-    return replace(vocabulary, rules=rules, guess=None)
+    return replace(vocabulary, rules=rules, guess=vocabulary.guess if rules.stand_in else None)

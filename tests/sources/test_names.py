@@ -97,6 +97,14 @@ def test_offline_a_copy_with_the_same_tokens_serves_with_the_model_s_special_tok
     assert "your copy of qwen" in qwen3.source.notices[0]
 
 
+def test_a_new_copy_does_not_inherit_the_config_of_an_earlier_one(hub, tmp_path):
+    shutil.copy(path_of("mistral"), tmp_path / "tokenizer.model")
+    (tmp_path / "added_tokens.json").write_text('{"<|mine|>": 32000}')
+    for path, size in ((tmp_path / "tokenizer.model", 32001), (path_of("mistral"), 32000)):
+        local_copies.add(path)
+        assert len(inspector.load("mistral-v1")) == size
+
+
 def test_whisper_s_ranks_get_the_pattern_and_special_tokens_of_its_tokenizer_json(tmp_path):
     whole = real("whisper-tiny/tokenizer.json")
     tokens = ((whole.ids[i], whole.data[i]) for i in whole.ordinary_indexes)
