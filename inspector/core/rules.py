@@ -74,6 +74,8 @@ class PipelineRules(_Rules):
     settings: Json
     keeps_unknown: bool = False
     """Whether text with no token stays a piece of its own, as in subword-nmt."""
+    repairs_text: bool = False
+    """Whether ftfy and HTML unescaping come before the normalizer, as in CLIP's own code."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,11 @@ class SentencePieceRules(_Rules):
     """Whether the text after an added token that the proto lacks gets a dummy prefix too."""
     by_text: bool = False
     """Whether the proto only splits, and each piece's id is looked up in the vocabulary."""
+    nfc: bool = False
+    added_first: bool = False
+    """Whether the text is cut at every added token before the proto sees it, as in llama.cpp."""
+    strip_after_added: bool = False
+    """Whether an added token takes in the white space after it."""
 
 
 @dataclass(frozen=True)
@@ -142,8 +149,6 @@ def pipeline(model: Json, **steps: Any) -> PipelineRules:
     `"byte_level": True` in the model adds the step that spells bytes to the pre-tokenizer.
     """
     model = dict(model)
-    if steps.pop("piece_normalizer", None):
-        steps["pre_tokenizer"] = METASPACE
     if model.pop("byte_level", False):
         steps["pre_tokenizer"] = then_byte_table(steps.get("pre_tokenizer"))
     return PipelineRules({"version": "1.0", "added_tokens": [], "model": model, **steps})

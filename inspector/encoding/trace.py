@@ -95,7 +95,8 @@ def _replay_list(
     """tokenizers deals with the symbols that it lacks before it merges."""
     id_of, unknown = merges.id_of, encoder_for(vocabulary).unknown
     rules = vocabulary.rules
-    fused = isinstance(rules, PipelineRules) and rules.settings["model"].get("fuse_unk")
+    model = rules.settings["model"] if isinstance(rules, PipelineRules) else {}
+    fused = model.get("fuse_unk")
     units = [bytes([b]) for b in data] if vocabulary.byte_level else _characters(data)
     spelled = merges.end_word(vocabulary.spelling.symbols(data))
     symbols: list[str] = []
@@ -103,7 +104,7 @@ def _replay_list(
     for symbol, unit, start in zip(spelled, units, _offsets(units), strict=False):
         if symbol in id_of:
             stand_ins = [symbol]
-        elif vocabulary.byte_pieces:
+        elif model.get("byte_fallback") and all(byte_piece(byte) in id_of for byte in unit):
             stand_ins = [byte_piece(byte) for byte in unit]
         else:
             stand_ins = [""] if unknown is not None and not (fused and symbols[-1:] == [""]) else []

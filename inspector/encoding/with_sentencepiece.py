@@ -1,9 +1,12 @@
 """Encoding by a `.model` file, with sentencepiece."""
 
+import copy
+import string
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
+import unicodedata2
 from sentencepiece import SentencePieceProcessor
 
 from inspector.core.rules import SentencePieceRules
@@ -25,13 +28,16 @@ class SentencePieceEncoder(Encoder):
             self._id_of = dict(zip(vocabulary.entries or (), vocabulary.ids, strict=True))
             self.unknown = self._id_of.get("<unk>")
         added = added_tokens(vocabulary)
-        inside = {text: i for text, i in added.items() if self._is_piece(text)}
+        inside = {text: i for text, i in added.items() if self._is_user_defined(text)}
         self._user_defined = AddedTokens(inside)
-        self._added = AddedTokens({text: i for text, i in added.items() if text not in inside})
+        outside = {text: i for text, i in added.items() if text not in inside}
+        if rules.added_first and vocabulary.entries:
+            outside = {vocabulary.entries[vocabulary.index_of(i)]: i for i in added.values()}
+        self._added = AddedTokens(outside)
 
-    def _is_piece(self, text: str) -> bool:
-        piece_id = self._processor.piece_to_id(text.replace(" ", "▁"))
-        return bool(piece_id != self._processor.unk_id())
+    def _is_user_defined(self, text: str) -> bool:
+        piece = self._proto.pieces[self._processor.piece_to_id(text.replace(" ", "▁"))]
+        return bool(piece.type == piece.USER_DEFINED)
 
     def encode(self, text: str) -> list[int]:
         ids: list[int] = []
@@ -62,15 +68,25 @@ class SentencePieceEncoder(Encoder):
         return [PreToken(part.encode(), added) for part, added in parts]
 
     def _parts(self, text: str) -> Iterator[tuple[str, int | None, Any]]:
-        """Cut at the added tokens that the proto lacks, and choose a processor for each part."""
+        """Cut at the added tokens that are not left to the proto; choose each part's processor."""
         for number, (part, added) in enumerate(self._added.cut(text)):
+            if added is None and self._rules.nfc:
+                part = unicodedata2.normalize("NFC", part)
+            if added is None and number and self._rules.strip_after_added:
+                part = part.lstrip(string.whitespace)
             with_prefix = number == 0 or self._rules.space_after_added
+            if not with_prefix and part.startswith(" "):  # the prefix restores a stripped space
+                with_prefix = self._proto.normalizer_spec.remove_extra_whitespaces
             yield part, added, self._processor if with_prefix else self._without_prefix
 
     @cached_property
-    def _without_prefix(self) -> Any:
+    def _proto(self) -> Any:
         from sentencepiece.sentencepiece_model_pb2 import ModelProto
 
-        proto = ModelProto.FromString(self._rules.proto)
+        return ModelProto.FromString(self._rules.proto)
+
+    @cached_property
+    def _without_prefix(self) -> Any:
+        proto = copy.deepcopy(self._proto)
         proto.normalizer_spec.add_dummy_prefix = False
         return SentencePieceProcessor(model_proto=proto.SerializeToString())

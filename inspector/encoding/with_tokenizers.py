@@ -1,10 +1,12 @@
 """Encoding by a tokenizer.json's pipeline, with tokenizers."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
 from inspector.core.merges import ListedMerges
 from inspector.core.rules import Json, PipelineRules, steps_of
+from inspector.core.spelling import BYTE_TABLE
 from inspector.core.utf8 import loose
 from inspector.core.vocabulary import Vocabulary
 from inspector.encoding.library import Encoder, PreToken, calling
@@ -12,22 +14,17 @@ from inspector.encoding.pretokenizer import PreTokenizer
 from inspector.encoding.tokenizers_library import Tokenizer
 
 _FLAGS = dict.fromkeys(("single_word", "lstrip", "rstrip", "normalized", "special"), False)
-_LEFT_OUT = dict.fromkeys(("truncation", "padding", "post_processor", "role_to_token"))
-
-
-def _removes_text(step: Json) -> bool:
-    return (
-        step.get("type") == "CharDelimiterSplit" or str(step.get("behavior")).lower() == "removed"
-    )
+_LEFT_OUT = ("truncation", "padding", "post_processor", "role_to_token")
+_OUTSIDE_BYTE_TABLE = re.compile(f"[^{re.escape(BYTE_TABLE)}]")
 
 
 class TokenizersEncoder(Encoder):
-    """The library gets index numbers as ids, because it renumbers added tokens after a gap."""
+    """The library gets indexes as ids, because it renumbers added tokens after a gap."""
 
     library = "tokenizers"
 
     def __init__(self, vocabulary: Vocabulary, rules: PipelineRules) -> None:
-        self._vocabulary = vocabulary
+        self._vocabulary, self._repairs_text = vocabulary, rules.repairs_text
         self._settings = {k: v for k, v in rules.settings.items() if k not in _LEFT_OUT}
         self.whole_first = bool(rules.settings["model"].get("ignore_merges"))
         self._dense = vocabulary.ids[-1] == len(vocabulary) - 1
@@ -40,22 +37,32 @@ class TokenizersEncoder(Encoder):
 
     def encode(self, text: str) -> list[int]:
         with calling(self.library, self._vocabulary):
-            return self._ids(self._tokenizer.encode(text))
+            return self._ids(self._tokenizer.encode(self._repaired(text)))
 
     def encode_batch(self, texts: Sequence[str]) -> list[list[int]]:
         with calling(self.library, self._vocabulary):
-            return list(map(self._ids, self._tokenizer.encode_batch(texts)))
+            batch = self._tokenizer.encode_batch(list(map(self._repaired, texts)))
+            return list(map(self._ids, batch))
+
+    def normalize(self, text: str) -> str:
+        with calling(self.library, self._vocabulary):
+            return loose(b"".join(part.data for part in self._normalizer(self._repaired(text))))
+
+    def pretokens(self, text: str) -> list[PreToken]:
+        with calling(self.library, self._vocabulary):
+            return self._pretokenizer(self._repaired(text))
 
     def _ids(self, indexes: list[int]) -> list[int]:
         return indexes if self._dense else [self._vocabulary.ids[index] for index in indexes]
 
-    def normalize(self, text: str) -> str:
-        with calling(self.library, self._vocabulary):
-            return loose(b"".join(pretoken.data for pretoken in self._normalizer(text)))
+    def _repaired(self, text: str) -> str:
+        if not self._repairs_text:
+            return text
+        import html
 
-    def pretokens(self, text: str) -> list[PreToken]:
-        with calling(self.library, self._vocabulary):
-            return self._pretokenizer(text)
+        import ftfy
+
+        return html.unescape(html.unescape(ftfy.fix_text(text)))
 
     @cached_property
     def _pretokenizer(self) -> PreTokenizer:
@@ -85,9 +92,8 @@ class TokenizersEncoder(Encoder):
 
     def _model(self) -> Json:
         vocabulary, model = self._vocabulary, dict(self._settings["model"])
-        entries = list(vocabulary.entries or ())
-        special = {i for i, kind in vocabulary.reserved.items() if kind == "special"}
-        for token_id in special:  # renamed, or a Unigram model would find `<s>` in plain text
+        entries, hidden = list(vocabulary.entries or ()), self._hidden_ids()
+        for token_id in hidden:
             entries[vocabulary.index_of(token_id)] = f"\uffff{token_id}\uffff"
         if self.unknown is not None and "unk_token" in model:
             model["unk_token"] = entries[vocabulary.index_of(self.unknown)]
@@ -102,5 +108,24 @@ class TokenizersEncoder(Encoder):
                 if vocabulary.reserved.get(i) == "added"
             }
             model["dropout"] = None
-            model["merges"] = merges.pairs(without=special)
+            model["merges"] = merges.pairs(without=hidden)
         return model
+
+    def _hidden_ids(self) -> set[int]:
+        """Return the tokens that the model must not find in a text.
+
+        A Unigram model would find a special token such as `<s>`. tokenizers 1.x would take a
+        byte-level entry that is not spelled in the byte table for raw text, unlike 0.x.
+        """
+        vocabulary = self._vocabulary
+        hidden = {i for i, kind in vocabulary.reserved.items() if kind == "special"}
+        if vocabulary.spelling.byte_table and self._settings.get("version") != "2.0":
+            entries = zip(vocabulary.ids, vocabulary.entries or (), strict=True)
+            raw = {i for i, entry in entries if _OUTSIDE_BYTE_TABLE.search(entry)}
+            hidden |= raw - vocabulary.reserved.keys()
+        return hidden
+
+
+def _removes_text(step: Json) -> bool:
+    behavior = str(step.get("behavior")).lower()
+    return step.get("type") == "CharDelimiterSplit" or behavior == "removed"
