@@ -27,7 +27,7 @@ def apply(vocabulary: Vocabulary, beside: Companions) -> Vocabulary:
             kinds[token_id] = "special" if content in beside.special else "added"
         elif content != _entry(vocabulary, token_id):
             return build.with_notice(vocabulary, _contradiction(vocabulary, token_id, content))
-        elif vocabulary.format != "tokenizer.json":
+        elif vocabulary.format not in ("tokenizer.json", "ctc"):  # these know their own kinds
             special = content in beside.special and build.MARKER.fullmatch(content)
             kinds[token_id] = "special" if special else "added"
     if contents:
@@ -53,6 +53,17 @@ def _with_options(vocabulary: Vocabulary, beside: Companions) -> Vocabulary:
         return vocabulary
     settings = rules.settings | {"added_tokens": [*listed, *new]}
     return replace(vocabulary, rules=replace(rules, settings=settings))
+
+
+def note_unnumbered(vocabulary: Vocabulary, beside: Companions) -> Vocabulary:
+    """Say which of the config's special tokens have no id. A class may give them one in code."""
+    missing = beside.special - {_entry(vocabulary, token_id) for token_id in vocabulary.reserved}
+    if missing and vocabulary.entries:
+        missing.difference_update(vocabulary.entries)
+    if not missing:
+        return vocabulary
+    names = build.name_some(sorted(missing))
+    return build.with_notice(vocabulary, f"No file gives an id to the config's special {names}.")
 
 
 def with_entries(vocabulary: Vocabulary, contents: Mapping[int, str]) -> Vocabulary:

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from inspector.core import wording
+from inspector.core.columns import Reserved
 from inspector.core.rules import Json, PipelineRules, pipeline, split_steps
 from inspector.core.spelling import Spelling
 from inspector.core.vocabulary import Vocabulary
@@ -36,9 +37,12 @@ def load(file: File) -> Vocabulary:
     beside.special.discard(space)
     beside.added = {i: content for i, content in beside.added.items() if i not in entries}
     reserved = beside.reserve(entries)
-    ordinary = [entry for token_id, entry in entries.items() if token_id not in reserved]
-    unknown = beside.token("unk_token", "[UNK]" if "[UNK]" in entries.values() else "<unk>")
-    rules = _rules(ordinary, space, unknown, upper_case=beside.config.get("do_lower_case") is True)
+    reserved |= {
+        i: "added"
+        for i, entry in entries.items()
+        if len(entry) > 1 and i not in reserved and entry != space
+    }
+    rules = _rules(entries, reserved, space, beside)
     guess = None
     if not beside.tokenizer_class:
         guess = "no config names a tokenizer class, so wav2vec2's rules are a guess"
@@ -60,21 +64,25 @@ def _one_language(vocab: Json, beside: Companions) -> Any:
     return vocab[language]
 
 
-def _rules(entries: list[str], space: str, unknown: str, *, upper_case: bool) -> PipelineRules:
-    """Return rules that look up each character. The option `do_lower_case` makes it upper case."""
+def _rules(
+    entries: dict[int, str], reserved: Reserved, space: str, beside: Companions
+) -> PipelineRules:
+    """Return rules that look up each character. A longer token takes the spaces around it."""
     changes = {" ": space}
-    if upper_case:
-        changes |= {
-            entry.lower(): entry for entry in entries if len(entry) == 1 and entry.isupper()
-        }
+    if beside.config.get("do_lower_case") is True:  # despite its name, it makes text upper case
+        changes |= {e.lower(): e for e in entries.values() if len(e) == 1 and e.isupper()}
     normalizers = [
         {"type": "Replace", "pattern": {"String": old}, "content": new}
         for old, new in changes.items()
     ]
-    longer = sorted((entry for entry in entries if len(entry) > 1), key=len, reverse=True)
-    pattern = "|".join([*map(re.escape, longer), r"[\s\S]"])
+    unknown = beside.token("unk_token", "[UNK]" if "[UNK]" in entries.values() else "<unk>")
     return pipeline(
         {"type": "WordLevel", "unk_token": unknown},
         normalizer={"type": "Sequence", "normalizers": normalizers},
-        pre_tokenizer=split_steps(pattern),
+        pre_tokenizer=split_steps(rf"{re.escape(space)}|[\s\S]"),
+        added_tokens=[
+            {"id": token_id, "content": entries[token_id], "lstrip": True, "rstrip": True}
+            for token_id, kind in reserved.items()
+            if kind == "added"
+        ],
     )

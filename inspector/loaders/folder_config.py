@@ -28,6 +28,8 @@ def apply(vocabulary: Vocabulary, path: Path) -> Vocabulary:
         vocabulary = with_notice(vocabulary, f"Added tokens may be missing: {path.name} {error}")
     vocabulary = piece_ids.apply(vocabulary, path, beside)
     vocabulary = added_tokens.apply(vocabulary, beside)
+    if not path.with_name("tokenizer.json").is_file():  # which would have them
+        vocabulary = added_tokens.note_unnumbered(vocabulary, beside)
     if beside.family in tokenizer_classes.LLAMA:
         vocabulary = _with_llama_spaces(vocabulary, beside)
     vocabulary = tokenizer_classes.state_guess(vocabulary, beside.tokenizer_class)

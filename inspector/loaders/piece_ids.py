@@ -72,6 +72,9 @@ def _entries_of_class(pieces: list[str], beside: Companions) -> list[str] | None
     family = beside.family
     if family == "camembert":
         return [*_CAMEMBERT_FIRST, *pieces[1:], *([] if beside.added else ["<mask>"])]
+    if family == "pegasus":
+        spare = [f"<unk_{number}>" for number in range(2, 103)]
+        return [*pieces[:2], "<mask_1>", "<mask_2>", *spare, *pieces[2:]]
     if family in classes.FAIRSEQ_IDS:
         mask = ["<mask>"] if family in ("xlmroberta", "layoutxlm", "mluke") else []
         return [*fairseq.SPECIALS, *pieces[3:], *mask]

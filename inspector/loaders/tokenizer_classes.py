@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from inspector.core.rules import Json, NoRules
 from inspector.core.vocabulary import Vocabulary
+from inspector.loaders import build
 
 
 def _families(names: str) -> frozenset[str]:
@@ -34,7 +35,7 @@ _REPRODUCED = {
     "vocab.txt": BERT | {"bertjapanese"},
     "vocab.json": GPT2 | {"clip", "openaigpt", "qwen2"},
     "ctc": CTC,
-    "sentencepiece": OWN_IDS | LISTED_IDS | FAIRSEQ_IDS | {"camembert"},
+    "sentencepiece": OWN_IDS | LISTED_IDS | FAIRSEQ_IDS | {"camembert", "pegasus"},
     "rwkv": _families("rwkv rwkv5 rwkv6 rwkvworld"),
 }
 _WORD_CUTTERS = {
@@ -81,6 +82,9 @@ def state_guess(vocabulary: Vocabulary, name: str) -> Vocabulary:
         return with_stand_in(vocabulary, needs_tool(name, _WORD_CUTTERS[family]))
     if vocabulary.format == "tokenizer.json":  # it holds all of its rules
         return vocabulary
+    if vocabulary.format == "sentencepiece":  # many such classes move the ids
+        notice = f"Inspector does not know {name}, which may give the pieces other ids."
+        vocabulary = build.with_notice(vocabulary, notice)
     return with_stand_in(
         vocabulary,
         f"the config names {name}, which Inspector can't reproduce from this file, so the usual "

@@ -1,12 +1,11 @@
 """WordPiece's `vocab.txt`: a token on each line, whose id is the line's number from 0."""
 
 import re
-from dataclasses import replace
 
-from inspector.core.rules import PipelineRules, pipeline, split_steps
+from inspector.core.rules import PipelineRules, pipeline
 from inspector.core.spelling import Spelling
 from inspector.core.vocabulary import Vocabulary
-from inspector.loaders import build, companions, limits, tokenizer_classes
+from inspector.loaders import build, companions, japanese_bert, limits
 from inspector.loaders.bpe_rules import Choice
 from inspector.loaders.companions import Companions
 from inspector.loaders.file import File
@@ -19,8 +18,6 @@ _OTHER_MARKERS = frozenset({"<pad>", "<unk>", "<s>", "</s>", "<mask>", "<cls>", 
 _CONTINUATION = re.compile(r"##[^#\s]\S*")
 _TRIMMED = " \t"  # tokenizers and transformers trim these from the end of a line
 _PROSE = re.compile(r"^(#+|[-*>]) |[.:!?]$|\0|( \S+){4}")
-_CUTTERS = {"mecab": "MeCab", "sudachi": "Sudachi", "jumanpp": "Juman++"}
-_SCRIPT_RUNS = r"[\p{Han}々]+|\p{Hiragana}+|[\p{Katakana}ー]+|\p{Latin}+|\p{N}+|\p{L}+|\S"
 
 
 def sniff(file: File) -> bool:
@@ -50,7 +47,9 @@ def load(file: File) -> Vocabulary:
     if unknown not in lines:
         unknown = "<unk>" if "<unk>" in lines and "[UNK]" not in lines else "[UNK]"
     if beside.family == "bertjapanese":
-        rules, guess = _japanese_rules(unknown, beside)
+        lowercase = beside.config.get("do_lower_case") is True
+        basic = bert_rules(unknown, lowercase=lowercase, split_han=False)
+        rules, guess = japanese_bert.choose(basic, beside)
     else:
         words = [line for token_id, line in entries.items() if token_id not in reserved]
         rules, guess = _configured_rules(unknown, beside, words)
@@ -74,34 +73,6 @@ def _configured_rules(unknown: str, beside: Companions, words: list[str]) -> Cho
         split_han=beside.config.get("tokenize_chinese_chars") is not False,
     )
     return Choice(rules, guess)
-
-
-def _japanese_rules(unknown: str, beside: Companions) -> Choice:
-    """Return the rules of BertJapaneseTokenizer. Cuts between scripts stand in for MeCab's."""
-    config = beside.config
-    lowercase = config.get("do_lower_case") is True
-    cutter = str(config.get("word_tokenizer_type", "basic"))[:40]
-    if config.get("do_word_tokenize") is False:
-        cutter = "none"
-    by_character = config.get("subword_tokenizer_type") == "character"
-    basic = bert_rules(unknown, lowercase=lowercase, split_han=False)
-    if cutter == "basic" and not by_character:
-        return Choice(basic)
-    steps = [{"type": "NFKC"}, {"type": "Lowercase"}] if lowercase else [{"type": "NFKC"}]
-    if cutter == "basic":
-        steps = [basic.settings["normalizer"], {"type": "NFKC"}]
-    model, normalizer = basic.settings["model"], {"type": "Sequence", "normalizers": steps}
-    if cutter == "none" and not by_character:
-        return Choice(pipeline(model, pre_tokenizer={"type": "WhitespaceSplit"}))
-    pattern = _SCRIPT_RUNS
-    if by_character:
-        pattern = r"[\s\S]" if cutter == "none" else r"\S"
-    cuts = split_steps(pattern, keep_unmatched=False)
-    rules = pipeline(model, normalizer=normalizer, pre_tokenizer=cuts)
-    if by_character:  # where the words end makes no difference
-        return Choice(rules)
-    guess = tokenizer_classes.needs_tool(beside.tokenizer_class, _CUTTERS.get(cutter, cutter))
-    return Choice(replace(rules, stand_in=True), guess)
 
 
 def is_uncased(entries: list[str]) -> bool:
