@@ -47,6 +47,8 @@ def sniff(file: File) -> bool:
     if lines and lines[0].startswith("#version"):
         return True
     listed = MergeList([pair for pair in _split(lines) if len(pair) == 2], 1)
+    if all(pair[1].isdecimal() for pair in listed.pairs):  # tokens with their ids
+        return False
     made, prefix = set(listed.results), listed.prefix
     merges = sum(all(p in made or _is_base(p, prefix) for p in pair) for pair in listed.pairs)
     return 2 * merges > len(lines)

@@ -20,6 +20,7 @@ from inspector.loaders.file import File
 from inspector.loaders.limits import FormatError
 
 _CAMEMBERT_FIRST = ("<s>NOTUSED", "<pad>", "</s>NOTUSED", "<unk>", "<unk>NOTUSED")
+_ENDS_WITH_MASK = frozenset({"xlmroberta", "layoutxlm", "mluke"})
 _MOST_TRIED = 4
 _MOST_EXTRA_IDS = 100_000
 
@@ -64,7 +65,10 @@ def _number_pieces(model: Vocabulary, path: Path, beside: Companions) -> Vocabul
             model, f"These are the ids of {path.name}. The model's own are in tokenizer.json."
         )
     renumbered = _renumber(model, dict(enumerate(entries)), beside)
-    return build.with_notice(renumbered, f"The ids are those that {beside.tokenizer_class} gives.")
+    notice = f"The ids are those that {beside.tokenizer_class} gives."
+    if family in classes.FAIRSEQ_IDS - _ENDS_WITH_MASK and not beside.added:
+        notice += " Its language codes are missing, because no file lists them."
+    return build.with_notice(renumbered, notice)
 
 
 def _entries_of_class(pieces: list[str], beside: Companions) -> list[str] | None:
@@ -76,7 +80,7 @@ def _entries_of_class(pieces: list[str], beside: Companions) -> list[str] | None
         spare = [f"<unk_{number}>" for number in range(2, 103)]
         return [*pieces[:2], "<mask_1>", "<mask_2>", *spare, *pieces[2:]]
     if family in classes.FAIRSEQ_IDS:
-        mask = ["<mask>"] if family in ("xlmroberta", "layoutxlm", "mluke") else []
+        mask = ["<mask>"] if family in _ENDS_WITH_MASK else []
         return [*fairseq.SPECIALS, *pieces[3:], *mask]
     extra = beside.config.get("extra_ids", 100 if family == "t5" else 0)
     if family in classes.T5 and type(extra) is int and 0 < extra <= _MOST_EXTRA_IDS:

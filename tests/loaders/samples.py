@@ -1,5 +1,6 @@
 """A small, sound file of each format, cut from a real one."""
 
+import gzip
 import io
 import json
 import struct
@@ -7,7 +8,17 @@ from functools import cache
 
 import sentencepiece
 
-from tests.support import CASES, ROOT, path_of
+from tests.support import CASES, FAULTS, ROOT, path_of
+
+PUBLISHED_LISTS = {
+    "rwkv": "rwkv-vocab.txt",
+    "js-tiktoken": "js-ranks.json",
+    "fairseq": "fairseq-dict.txt",
+    "marian": "marian-vocab.yml",
+    "minbpe": "minbpe.model",
+    "ctc": "ctc/vocab.json",
+    "prefixed merges": "hash-bpe/merges.txt",
+}
 
 
 def head(name, lines):
@@ -63,6 +74,8 @@ def text_samples():
         "vocab.txt": head("bert-base-chinese/vocab.txt", 800),
         "sentencepiece.vocab": listing(trained_sentencepiece("unigram")),
         "tekken": (CASES / "tekken.json").read_bytes(),
+        "clip": gzip.decompress((FAULTS / "clip-merges.txt.gz").read_bytes()),
+        **{name: (FAULTS / file).read_bytes() for name, file in PUBLISHED_LISTS.items()},
     }
 
 
@@ -72,6 +85,7 @@ def all_samples():
     tokens = sorted(model["vocab"], key=model["vocab"].get)
     types = [1] * len(tokens)
     return text_samples() | {
+        "llama2.c": (FAULTS / "llama2c-tokenizer.bin").read_bytes(),
         "sentencepiece": trained_sentencepiece("bpe"),
         "gguf": gguf(
             model="gpt2", pre="gpt-2", tokens=tokens, token_type=types, merges=model["merges"]
@@ -79,7 +93,8 @@ def all_samples():
     }
 
 
-TEXT_FORMATS = (
-    "tiktoken tokenizer.json vocab.json merges vocab.txt sentencepiece.vocab tekken".split()  # noqa: SIM905
-)
-FORMATS = [*TEXT_FORMATS, "sentencepiece", "gguf"]
+TEXT_FORMATS = [
+    *("tiktoken", "tokenizer.json", "vocab.json", "merges", "vocab.txt", "sentencepiece.vocab"),
+    *("tekken", "clip", *PUBLISHED_LISTS),
+]
+FORMATS = [*TEXT_FORMATS, "sentencepiece", "llama2.c", "gguf"]

@@ -3,11 +3,13 @@
 import json
 import os
 import random
+import shutil
 
 import pytest
 
 import inspector
 from tests.loaders.samples import FORMATS, all_samples
+from tests.support import FAULTS
 
 RUNS = int(os.environ.get("FUZZ_RUNS", 150))
 STRANGERS = (None, True, -1, 2**40, 1.5, "", "a b c", "\ud800", [], [[]], {}, {"type": 3})
@@ -49,4 +51,39 @@ def test_damage_never_ends_in_a_traceback(tmp_path, name):
         except inspector.InspectorError as error:
             refusals.append(str(error))
     assert refusals
+    assert not any("\n" in message for message in refusals)
+
+
+CONFIG = {
+    "added_tokens_decoder": {"600": {"content": "<new>", "special": False, "lstrip": True}},
+    "additional_special_tokens": ["<s>", {"content": "<other>"}],
+    "unk_token": "<unk>",
+    "word_delimiter_token": "|",
+    "do_lower_case": True,
+    "add_prefix_space": False,
+}
+
+
+@pytest.mark.parametrize(
+    "name", ["marian", "spm-added", "kimi-like", "clip-folder", "ctc", "ja-mecab", "hash-bpe"]
+)
+def test_a_damaged_folder_never_ends_in_a_traceback(tmp_path, name):
+    chance, opened, refusals = random.Random(name), 0, []
+    folder = shutil.copytree(FAULTS / name, tmp_path / name, copy_function=shutil.copyfile)
+    config = folder / "tokenizer_config.json"
+    config.write_text(
+        json.dumps(CONFIG | (json.loads(config.read_bytes()) if config.exists() else {}))
+    )
+    for run in range(RUNS // 3):
+        path = chance.choice(sorted(folder.iterdir()))
+        sound = path.read_bytes()
+        damage = with_a_strange_value if run % 3 and sound[:1] == b"{" else with_damaged_bytes
+        path.write_bytes(damage(chance, sound))
+        try:
+            inspector.tokenize(inspector.load(folder), "the <new> cat, 猫", trace=True)
+            opened += 1
+        except inspector.InspectorError as error:
+            refusals.append(str(error))
+        path.write_bytes(sound)
+    assert opened
     assert not any("\n" in message for message in refusals)

@@ -1,4 +1,5 @@
 import gzip
+import json
 import resource
 import struct
 
@@ -16,6 +17,8 @@ IMPOSTORS = {
     "byte order mark": "IQ== 0\nIg== 1\n".encode("utf-16-le"),
     "JSON is invalid": b'{"a": 0, "b": 1,}',
     "line 2": b"YQ== 0\nYg==Yw== 1\nYw== 2\n",
+    "such as a README": b"# Tokens\n\nThese are reserved:\n\n[PAD]\n[UNK]\n[CLS]\n[SEP]\n",
+    "text of another kind": b"beam-size: 6\nmini-batch: 1\nmaxi-batch: 100\nworkspace: 512\n",
     "line 3": b"YQ== 0\nYg== 1\nYw!== 2\n",
 }
 
@@ -32,7 +35,8 @@ def test_text_of_other_kinds_is_no_word_list(cli, name):
 
 
 @pytest.mark.parametrize(
-    "name", ["tokenizer.json", "vocab.json", "tekken", "sentencepiece", "gguf"]
+    "name",
+    ["tokenizer.json", "vocab.json", "tekken", "sentencepiece", "gguf", "js-tiktoken", "llama2.c"],
 )
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_a_cut_off_file_is_refused(cli, tmp_path, name, pack):
@@ -53,6 +57,17 @@ def test_a_merge_of_unknown_tokens_is_refused_with_its_line(cli, tmp_path):
     (tmp_path / "vocab.json").write_text('{"a": 0, "b": 1, "ab": 2}')
     (tmp_path / "merges.txt").write_text("#version: 0.2\na b\nb a\n")
     assert "line 3" in cli("info", "-v", "vocab.json").refusal
+
+
+def test_a_file_pruned_by_hand_names_its_missing_tokens_and_counts_their_merges(cli, tmp_path):
+    model = {
+        "vocab": {"a": 0, "b": 1, "c": 2, "abc": 3, "cc": 4},
+        "merges": ["c c", "a b", "ab c", "b c"],
+    }
+    (tmp_path / "tokenizer.json").write_text(json.dumps({"model": model}))
+    message = cli("info", "-v", "tokenizer.json").refusal
+    assert "lacks 2 tokens ('ab', 'bc') needed by 3 of its 4 merges" in message
+    assert "download" not in message.lower()
 
 
 def test_a_folder_with_no_vocabulary_is_refused(cli, tmp_path):
@@ -83,6 +98,29 @@ OVER_A_LIMIT = [
     ),
     ("64 KB", lambda path: path.write_bytes(b"YQ== 0\n" * 1 + b"YWFh" * 22_000 + b" 1\n")),
     ("nesting", lambda path: path.write_bytes(b'{"a":' * 100_000)),
+]
+
+
+def doubling_merges(path):
+    path.write_text("minbpe v1\n\n0\n97 97\n" + "".join(f"{n} {n}\n" for n in range(256, 300)))
+
+
+def many_long_merges(path):
+    doubling = "".join(f"{n} {n}\n" for n in range(256, 269))
+    longer = "".join(f"{n} 98\n" for n in range(269, 40_000))
+    path.write_text(f"minbpe v1\n\n0\n97 97\n{doubling}{longer}")
+
+
+OVER_A_LIMIT += [
+    ("64 KB", doubling_merges),
+    ("512 MB", many_long_merges),
+    ("5 million", lambda path: path.write_bytes(b"</s>: 0\n" + b"a: 1\n" * 5_000_001)),
+    (
+        "5 million",
+        lambda path: path.write_text(
+            json.dumps({"pat_str": ".", "bpe_ranks": "! 0" + " YQ==" * 5_000_001})
+        ),
+    ),
 ]
 
 

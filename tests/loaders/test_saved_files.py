@@ -35,7 +35,7 @@ def test_a_text_format_survives(tmp_path, name, way):
     assert loaded(tmp_path / "Copy (2).txt", WAYS[way](clean)) == loaded(tmp_path / "clean", clean)
 
 
-@pytest.mark.parametrize("name", ["sentencepiece", "gguf"])
+@pytest.mark.parametrize("name", ["sentencepiece", "llama2.c", "gguf"])
 def test_a_binary_format_survives_gzip(tmp_path, name):
     clean = all_samples()[name]
     assert loaded(tmp_path / "a", gzip.compress(clean)) == loaded(tmp_path / "b", clean)
@@ -47,7 +47,7 @@ def test_the_order_of_lines_does_not_matter_where_they_hold_ids(tmp_path):
     assert loaded(tmp_path / "a", turned) == loaded(tmp_path / "b", clean)
 
 
-@pytest.mark.parametrize("name", ["tokenizer.json", "vocab.json", "tekken"])
+@pytest.mark.parametrize("name", ["tokenizer.json", "vocab.json", "tekken", "js-tiktoken", "ctc"])
 def test_the_order_of_keys_does_not_matter(tmp_path, name):
     clean = text_samples()[name]
     turned = json.dumps(json.loads(clean, object_pairs_hook=lambda pairs: dict(pairs[::-1])))
