@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from inspector.analysis.audit.defects import defects
     from inspector.analysis.audit.suspicious import families, suspicious
     from inspector.analysis.audit.undertrained import undertrained
+    from inspector.analysis.compare.compare import compare
     from inspector.analysis.compare.diff import diff, diff_tokens
     from inspector.analysis.compare.info import info
     from inspector.analysis.compare.scripts import scripts
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from inspector.analysis.look.longest import longest
     from inspector.analysis.look.search import search
     from inspector.analysis.look.show import show
+    from inspector.analysis.origin.ancestry import ancestry, blocks
     from inspector.analysis.text.cost import cost
     from inspector.analysis.text.labels import labels
     from inspector.analysis.text.tokenize import tokenize
@@ -39,7 +41,10 @@ __all__ = [
     "InspectorError",
     "Token",
     "Vocabulary",
+    "ancestry",
     "ban",
+    "blocks",
+    "compare",
     "convert",
     "cost",
     "decode",
@@ -71,6 +76,7 @@ _OTHER_MODULES = {
     "Token": "inspector.core.vocabulary",
     "Vocabulary": "inspector.core.vocabulary",
     "diff_tokens": "inspector.analysis.compare.diff",
+    "blocks": "inspector.analysis.origin.ancestry",
     "families": "inspector.analysis.audit.suspicious",
     "load": "inspector.sources.choose",
 }

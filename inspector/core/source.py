@@ -14,3 +14,5 @@ class Source:
     """Its name in the catalogue."""
     notices: tuple[str, ...] = ()
     """What to tell the user about how the vocabulary was found and read."""
+    fallback: bool = False
+    """Whether it stands in for the default vocabulary, which could not be had."""

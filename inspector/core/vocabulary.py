@@ -170,9 +170,17 @@ class Vocabulary(Columns):
         return replace(self, source=replace(self.source, **changes))
 
     def masking(self, ids: Iterable[int]) -> "Vocabulary":
-        """Return a view in which these tokens are masked. It shares all that is computed."""
+        """Return a view in which these tokens are masked."""
+        return self._view(masked=frozenset(ids))
+
+    def named(self, name: str) -> "Vocabulary":
+        """Return a view under another name."""
+        return self._view(name=name)
+
+    def _view(self, **changes: object) -> "Vocabulary":
+        """Unlike a copy made by `replace`, a view shares all that has been computed."""
         view = copy.copy(self)
-        vars(view).update(vars(self), masked=frozenset(ids))
+        vars(view).update(vars(self), **changes)
         return view
 
     def written_in(self, scripts: Collection[str]) -> Written:

@@ -34,3 +34,8 @@ def percent(share: float) -> str:
     if 0 < share < 0.0001:
         return "<0.01%"
     return f"{share:.2%}" if share < 0.01 else f"{share:.1%}"
+
+
+def listed(names: Sequence[str], conjunction: str = "and") -> str:
+    """listed(["a", "b", "c"]) is "a, b and c"."""
+    return f"{', '.join(names[:-1])} {conjunction} {names[-1]}" if names[1:] else "".join(names)

@@ -1,13 +1,13 @@
 """A page that shows results: those of the Origin view, or that of any one analysis."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from importlib import import_module
 from typing import Any
 
 from textual import on
 
 from inspector.analysis import registry
+from inspector.analysis.registry import Analysis
 from inspector.analysis.result import Result
 from inspector.core.errors import InspectorError
 from inspector.core.progress import Progress
@@ -17,17 +17,12 @@ from inspector.tui.jobs import Jobs
 from inspector.tui.page import Page
 from inspector.tui.session import Place, Session
 
-Part = tuple[str, Callable[..., Result[Any]]]
-"""A heading, and the function that gives its result from a vocabulary, an audit and a callback."""
+_ORIGIN = ("ancestry", "mixture")
 
 
-def _parts(place: Place) -> list[Part]:
-    overviews = {a.name: (a.title or a.name, a.overview) for a in registry.overviews()}
-    if place.view == "analysis":
-        return [overviews[place.analysis]]
-    ancestry = import_module("inspector.analysis.origin.ancestry")
-    id_map = ("Map of the ids: Enter lists a block's tokens", ancestry.blocks_overview)
-    return [overviews["ancestry"], overviews["mixture"], id_map]
+def _parts(place: Place) -> list[Analysis]:
+    names = _ORIGIN if place.view == "origin" else (place.analysis,)
+    return [analysis for analysis in registry.overviews() if analysis.name in names]
 
 
 class AnalysisPage(Page):
@@ -35,7 +30,7 @@ class AnalysisPage(Page):
         super().__init__(id="analysis")
         self._jobs = jobs
         self._shown: object = None
-        self._parts: list[Part] = []
+        self._parts: list[Analysis] = []
         self._outcomes: list[Result[Any] | str] = []
         """For each part so far, its result or why it has none."""
 
@@ -55,15 +50,15 @@ class AnalysisPage(Page):
 
     def _work_on_next(self, session: Session) -> None:
         """The parts are shown one by one, so that a slow one does not hold up the first."""
-        title, analyse = self._parts[len(self._outcomes)]
+        part = self._parts[len(self._outcomes)]
 
         def work(progress: Progress) -> Result[Any] | str:
             try:
-                return session.safe(analyse(session.shown, session.audit, progress))
+                return session.safe(part.overview(session.shown, session.audit, progress))
             except InspectorError as error:
                 return str(error)
 
-        self._jobs.start("analysis", title, work, partial(self._add, session))
+        self._jobs.start("analysis", part.title or "", work, partial(self._add, session))
 
     def _add(self, session: Session, outcome: Result[Any] | str) -> None:
         self._outcomes.append(outcome)
@@ -79,7 +74,7 @@ class AnalysisPage(Page):
         return stacked(map(self._part_lines, range(len(self._parts))))
 
     def _part_lines(self, number: int) -> Iterator[Line]:
-        yield line(Span(self._parts[number][0], "accent"))
+        yield line(Span(self._parts[number].title or "", "accent"))
         if number >= len(self._outcomes):
             yield line(dim("Working…"))
         elif isinstance(outcome := self._outcomes[number], str):

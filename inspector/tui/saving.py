@@ -1,5 +1,6 @@
 """The files that the app can write: exports, ban lists, pruned tokenizers and the report."""
 
+import json
 from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import chain
@@ -15,6 +16,8 @@ from inspector.tui.listings.base import Listing
 from inspector.tui.session import Session
 
 _SUFFIXES = {name: suffix for suffix, name in reversed(export.EXTENSIONS.items())}
+_PRUNED = {"tiktoken": "tiktoken", "sentencepiece": "model"}
+"""The extension that keeps a vocabulary in its own format."""
 _WIDTH = 100
 
 
@@ -70,4 +73,26 @@ def _exports(result: Result[Any], draw: Callable[[], Iterable[Line]]) -> list[Fi
 
 
 def _fixes(listing: Listing, session: Session) -> list[FileKind]:
-    return []
+    """Ban lists and pruned tokenizers for the listed tokens. A fallback vocabulary gets none."""
+    from inspector.analysis.fix import ban, prune
+
+    vocabulary = session.vocabulary
+    if vocabulary.source.fallback:
+        return []
+
+    def listed_ids() -> list[int]:
+        return [token_id for place in range(len(listing)) for token_id in listing.ids(place)]
+
+    def write_ban(engine: str, path: Path, progress: Progress) -> list[str]:
+        result = ban.run(vocabulary, listed_ids(), engine, session.audit, progress=progress)
+        export.write_file(path, [json.dumps(result.settings), "\n"], "json")
+        return [result.summary, *result.notes]
+
+    def write_pruned(path: Path, progress: Progress) -> list[str]:
+        result = prune.run(vocabulary, listed_ids(), path, progress=progress)
+        return [result.summary, *result.warnings, *result.notes]
+
+    bans = [FileKind("Ban for", e, f".ban-{e}.json", partial(write_ban, e)) for e in ban.ENGINES]
+    own = _PRUNED.get(vocabulary.format, "json")
+    suffixes = dict.fromkeys([own, "json"])
+    return bans + [FileKind("Prune", f".{s}", f".pruned.{s}", write_pruned) for s in suffixes]

@@ -164,13 +164,14 @@ def test_the_text_view_explains_as_one_types_and_a_piece_is_a_link(play):
         await ui.press("b")
         assert "3 tokens" in ui.text
 
-    play(script)
+    play(script, size=(80, 36))
 
 
 def test_the_text_view_marks_tokens_that_cross_word_boundaries(play):
     async def script(ui):
         await ui.press("6")
-        await ui.type("科技的，他")
+        ui.app.bench.text.editor.insert("科技的，他")
+        await ui.until("words")
         assert "科技 的 ， 他" in ui.text
         assert "[，他]" in ui.text
 

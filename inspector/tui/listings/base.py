@@ -76,6 +76,12 @@ class Listing(ABC):
     def arrangement(self) -> str:
         return f"by {self.place.order}" if self.sorts else ""
 
+    def triage(self, other_order: str) -> str:
+        """The arrangement of a list of findings, and how far the review has come."""
+        order = "surest first" if self.place.surest_first else other_order
+        reviewed = sum(mark.verdict is not None for mark in self.audit.marks.values())
+        return f"{self.place.level} · {order} · {reviewed:,} reviewed"
+
     def heading(self) -> Line:
         return self._aligned(Span(column.title, "dim") for column in self.columns)
 

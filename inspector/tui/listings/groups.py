@@ -89,7 +89,10 @@ class Families(Listing):
     def gather(self, session: Session, progress: Progress) -> None:
         self._mask = session.mask
         findings = {self.vocabulary.index_of(f.id): f for f in select(self.audit, self.place.level)}
-        self._families = group(findings[row] for row in self.matching(list(findings), progress))
+        self._families = group(findings[at] for at in self.matching(list(findings), progress))
+        self._most = max(map(len, self._families), default=1)
+        if self.place.surest_first:  # and of about equally sure ones, the largest
+            self._families.sort(key=lambda members: -round(max(f.score for f in members), 1))
         self.keys = [members[0].kin for members in self._families]
         self.total = len({finding.kin for finding in findings.values()})
         self.columns = (
@@ -102,7 +105,7 @@ class Families(Listing):
 
     @property
     def arrangement(self) -> str:
-        return self.place.level
+        return self.triage("by size")
 
     def ids(self, index: int) -> list[int]:
         return [finding.id for finding in self._families[index]]
@@ -112,7 +115,7 @@ class Families(Listing):
         verdicts = {self.audit.mark(token_id).verdict for token_id in row["ids"]}
         return (
             row["count"],
-            bar(row["count"] / len(self._families[0]), 6, row["category"]),
+            bar(row["count"] / self._most, 6, row["category"]),
             finding_label(row),
             VERDICT_MARKS[verdicts.pop() if len(verdicts) == 1 else None],
             line(row["family"] or MASK, "  ", dim(row["gloss"] or row["reasons"][0])),

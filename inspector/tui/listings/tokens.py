@@ -8,6 +8,7 @@ from inspector.analysis.audit.suspicious import FindingRow, finding_row, select
 from inspector.analysis.look.fragments import FragmentRow, fragment_row
 from inspector.analysis.look.show import token_facts
 from inspector.analysis.query.order import in_order, length_of
+from inspector.contamination.findings import MEANINGS
 from inspector.core.display import display
 from inspector.core.lineage import built_from_fragments
 from inspector.core.progress import Progress
@@ -27,7 +28,7 @@ class Tokens(Listing):
     row_type: ClassVar[type[object]] = FindingRow
 
     def gather(self, session: Session, progress: Progress) -> None:
-        self.arrange(self.candidates(), progress)
+        self.arrange(range(len(self.vocabulary)), progress)
         for row in self.vocabulary.ordinary_indexes[-20:]:
             _ = self.vocabulary.at(row).rank  # indexes the merges here, and not in the first draw
         scripts = self.query.scripts
@@ -42,12 +43,9 @@ class Tokens(Listing):
             Column("token", 0),
         )
 
-    def candidates(self) -> Sequence[int]:
-        return range(len(self.vocabulary))
-
     def arrange(self, among: Sequence[int], progress: Progress) -> None:
         matches = self.matching(among, progress)
-        self.keys = self.rows = in_order(
+        self.keys = self.indexes = in_order(
             self.vocabulary, matches, self.place.order, self.query.scripts
         )
         self.total = len(among)
@@ -57,7 +55,11 @@ class Tokens(Listing):
         return Column("id", -max(len(str(self.vocabulary.ids[-1])), 4))
 
     def token(self, index: int) -> Token:
-        return self.vocabulary.at(self.rows[index])
+        return self.vocabulary.at(self.indexes[index])
+
+    def verdict_mark(self, token: Token) -> Span:
+        mark = self.audit.mark(token.id)
+        return dim("…") if mark.note and not mark.verdict else VERDICT_MARKS[mark.verdict]
 
     def matched(self, token: Token) -> Line:
         return highlighted(token, self.query.spans(token.data))
@@ -66,14 +68,14 @@ class Tokens(Listing):
         token = self.token(index)
         found = self.audit.finding(token.id) if self.audit.ready else None
         gloss = found.gloss(mask=token.masked) if found else ""
-        mark, scripts = self.audit.mark(token.id), "+".join(token.scripts)
+        scripts = "+".join(token.scripts)
         return (
             token.id,
             dim("–" if token.rank is None else str(token.rank)),
-            self._length(self.rows[index]) if self._length else token.chars,
+            self._length(self.indexes[index]) if self._length else token.chars,
             dim(clipped(scripts, 10) if token.kind == "text" else token.kind),
             finding_label(vars(found)) if found else "",
-            VERDICT_MARKS[mark.verdict] if mark.verdict or not mark.note else dim("…"),
+            self.verdict_mark(token),
             line(self.matched(token), dim(f"  {gloss}" if gloss else "")),
         )
 
@@ -85,14 +87,40 @@ class Tokens(Listing):
 
 
 class Findings(Tokens):
+    """Its columns leave room for each token's meaning."""
+
     noun = ("finding", "findings")
 
-    def candidates(self) -> Sequence[int]:
-        return [self.vocabulary.index_of(f.id) for f in select(self.audit, self.place.level)]
+    def gather(self, session: Session, progress: Progress) -> None:
+        found = {self.vocabulary.index_of(f.id): f for f in select(self.audit, self.place.level)}
+        self._found = found
+        self.arrange(list(found), progress)
+        if self.place.surest_first:
+            self.keys = self.indexes = sorted(self.indexes, key=lambda index: -found[index].score)
+        self.columns = (
+            self.id_column,
+            Column("score", -5),
+            Column("", 2),
+            Column("finding", 12),
+            Column("", 1),
+            Column("token, and its meaning", 0),
+        )
+
+    def cells(self, index: int) -> Sequence[Cell]:
+        token, found = self.token(index), self._found[self.indexes[index]]
+        meaning = found.gloss(mask=token.masked) or MEANINGS[found.category]
+        return (
+            token.id,
+            dim(f"{found.score:.2f}"),
+            dim(found.language or ""),
+            finding_label(vars(found)),
+            self.verdict_mark(token),
+            line(self.matched(token), "  ", dim(meaning)),
+        )
 
     @property
     def arrangement(self) -> str:
-        return f"{self.place.level} · {super().arrangement}"
+        return self.triage(f"by {self.place.order}")
 
 
 class Fragments(Tokens):
@@ -128,8 +156,8 @@ class Defects(Listing):
             session.kept["defects"] = defects.check(session.vocabulary, (), progress)
         self._checkup: defects.Checkup = session.kept["defects"]
         vocabulary, found = self.vocabulary, self._checkup.defects
-        rows = sorted({vocabulary.index_of(d.flaw.id) for d in found if d.flaw.id is not None})
-        ordered = in_order(vocabulary, self.matching(rows, progress), self.place.order)
+        indexes = sorted({vocabulary.index_of(d.flaw.id) for d in found if d.flaw.id is not None})
+        ordered = in_order(vocabulary, self.matching(indexes, progress), self.place.order)
         places: dict[int | None, int] = {vocabulary.ids[r]: n for n, r in enumerate(ordered)}
         if not self.query.terms:
             places[None] = -1  # missing bytes have no token to match

@@ -1,0 +1,164 @@
+"""The scoreboard: how contaminated each of several vocabularies is."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import TypedDict
+
+from inspector.analysis.audit import defects
+from inspector.analysis.audit.suspicious import CAVEAT, select
+from inspector.analysis.origin.inheritance import inherited_among
+from inspector.analysis.result import Column, Result
+from inspector.contamination.audit import AnyPath, Audit
+from inspector.contamination.findings import TRADES, Finding
+from inspector.core.names import short_names
+from inspector.core.progress import Progress, silent
+from inspector.core.vocabulary import Vocabulary
+from inspector.core.wording import count, listed, percent
+from inspector.languages.identify import token_language, tokens_per_language
+from inspector.languages.names import language_name
+
+COLUMNS = (
+    Column("vocab", heading="vocabulary"),
+    Column("contaminated", "count"),
+    Column("contaminated", "bar", ""),
+    Column("junk", "count"),
+    Column("inherited", "count"),
+    Column("defects", "count"),
+)
+LEGEND = (
+    "contaminated: likely gambling, adult, game, video or other spam. junk: other likely findings, "
+    "such as boilerplate; it only breaks ties. inherited: those of both that came from an ancestor."
+)
+
+_FEWEST_FOR_A_SHARE = 50
+"""The share of a language with fewer tokens says little, so larger languages go first."""
+
+
+class CompareRow(TypedDict):
+    vocab: str
+    tokens: int
+    contaminated: int
+    junk: int
+    inherited: int
+    defects: int
+    worst_language: str | None
+    worst_share: float | None
+    by_category: dict[str, int]
+    by_language: dict[str, int]
+    inherited_contaminated: int
+    by_ancestor: dict[str, int]
+
+
+def compare(
+    vocabularies: Vocabulary | Sequence[Vocabulary],
+    *,
+    lexicons: AnyPath | Sequence[AnyPath] = (),
+    review: AnyPath | None = None,
+) -> list[CompareRow]:
+    """Return a row for each vocabulary, in the order given. The options are those of `Audit`."""
+    given = [vocabularies] if isinstance(vocabularies, Vocabulary | str) else vocabularies
+    return list(run([Audit(v, lexicons=lexicons, review=review) for v in given]).rows)
+
+
+def run(audits: Sequence[Audit], progress: Progress = silent) -> Result[CompareRow]:
+    vocabularies = [audit.vocabulary for audit in audits]
+    checkups = [defects.check(vocabulary, (), progress) for vocabulary in vocabularies]
+    rows = [score(a, len(checkup.defects)) for a, checkup in zip(audits, checkups, strict=True)]
+    return Result(
+        vocabularies=vocabularies,
+        row_type=CompareRow,
+        rows=rows,
+        columns=COLUMNS,
+        view="compare",
+        summary=verdict(rows, short_names(vocabularies)),
+        legend=[LEGEND, CAVEAT],
+        warnings=[
+            f"{vocabulary.name}: {note}"
+            for vocabulary, checkup in zip(vocabularies, checkups, strict=True)
+            for note in checkup.notes
+        ],
+        noun="vocabularies",
+    )
+
+
+def overview(vocabulary: Vocabulary, audit: Audit, progress: Progress) -> Result[CompareRow]:
+    return run([audit], progress)
+
+
+def score(audit: Audit, defect_count: int) -> CompareRow:
+    """Return one vocabulary's row."""
+    vocabulary, likely = audit.vocabulary, select(audit, "likely")
+    contaminated = [finding for finding in likely if finding.category in TRADES]
+    inherited = inherited_among(vocabulary, (finding.id for finding in likely))
+    worst, share = _worst_language(vocabulary, contaminated)
+    return {
+        "vocab": vocabulary.name,
+        "tokens": len(vocabulary.ordinary_indexes),
+        "contaminated": len(contaminated),
+        "junk": len(likely) - len(contaminated),
+        "inherited": len(inherited),
+        "defects": defect_count,
+        "worst_language": worst,
+        "worst_share": share,
+        "by_category": _counted([finding.category for finding in likely]),
+        "by_language": _counted([f.language for f in contaminated if f.language]),
+        "inherited_contaminated": sum(finding.id in inherited for finding in contaminated),
+        "by_ancestor": _counted(list(inherited.values())),
+    }
+
+
+def language_sizes(vocabulary: Vocabulary, findings: Sequence[Finding]) -> Counter[str]:
+    """Count each language's tokens. A finding counts for the language that the detector gave it."""
+    sizes = Counter(tokens_per_language(vocabulary))
+    sizes.subtract(filter(None, (token_language(vocabulary[f.id]) for f in findings)))
+    sizes.update(finding.language for finding in findings if finding.language)
+    return sizes
+
+
+def _worst_language(
+    vocabulary: Vocabulary, contaminated: Sequence[Finding]
+) -> tuple[str | None, float | None]:
+    found = Counter(finding.language for finding in contaminated if finding.language)
+    if not found:
+        return None, None
+    sizes = language_sizes(vocabulary, contaminated)
+    shares = {code: found[code] / sizes[code] for code in found}
+    worst = max(shares, key=lambda code: (sizes[code] >= _FEWEST_FOR_A_SHARE, shares[code]))
+    return worst, shares[worst]
+
+
+def _counted(names: Sequence[str]) -> dict[str, int]:
+    return dict(Counter(names).most_common())
+
+
+def badness(row: CompareRow) -> tuple[int, int]:
+    """The key that ranks vocabularies. No amount of junk outweighs one contaminated token."""
+    return row["contaminated"], row["junk"]
+
+
+def verdict(rows: Sequence[CompareRow], names: Sequence[str]) -> str:
+    """Name the worst and the cleanest of the vocabularies in a sentence or two."""
+    if not rows:
+        return "There is no vocabulary to compare."
+    worst, cleanest = max(rows, key=badness), min(rows, key=badness)
+    if len(rows) == 1:
+        return f"{names[0]} has {_amount(worst)}."
+    if badness(worst) == badness(cleanest):
+        return f"{listed(names)} are equally clean: each has {_amount(worst)}."
+
+    def those_like(model: CompareRow) -> str:
+        alike = [n for n, row in zip(names, rows, strict=True) if badness(row) == badness(model)]
+        return f"{listed(alike)} {'is' if len(alike) == 1 else 'are'}"
+
+    where = ""
+    if worst["worst_share"]:
+        language = language_name(worst["worst_language"])
+        where = f" (contamination takes {percent(worst['worst_share'])} of its {language} tokens)"
+    return (
+        f"{those_like(worst)} the worst, with {_amount(worst)}{where}, and "
+        f"{those_like(cleanest)} the cleanest, with {_amount(cleanest)}."
+    )
+
+
+def _amount(row: CompareRow) -> str:
+    return f"{count(row['contaminated'], 'contaminated token')} and {row['junk']:,} of junk"

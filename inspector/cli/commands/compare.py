@@ -1,0 +1,17 @@
+"""`inspector compare`."""
+
+from inspector.analysis.compare import compare as analysis
+from inspector.cli import options
+from inspector.cli.context import CommandContext
+
+
+@options.command("compare -v cl100k -v o200k -v FacebookAI/xlm-roberta-base")
+@options.vocab(several=True, encodes=True)
+@options.findings()
+@options.output()
+def compare(context: CommandContext) -> None:
+    """Contamination (gambling, pornography and other spam) is counted apart from junk (such as
+    boilerplate), by category and language, and as a vocabulary's own or inherited.
+    """
+    audits = list(map(context.audit, context.vocabularies()))
+    context.emit(analysis.run(audits, context.terminal.progress), default_limit=0)
