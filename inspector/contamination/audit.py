@@ -10,7 +10,8 @@ from threading import Lock
 from inspector.contamination.cache import findings_of
 from inspector.contamination.findings import REVIEW, Finding, Reason
 from inspector.contamination.review import Mark, ReviewFile
-from inspector.contamination.terms import built_in, match_key, read_lexicon
+from inspector.contamination.terms import built_in, match_key
+from inspector.contamination.user_lexicon import load_lexicon
 from inspector.core.arguments import check_vocabulary
 from inspector.core.progress import Progress, silent
 from inspector.core.utf8 import loose
@@ -41,7 +42,8 @@ class Audit:
         self.review = Path(review) if review else None
         self.review_file = ReviewFile(self.review)
         self.progress = progress
-        self._own_terms = [term for path in self.lexicons for term in read_lexicon(path)]
+        self._lexicons = list(map(load_lexicon, self.lexicons))
+        self._own_terms = [term for lexicon in self._lexicons for term in lexicon.terms]
         self._detected: dict[int, Finding] | None = None
         self._detecting = Lock()
 
@@ -51,6 +53,12 @@ class Audit:
 
     def __setstate__(self, state: dict[str, object]) -> None:
         vars(self).update(state, _detecting=Lock())
+
+    @property
+    def notices(self) -> list[str]:
+        """What to tell the user about how the lexicons and the review file were read."""
+        of_lexicons = [notice for lexicon in self._lexicons for notice in lexicon.notices]
+        return of_lexicons + self.review_file.notices
 
     @property
     def ready(self) -> bool:
@@ -105,7 +113,7 @@ class Audit:
     def explicit_terms(self) -> list[str]:
         """The explicit terms of the built-in lexicon and the user's, for masking free text."""
         terms = (*built_in(), *self._own_terms)
-        return [t.text for t in terms if t.category == "adult" and t.strength != "hint"]
+        return [term.text for term in terms if term.explicit]
 
     def masked(self) -> Vocabulary:
         """The vocabulary with its explicit tokens hidden, dismissed or not."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
 from inspector.contamination.sentences import sentence
+from inspector.core.display import display_text
 
 DETECTOR_VERSION = "1"
 """Rises with each release whose signals or lexicon give other findings."""
@@ -90,6 +91,10 @@ class Finding:
     def kin(self) -> tuple[str, Category]:
         """The same for all members of a family."""
         return self.family, self.category
+
+    def family_name(self, *, mask: bool) -> str:
+        """Return the family's stem for display, or "" if the mask hides it."""
+        return "" if mask and self.explicit else display_text(self.family)
 
     def gloss(self, *, mask: bool = False) -> str:
         return "" if mask and self.explicit else self.meaning

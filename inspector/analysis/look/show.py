@@ -1,4 +1,4 @@
-"""All that is known of one token."""
+"""Everything that is known about one token."""
 
 import base64
 import operator
@@ -9,7 +9,7 @@ from typing import TypedDict
 
 import unicodedata2
 
-from inspector.analysis.audit.suspicious import FindingFacts, finding_facts
+from inspector.analysis.audit.finding_rows import FindingFacts, finding_facts
 from inspector.analysis.look.fragments import FragmentFacts, fragment_facts
 from inspector.analysis.query.match import loose_texts
 from inspector.analysis.result import Result
@@ -102,7 +102,7 @@ def code_point(char: str) -> CodePoint:
 
 
 def look_up(vocabulary: Vocabulary, wanted: str | bytes) -> Token:
-    """Bytes are taken as they are. A string may be the file's spelling, text, or a display."""
+    """Find a token by its bytes, or by its text, its spelling in the file or its display."""
     if isinstance(wanted, str) and vocabulary.entries and wanted in vocabulary.entries:
         return vocabulary.at(vocabulary.entries.index(wanted))
     readings = _readings(wanted) if isinstance(wanted, str) else [wanted]
@@ -112,7 +112,7 @@ def look_up(vocabulary: Vocabulary, wanted: str | bytes) -> Token:
     text = loose(readings[0]).strip()
     alike = [t for t in loose_texts(vocabulary) if t.lstrip()[:2] == text[:2] or (t and t in text)]
     close = (vocabulary.find(t)[0] for t in nearest(text, alike))
-    listed = ", ".join(f"{token.id} {token.display}" for token in close)
+    listed = ", ".join(f"{token.id} {token.display}" for token in close if not token.masked)
     remedy = f"Nearest: {listed}." if listed else "`inspector tokenize` shows how it is split."
     raise InspectorError(
         f"{vocabulary.name} has no token with the text {display(readings[0])}. {remedy}"

@@ -1,7 +1,6 @@
-"""The query language's grammar: terms that are all required, each of which `-` can negate."""
+"""Parsing a query. A token must match all of its terms, and a `-` negates one."""
 
 import re
-import sys
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,21 +11,23 @@ from typing import Any
 
 import regex
 
+from inspector.analysis.query.ranges import score_range, whole_range
 from inspector.contamination.findings import CATEGORIES, LEVELS, Finding
 from inspector.contamination.review import VERDICTS
 from inspector.core.errors import InspectorError, check_choice
 from inspector.core.scripts import parse_script, script_names
 from inspector.core.utf8 import loose
 from inspector.core.vocabulary import KINDS
+from inspector.languages.names import NAMES, parse_language
 
 CHOICES: dict[str, tuple[str, ...]] = {
     "kind": KINDS,
-    "is": ("suspicious", *LEVELS, "continuation"),
+    "is": ("suspicious", *LEVELS, "inherited", "continuation"),
     "category": CATEGORIES,
     "verdict": (*VERDICTS, "none"),
 }
 RANGES = ("len", "id", "bytes", "rank")
-KEYS = ("script", *CHOICES, *RANGES, "hex", "family", "reason")
+KEYS = ("script", *CHOICES, *RANGES, "hex", "family", "reason", "language", "gloss", "score")
 
 EXAMPLES = (
     ("彩票", "tokens that hold this, fragments too"),
@@ -40,6 +41,8 @@ EXAMPLES = (
     ("category:gambling", "findings of one category"),
     ("family:北京赛车", "findings with a stem, or family:#4046"),
     ("reason:lottery", "findings with this in their reasons"),
+    ("language:ko gloss:betting", "tokens of a language; findings by meaning"),
+    ("score>=0.9 -is:inherited", "sure findings that no ancestor has"),
     ("verdict:confirmed", "your verdicts; also dismissed and none"),
 )
 
@@ -71,7 +74,7 @@ class Query:
         return tuple(script for scripts in wanted for script in scripts)
 
     def spans(self, data: bytes) -> Iterator[tuple[int, int]]:
-        """Where the terms match in a token, as offsets in its loose text."""
+        """Yield where the terms match in a token, as offsets in its loose text."""
         text = loose(data)
         for term in (term for term in self.terms if not term.negated):
             wanted = term.value
@@ -94,7 +97,7 @@ def parse(text: str) -> Query:
 
 
 def quote(text: str) -> str:
-    """The term that stands for exactly this text."""
+    """Return the term that matches exactly this text."""
     escaped = re.sub(r'["\\]', r"\\\g<0>", text)
     for letter, char in _ESCAPES.items():
         escaped = escaped.replace(char, "\\" + letter)
@@ -108,13 +111,15 @@ def family_query(finding: Finding, *, mask: bool) -> str:
 
 
 def completion(text: str) -> str | None:
-    """The query with its last word completed to a key or a value, if it starts one."""
+    """Complete the query's last word to a key or a value. Return None if it starts neither."""
     word = text.rpartition(" ")[2].removeprefix("-")
     key, colon, start = word.partition(":")
-    options = [name + (">=" if name == "len" else ":") for name in KEYS if len(word) > 1]
+    options = [name + (">=" if name in ("len", "score") else ":") for name in KEYS if len(word) > 1]
     if colon:
         usual = ("Han", "Latin", "Cyrillic", "Arabic", "Devanagari", "Thai", "Hangul", "Greek")
         options = list((*usual, *script_names()) if key == "script" else CHOICES.get(key, ()))
+        if key == "language":
+            options = list(NAMES)
     typed = start if colon else word
     found = next((option for option in options if option.lower().startswith(typed.lower())), None)
     return text + found[len(typed) :] if found and len(found) > len(typed) else None
@@ -127,7 +132,9 @@ def _term(match: re.Match[str]) -> Term:
     if match["key"]:
         key = match["key"].lower()
         if key in RANGES:
-            return Term(key, _range(key, match["sign"], match["value"]), negated)
+            return Term(key, whole_range(key, match["sign"], match["value"]), negated)
+        if key == "score":
+            return Term(key, score_range(match["sign"], match["value"]), negated)
         if match["sign"] == ":":
             return Term(key, _value(key, _unquote(match["value"])), negated)
     word = match[0][negated:]
@@ -148,6 +155,8 @@ def _value(key: str, value: str) -> Any:
         return value.lower()
     if key == "script":
         return parse_script(value)
+    if key == "language":
+        return parse_language(value)
     if key == "hex":
         return parse_hex(value)
     return value
@@ -160,23 +169,6 @@ def parse_hex(text: str) -> bytes:
     return bytes.fromhex(digits)
 
 
-def _range(key: str, sign: str, value: str) -> range:
-    if sign == ":" and (compared := re.match(r"[<>]=?|=", value)):
-        sign, value = compared[0], value[compared.end() :]
-    if re.fullmatch(r"[0-9]{1,15}", value):
-        number = int(value)
-        low = {"<": 0, "<=": 0, ">": number + 1}.get(sign, number)
-        return range(low, {">": sys.maxsize, ">=": sys.maxsize, "<": number}.get(sign, number + 1))
-    ends = re.fullmatch(r"([0-9]{0,15})\.\.([0-9]{0,15})", value)
-    if sign in ":=" and ends and any(ends.groups()):
-        wanted = range(int(ends[1] or 0), int(ends[2]) + 1 if ends[2] else sys.maxsize)
-        if wanted:
-            return wanted
-    raise InspectorError(
-        f"'{key}{sign}{value}' needs a number or a rising range, as in {key}>=6 or {key}:100..200."
-    )
-
-
 def _compile(pattern: str) -> regex.Pattern[str]:
     # The engine unrolls counted repeats while it compiles, where no time-out reaches.
     if prod(max(int(n[:9]), 1) for n in re.findall(r"\{(\d+)", pattern)) > _MOST_REPEATS:
@@ -185,5 +177,5 @@ def _compile(pattern: str) -> regex.Pattern[str]:
         return regex.compile(pattern)
     except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
         raise InspectorError(
-            f"/{pattern}/ is not a regular expression ({error}). Mend it, or put it in quotes."
+            f"/{pattern}/ is not a regular expression ({error}). Fix it, or put it in quotes."
         ) from error

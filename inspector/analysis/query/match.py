@@ -9,15 +9,16 @@ from typing import Any
 
 import regex
 
-from inspector.analysis.audit.suspicious import select
+from inspector.analysis.origin.inheritance import inherited_among
+from inspector.analysis.query.findings import matching_findings
 from inspector.analysis.query.grammar import Query, Term
 from inspector.contamination.audit import Audit
-from inspector.core.display import display_text
 from inspector.core.errors import InspectorError
 from inspector.core.haystack import Haystack, indexes_holding
 from inspector.core.progress import Progress, silent, tracked
 from inspector.core.utf8 import has_stray_bytes, loose, whole_characters
 from inspector.core.vocabulary import Vocabulary, per_vocabulary
+from inspector.languages.identify import token_languages
 
 _SECONDS_ALONE = 0.01
 """For this long a match may keep other threads waiting."""
@@ -29,7 +30,7 @@ _SECONDS_FOR_ALL = 2, 1e-5
 def matching_indexes(
     audit: Audit, query: Query, among: Sequence[int] | None = None, progress: Progress = silent
 ) -> Sequence[int]:
-    """Those of `among`, by default every index, in the order that they have there."""
+    """Return the indexes in `among` (by default all) that match, in the order given."""
     everything = range(len(audit.vocabulary))
     indexes = everything if among is None else among
     for term in sorted(query.terms, key=lambda term: term.key == "regex"):  # slow last
@@ -43,7 +44,7 @@ def matching_indexes(
 
 @per_vocabulary
 def loose_texts(vocabulary: Vocabulary) -> list[str]:
-    """A query is whole characters, so it is in a token's bytes just when it is in this text."""
+    """Return each token's text, with any stray bytes as surrogates, which no query matches."""
     return [
         text or loose(data) for text, data in zip(vocabulary.texts, vocabulary.data, strict=True)
     ]
@@ -74,7 +75,7 @@ def _lower_haystack(vocabulary: Vocabulary) -> Haystack:
 
 
 def _few_with_text(vocabulary: Vocabulary, term: Term) -> list[int] | None:
-    """A short cut, for rare text: None where each token is better looked at."""
+    """Find rare text with one search of all tokens. Return None if that would not be faster."""
     if term.key != "text" or term.negated or has_stray_bytes(term.value):
         return None
     if len(part := term.value.encode()) <= 1:
@@ -89,7 +90,7 @@ def _few_with_text(vocabulary: Vocabulary, term: Term) -> list[int] | None:
 
 
 def _is_caseless(text: str) -> bool:
-    """A dot above is not, because İ lower-cases to an i and that dot."""
+    """Whether the text has no case. A dot above counts as cased: İ lower-cases to i and a dot."""
     return text.lower() == text.upper() and "\u0307" not in text
 
 
@@ -144,24 +145,19 @@ def _members(audit: Audit, term: Term) -> Iterable[int]:
             return (index for index in range(len(vocabulary)) if index not in judged)
         case "verdict", _:
             return indexes_of(i for i, mark in audit.marks.items() if mark.verdict == value)
-        case "is", _:
-            return indexes_of(
-                f.id for f in select(audit, "likely" if value == "suspicious" else value)
-            )
-        case "category", _:
-            return indexes_of(f.id for f in select(audit, "possible", [value]))
-        case "reason", _:
-            findings, wanted = audit.findings(), value.lower()
-            return indexes_of(f.id for f in findings if wanted in " ".join(f.sentences()).lower())
-    return indexes_of(_family(audit, value))
+        case "is", "inherited":
+            return indexes_of(inherited_among(vocabulary, vocabulary.ids))
+        case "language", _:
+            return _in_language(audit, value)
+    return indexes_of(finding.id for finding in matching_findings(audit, term))
 
 
-def _family(audit: Audit, name: str) -> list[int]:
-    """By its stem, or as `#id`, which spells out nothing that a mask hides."""
-    findings = audit.findings()
-    if member := next((f for f in findings if name == f"#{f.id}"), None):
-        return [f.id for f in findings if f.kin == member.kin]
-    return [f.id for f in findings if name in (f.family, display_text(f.family))]
+def _in_language(audit: Audit, code: str) -> Iterable[int]:
+    """A finding's language counts first, since its term tells more than its letters do."""
+    vocabulary = audit.vocabulary
+    languages = dict(enumerate(token_languages(vocabulary)))
+    languages |= {vocabulary.index_of(found.id): found.language for found in audit.findings()}
+    return (index for index, language in languages.items() if language == code)
 
 
 def _search_each(

@@ -10,12 +10,14 @@ from inspector.cli import options
 from inspector.cli.context import CommandContext
 from inspector.contamination.findings import CATEGORIES, LEVELS, Level
 from inspector.core.wording import count
+from inspector.languages.names import parse_language
 
 
 @options.command(
     "suspicious --families",
     "suspicious --category gambling --script Han -o gambling.csv",
-    "suspicious -v tokenizer.json --fail-at 1",
+    "suspicious --language ko --level possible --sort score",
+    "suspicious -v tokenizer.json --since old/tokenizer.json --fail-at 1",
 )
 @click.option(
     "--level", type=options.Choice(LEVELS), default="likely", help="possible includes likely."
@@ -29,6 +31,17 @@ from inspector.core.wording import count
     help=f"{', '.join(CATEGORIES)}.",
 )
 @options.script()
+@click.option(
+    "--language",
+    "languages",
+    multiple=True,
+    metavar="CODE",
+    help="Such as ko or Korean. Repeat it for more.",
+)
+@click.option("--since", metavar="OLD", help="Only findings whose bytes this vocabulary lacks.")
+@click.option(
+    "--sort", type=options.Choice(analysis.SORTS), default="id", help="score puts the surest first."
+)
 @click.option("--families", is_flag=True, help="Group the findings under their stems.")
 @options.fail_at()
 @options.vocab()
@@ -39,20 +52,29 @@ def suspicious(
     level: Level,
     categories: Sequence[str],
     script: str | None,
+    languages: Sequence[str],
+    since: str | None,
+    sort: analysis.Sort,
     families: bool,
     fail_at: int | None,
 ) -> None:
-    vocabulary = context.vocabulary(exact=fail_at is not None)
+    codes = list(map(parse_language, languages))  # before a vocabulary is fetched
+    vocabulary = context.vocabulary(exact=fail_at is not None or since is not None)
+    old = None if since is None else context.load(since)
     audit = context.audit(vocabulary)
     if context.review and not audit.marks:
         lack = "has none for this vocabulary's digest" if context.review.exists() else "is missing"
         context.notice(f"No verdicts apply: {context.review} {lack}.")
-    chosen = analysis.select(audit, level, categories, script)
+    chosen = analysis.select(
+        audit, level, categories, script, languages=codes, since=old, sort=sort
+    )
     groups = len(analysis.group(chosen))
     hints = [f"{count(len(chosen), 'finding')} in {count(groups, 'family', 'families')}."]
     if groups < len(chosen) and not families:
         hints.append("--families groups them.")
     hints.append("--level possible adds more." if level == "likely" else "A ? marks `possible`.")
-    result = analysis.run(vocabulary, audit, chosen, level, by_family=families)
+    result = analysis.run(
+        vocabulary, audit, chosen, level, by_family=families, since=old, sort=sort
+    )
     context.emit(replace(result, legend=[" ".join(hints), *result.legend]), default_limit=0)
     context.gate(len(chosen), fail_at, count(len(chosen), "finding"))

@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 
 from inspector.analysis.look.show import Shown
-from inspector.output.lines import (
-    Line,
-)
+from inspector.output.lines import Line
 from inspector.output.views.detail import in_full
 
 

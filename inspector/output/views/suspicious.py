@@ -7,20 +7,10 @@ from inspector.analysis.audit.suspicious import FamilyRow, FindingRow, Findings
 from inspector.contamination.findings import Finding
 from inspector.core.display import MASK
 from inspector.core.vocabulary import Vocabulary
-from inspector.output.lines import (
-    Line,
-    Span,
-    bar,
-    dim,
-    flow,
-    line,
-    table,
-    with_details,
-)
+from inspector.core.wording import some
+from inspector.output.lines import Line, Span, bar, dim, flow, line, table, with_details
 from inspector.output.table import finding_label, heading
-from inspector.output.views.tokens import (
-    seam,
-)
+from inspector.output.views.tokens import seam
 
 
 def draw(result: Findings, width: int) -> Iterator[Line]:
@@ -42,8 +32,7 @@ def _categories(vocabulary: Vocabulary, findings: Sequence[Finding]) -> Iterator
                     Span(category, category),
                     f"{scripts.total():,}",
                     bar(scripts.total() / len(findings), 12, category),
-                    ", ".join(f"{name} {n:,}" for name, n in scripts.most_common(3))
-                    + ", …" * (len(scripts) > 3),
+                    some([f"{name} {n:,}" for name, n in scripts.most_common()], 3),
                 )
                 for category, scripts in suspicious.tally(vocabulary, findings).items()
             ),
@@ -51,9 +40,30 @@ def _categories(vocabulary: Vocabulary, findings: Sequence[Finding]) -> Iterator
 
 
 def _findings(vocabulary: Vocabulary, rows: Sequence[FindingRow], width: int) -> Iterator[Line]:
-    cells = ((r["id"], r["rank"], finding_label(r), seam(vocabulary[r["id"]])) for r in rows)
-    details = [r["reasons"] + ([f"your note: {r['note']}"] if r["note"] else []) for r in rows]
-    return with_details(table((">id", ">rank", "category", "token"), cells), details, width)
+    cells = (
+        (
+            row["id"],
+            row["rank"],
+            finding_label(row),
+            f"{row['score']:.2f}",
+            row["language"] or "",
+            seam(vocabulary[row["id"]]),
+        )
+        for row in rows
+    )
+    headings = (">id", ">rank", "category", ">score", "lang", "token")
+    return with_details(table(headings, cells), list(map(_details, rows)), width)
+
+
+def _details(row: FindingRow) -> list[str]:
+    details = list(row["reasons"])
+    if row["gloss"]:
+        details.insert(0, f"gloss: {row['gloss']}")
+    if row["inherited_from"]:
+        details.append(f"inherited from {row['inherited_from']}")
+    if row["note"]:
+        details.append(f"your note: {row['note']}")
+    return details
 
 
 def _families(rows: Sequence[FamilyRow], width: int) -> Iterator[Line]:
