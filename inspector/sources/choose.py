@@ -67,7 +67,8 @@ def load_default_or_fallback(
             vocabulary = _unless_just_failed(_FALLBACK, network)
         except InspectorError:
             vocabulary = _open_known(BY_NAME["sample"], network)
-        vocabulary = vocabulary.with_source(notices=(f"Using {vocabulary.name} instead: {error}",))
+        notice = f"Using {vocabulary.name} instead: {error}"
+        vocabulary = vocabulary.with_source(notices=(notice,), fallback=True)
     return _apply_pattern(vocabulary, pattern) if pattern else vocabulary
 
 

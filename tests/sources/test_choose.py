@@ -3,6 +3,7 @@ import os
 
 import pytest
 
+from inspector.sources import choose
 from tests.support import CASES, finished, path_of
 from tests.vocabs import CLOSED_PORT
 
@@ -46,6 +47,11 @@ def test_with_no_hub_the_sample_is_used_and_the_failure_remembered_for_an_hour(m
 )
 def test_nothing_is_swapped_where_wrong_ids_would_do_harm(new_machine, command):
     assert "o200k_base is not cached" in finished(*command.split(), "--offline").refusal
+
+
+def test_only_a_stand_in_for_the_default_is_marked_as_a_fallback(hub):
+    assert choose.load_default_or_fallback(offline=True).source.fallback
+    assert not choose.load("sample").source.fallback
 
 
 def test_the_environment_names_the_default(cli, monkeypatch):
