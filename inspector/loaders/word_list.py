@@ -33,6 +33,6 @@ def from_words(
     )
     return tokenizer_classes.with_stand_in(
         vocabulary,
-        f"the file only looks up what stands between spaces, so give it text that the model's "
-        f"{splitter} cut already",
+        f"the file only looks up pieces and lacks the {splitter} that would cut a text into them, "
+        "so cutting at white space is a guess",
     )
