@@ -4,11 +4,12 @@
 an id would make tokenizers and Llama's loader renumber the special tokens after it.
 """
 
-from collections.abc import Iterator, Sequence
+import itertools
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count, product, takewhile
 
 from inspector.core.vocabulary import Vocabulary
+from inspector.core.wording import count
 
 
 def names(*, as_text: bool) -> Iterator[bytes]:
@@ -20,19 +21,20 @@ def names(*, as_text: bool) -> Iterator[bytes]:
     have two bytes, and a third only when the 2,816 pairs are used up.
     """
     if as_text:
-        yield from (b"<unused %d>" % number for number in count(1))
-    for length in count(2):
-        yield from map(bytes, product(range(0xF5, 0x100), *[range(256)] * (length - 1)))
+        yield from (b"<unused %d>" % number for number in itertools.count(1))
+    for length in itertools.count(2):
+        yield from map(bytes, itertools.product(range(0xF5, 0x100), *[range(256)] * (length - 1)))
 
 
 def placeholder_ids(vocabulary: Vocabulary) -> frozenset[int]:
     """Return the ids that hold a placeholder."""
     as_text = vocabulary.entries is not None
-    data: Sequence[bytes] = vocabulary.data
+    data = vocabulary.data
     if next(names(as_text=as_text)) not in data:
         return frozenset()
     id_of = dict(zip(data, vocabulary.ids, strict=True))
-    return frozenset(id_of[name] for name in takewhile(id_of.__contains__, names(as_text=as_text)))
+    present = itertools.takewhile(id_of.__contains__, names(as_text=as_text))
+    return frozenset(id_of[name] for name in present)
 
 
 def reserve_placeholders(vocabulary: Vocabulary) -> Vocabulary:
@@ -41,3 +43,14 @@ def reserve_placeholders(vocabulary: Vocabulary) -> Vocabulary:
     if not ids:
         return vocabulary
     return replace(vocabulary, reserved={**vocabulary.reserved, **dict.fromkeys(ids, "special")})
+
+
+def notes(vocabulary: Vocabulary) -> list[str]:
+    """Explain the vocabulary's placeholders to a reader, if it has any."""
+    number = len(placeholder_ids(vocabulary))
+    if not number:
+        return []
+    return [
+        f"{vocabulary.name} has {count(number, 'placeholder')}, which `prune` or `convert` wrote "
+        "to keep the other ids in place. No text produces one."
+    ]

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import click
 
 from inspector.analysis.audit import defects as analysis
+from inspector.analysis.audit.beyond_model import config_path
 from inspector.cli import options
 from inspector.cli.context import CommandContext
+from inspector.core.errors import InspectorError
 
 
 @options.command(
@@ -25,7 +27,15 @@ from inspector.cli.context import CommandContext
 @options.findings()
 @options.output(tokens=True)
 def defects(context: CommandContext, types: Sequence[str], fail_at: int | None) -> None:
+    """With --fail-at, a check that can't run is an error, so a gate never passes unchecked."""
     vocabulary = context.vocabulary(exact=fail_at is not None)
+    if config := config_path(vocabulary):
+        context.reads(config)
     result = analysis.run(vocabulary, types, context.terminal.progress)
     context.emit(result)
     context.gate(len(result.rows), fail_at, result.summary)
+    if fail_at is not None and result.unchecked:
+        raise InspectorError(
+            f"--fail-at can't pass, because the check for {' and '.join(result.unchecked)} could "
+            "not run. Fix the cause above, or name the checks to gate on with --type."
+        )

@@ -3,33 +3,41 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from inspector.analysis.audit.defects import Defects
+from inspector.analysis.audit.defects import DefectRow, Defects
 from inspector.core.display import MASK
 from inspector.core.wording import percent
-from inspector.output.lines import (
-    Line,
-    Span,
-    table,
-    with_details,
-)
+from inspector.output.lines import Cell, Line, Span, table, with_details
 from inspector.output.table import heading
 
 
 def draw(result: Defects, width: int) -> Iterator[Line]:
-    vocabulary, found, rows = result.vocabulary, result.defects, result.rows
     yield from heading(result, width)
-    if not found:
+    if not result.defects:
         return
-    cells = []
-    for kind, total in Counter(defect.type for defect in found).items():
-        causes = Counter(defect.flaw.cause for defect in found if defect.type == kind).most_common()
-        parts = [("", *cause) for cause in causes] if len(causes) > 1 else []
-        for name, cause, n in [(kind, "" if parts else causes[0][0], total), *parts]:
-            cells.append((Span(name, "warn"), f"{n:,}", percent(n / len(vocabulary)), cause))
     yield []
-    yield from table(("type", ">count", ">share", "cause"), cells)
+    yield from table(("type", ">count", ">share", "cause"), _counts(result))
+    rows = result.rows
     listed = table(
-        (">id", "type", "token"),
-        ((r["id"], r["type"], r["display"] or MASK * bool(r["bytes"])) for r in rows),
+        (">id", "type", "token"), ((row["id"], row["type"], _token(row)) for row in rows)
     )
     yield from with_details(listed, [[row["reason"]] for row in rows], width)
+
+
+def _counts(result: Defects) -> Iterator[list[Cell]]:
+    """Yield a line for each type, and under it one for each cause if it has several."""
+
+    def cells(name: str, number: int, cause: str) -> list[Cell]:
+        return [Span(name, "warn"), f"{number:,}", percent(number / len(result.vocabulary)), cause]
+
+    for name, total in Counter(defect.type for defect in result.defects).items():
+        causes = Counter(defect.flaw.cause for defect in result.defects if defect.type == name)
+        if len(causes) == 1:
+            yield cells(name, total, next(iter(causes)))
+        else:
+            yield cells(name, total, "")
+            yield from (cells("", number, cause) for cause, number in causes.most_common())
+
+
+def _token(row: DefectRow) -> str:
+    is_masked = row["bytes"] > 0 and not row["display"]
+    return MASK if is_masked else row["display"]
