@@ -28,6 +28,12 @@ def sentences() -> list[str]:
     return texts + [line for text in texts for line in text.splitlines()]
 
 
+def characters() -> list[str]:
+    """Return texts that hold every character up to U+FFFF, each between two letters."""
+    codes = [*range(0xD800), *range(0xE000, 0x10000)]
+    return ["a".join(map(chr, codes[n : n + 256])) for n in range(0, len(codes), 256)]
+
+
 def token_texts(vocabulary: Vocabulary, indexes: Iterable[int]) -> list[str]:
     """Return texts that hold these tokens, both on lines of their own and run together."""
     words = list(filter(None, map(vocabulary.texts.__getitem__, indexes)))

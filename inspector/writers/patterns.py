@@ -4,9 +4,10 @@ from inspector.core.dialects import to_oniguruma
 from inspector.core.rules import PATTERNS, Json, TiktokenRules, steps_of
 
 _GPT2_AS_PUBLISHED = r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
-_PUBLISHED = {to_oniguruma(pattern): pattern for pattern in PATTERNS.values()} | {
-    _GPT2_AS_PUBLISHED: PATTERNS["gpt2"]
+PATTERN_NAMES = {to_oniguruma(pattern): name for name, pattern in PATTERNS.items()} | {
+    _GPT2_AS_PUBLISHED: "gpt2"
 }
+"""The name of each published pattern, by the way that a tokenizer.json writes it."""
 
 
 def single_pattern(settings: Json) -> TiktokenRules | None:
@@ -30,7 +31,8 @@ def single_pattern(settings: Json) -> TiktokenRules | None:
             return None
     if len(patterns) != 1 or settings.get("piece_normalizer"):
         return None
-    pattern = _PUBLISHED.get(patterns[0], patterns[0])
+    name = PATTERN_NAMES.get(patterns[0])
+    pattern = PATTERNS[name] if name else patterns[0]
     return TiktokenRules(pattern, nfc="NFC" in forms, nfkc="NFKC" in forms)
 
 

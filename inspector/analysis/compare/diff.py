@@ -22,7 +22,7 @@ class DiffRow(TypedDict):
 
 
 def diff(a: Vocabulary, b: Vocabulary) -> list[DiffRow]:
-    """How many tokens only `a` has, only `b`, and both: for `all`, and then by script."""
+    """Count the tokens that only `a` has, only `b`, and both: for `all`, and then by script."""
     counts: defaultdict[str, Counter[Side]] = defaultdict(Counter, all=Counter())
     for side, indexes in compare(a, b).items():
         texts = (b if side == "b" else a).texts
@@ -35,11 +35,12 @@ def diff(a: Vocabulary, b: Vocabulary) -> list[DiffRow]:
 
 
 def diff_tokens(a: Vocabulary, b: Vocabulary, only: Side) -> list[TokenRow]:
-    """The tokens on one side of the comparison. Shared ones have the ids of `a`."""
+    """Return the tokens on one side of the comparison. Shared ones have the ids of `a`."""
     return list(run_tokens(a, b, only).rows)
 
 
 def compare(a: Vocabulary, b: Vocabulary) -> dict[Side, list[int]]:
+    """Return the indexes of the tokens on each side. Those of `both` are indexes of `a`."""
     in_a, in_b = _indexes_by_content(a), _indexes_by_content(b)
     return {
         "a": sorted(index for content, index in in_a.items() if content not in in_b),
@@ -49,7 +50,7 @@ def compare(a: Vocabulary, b: Vocabulary) -> dict[Side, list[int]]:
 
 
 def _indexes_by_content(vocabulary: Vocabulary) -> dict[tuple[bytes, bool], int]:
-    """Duplicates count once."""
+    """Map each token's bytes, and whether it continues a word, to the first index with those."""
     data, ids, inner = vocabulary.data, vocabulary.ids, vocabulary.continuations
     return {
         (data[index], ids[index] in inner): index for index in reversed(vocabulary.ordinary_indexes)

@@ -100,7 +100,7 @@ def run(
 def _score(audit: Audit, token_id: int) -> float:
     """Tokens that are no findings come last. A tie goes to the lower id, which is commoner."""
     finding = audit.finding(token_id)
-    return -1 if finding is None else getattr(finding, "score", 0)
+    return -1 if finding is None else finding.score
 
 
 def _ids(ids: Sequence[int]) -> str:
