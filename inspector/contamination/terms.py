@@ -67,10 +67,3 @@ def _read_built_in(path: Path) -> list[Term]:
         )
         for text, category, strength, gloss, *explicit in rows
     ]
-
-
-def read_lexicon(path: Path) -> list[Term]:
-    """Return the terms of a user's file, without the notices that `load_lexicon` gives."""
-    from inspector.contamination.user_lexicon import load_lexicon
-
-    return load_lexicon(path).terms
