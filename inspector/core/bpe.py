@@ -6,6 +6,9 @@ from typing import Generic, NamedTuple, TypeVar
 
 S = TypeVar("S", str, bytes)
 
+Join = Callable[[S, S], tuple[float, S] | None]
+"""Returns the priority and the result of merging two symbols, or None if they don't merge."""
+
 
 class Step(NamedTuple, Generic[S]):
     start: int
@@ -16,34 +19,38 @@ class Step(NamedTuple, Generic[S]):
     priority: float
 
 
-def replay(
-    symbols: Sequence[S], join: Callable[[S, S], tuple[float, S] | None]
-) -> tuple[list[S], list[Step[S]]]:
+def merge(symbols: Sequence[S], join: Join[S], steps: list[Step[S]] | None = None) -> list[S]:
     """Merge neighbours, lowest priority first and then leftmost, until `join` allows no more.
 
-    With ab before bc, "abc" gives the symbols ["ab", "c"] in one step.
+    With ab before bc, "abc" gives the symbols ["ab", "c"]. Each merge is added to `steps`.
     """
     end = len(symbols)
-    alive: dict[int, S] = dict(enumerate(symbols))
-    after = list(range(1, end + 1))
+    alive: list[S | None] = [*symbols, None]
+    after = list(range(1, end + 2))
     before = list(range(-1, end))
     queue: list[tuple[float, int, S, S, S]] = []
     for at in range(end - 1):
-        if merge := join(symbols[at], symbols[at + 1]):
-            queue.append((merge[0], at, symbols[at], symbols[at + 1], merge[1]))
+        if joined := join(symbols[at], symbols[at + 1]):
+            queue.append((joined[0], at, symbols[at], symbols[at + 1], joined[1]))
     heapify(queue)
-    steps: list[Step[S]] = []
     while queue:
         priority, at, left, right, merged = heappop(queue)
-        if alive.get(at) != left or alive.get(after[at]) != right:
+        second = after[at]
+        if alive[at] != left or alive[second] != right:
             continue  # an earlier merge took one of the two
-        del alive[after[at]]
-        alive[at] = merged
-        after[at] = after[after[at]]
-        before[after[at]] = at
-        steps.append(Step(at, left, right, merged, priority))
-        if before[at] >= 0 and (merge := join(alive[before[at]], merged)):
-            heappush(queue, (merge[0], before[at], alive[before[at]], merged, merge[1]))
-        if after[at] < end and (merge := join(merged, alive[after[at]])):
-            heappush(queue, (merge[0], at, merged, alive[after[at]], merge[1]))
-    return list(alive.values()), steps
+        alive[at], alive[second] = merged, None
+        previous, following = before[at], after[second]
+        after[at], before[following] = following, at
+        if steps is not None:
+            steps.append(Step(at, left, right, merged, priority))
+        if (symbol := alive[previous]) is not None and (joined := join(symbol, merged)):
+            heappush(queue, (joined[0], previous, symbol, merged, joined[1]))
+        if (symbol := alive[following]) is not None and (joined := join(merged, symbol)):
+            heappush(queue, (joined[0], at, merged, symbol, joined[1]))
+    return [symbol for symbol in alive if symbol is not None]
+
+
+def replay(symbols: Sequence[S], join: Join[S]) -> tuple[list[S], list[Step[S]]]:
+    """Return what `merge` makes of the symbols, and each step on the way."""
+    steps: list[Step[S]] = []
+    return merge(symbols, join, steps), steps

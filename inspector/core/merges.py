@@ -1,19 +1,21 @@
 """Which merge builds each token: read from a published list, or recovered from ranks."""
 
 from collections.abc import Callable, Sequence, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import compress, count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from inspector.core.bpe import replay
+from inspector.core.bpe import merge, replay
 from inspector.core.spelling import Spelling
 
 Parents = tuple[int, int]
 
+_BYTES = [bytes([byte]) for byte in range(256)]
+
 
 class MergeIds(NamedTuple):
-    """A column each, by rank. -1 is a symbol with no token."""
+    """The ids in each merge, as three columns in rank order. -1 is a symbol with no token."""
 
     lefts: list[int]
     rights: list[int]
@@ -21,11 +23,19 @@ class MergeIds(NamedTuple):
 
 
 @dataclass(eq=False)
-class ListedMerges:
+class _PicklesFields:
+    def __getstate__(self) -> dict[str, Any]:
+        """Pickle the fields alone. The indexes are built again when they are needed."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+
+@dataclass(eq=False)
+class ListedMerges(_PicklesFields):
     """A published merge list. Its tokens are looked up when they are first needed."""
 
     size: int
-    look_up: Callable[[], MergeIds]
+    source: MergeIds | Callable[[], MergeIds]
+    """The merges, or a function that looks them up."""
     id_of: dict[str, int]
     spelling: Spelling
 
@@ -34,7 +44,16 @@ class ListedMerges:
 
     @cached_property
     def ids(self) -> MergeIds:
-        return self.look_up()
+        return self.source if isinstance(self.source, MergeIds) else self.source()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"source": self.ids}
+
+    def build_index(self) -> None:
+        """Do now the work that the first question about a token would wait for."""
+        _ = self._first_rank
+        if self._listed_again:
+            _ = self._rank_of, self._entry_of
 
     def rank(self, token_id: int, data: bytes) -> int | None:
         first = self._first_rank.get(token_id)
@@ -50,7 +69,7 @@ class ListedMerges:
 
     def builds(self, token_id: int, data: bytes) -> bool:
         """Whether merging the token's own symbols ends in the token."""
-        return len(replay(self._symbols(token_id), self.join)[0]) <= 1
+        return len(merge(self._symbols(token_id), self.join)) <= 1
 
     def join(self, left: str, right: str) -> tuple[float, str] | None:
         rank = self._rank_of.get((self.id_of.get(left, -1), self.id_of.get(right, -1)))
@@ -81,7 +100,7 @@ class ListedMerges:
         return dict(zip(zip(self.ids.lefts, self.ids.rights, strict=True), count()))
 
     def pairs(self, without: Set[int]) -> list[tuple[str, str]]:
-        """The merges as the file spells them, less those that involve these ids."""
+        """Return the merges as the file spells them, except those that involve these ids."""
         entry, merges = self._entry_of, zip(*self.ids, strict=True)
         return [(entry[m[0]], entry[m[1]]) for m in merges if m[2] >= 0 and without.isdisjoint(m)]
 
@@ -96,7 +115,7 @@ class ListedMerges:
         return self.end_word(symbols) if suffix and entry.endswith(suffix) else symbols
 
     def end_word(self, symbols: list[str]) -> list[str]:
-        """Mark the last symbol. The first subword-nmt made the mark a symbol of its own."""
+        """Add the end-of-word mark. In early subword-nmt files it is a symbol of its own."""
         suffix = self.spelling.suffix
         if not suffix or not symbols:
             return symbols
@@ -104,8 +123,8 @@ class ListedMerges:
 
 
 @dataclass(eq=False)
-class RankedMerges:
-    """No list: two symbols merge if together they are a token, and the lowest rank goes first."""
+class RankedMerges(_PicklesFields):
+    """Merges with no list: two symbols merge if together they are a token, lowest rank first."""
 
     order: Sequence[int]
     """The ids of the tokens that take part, by rank."""
@@ -113,11 +132,13 @@ class RankedMerges:
     first_id: int | None = None
     """Where the file states ranks, the id of rank 0. Otherwise a rank is a place in `order`."""
     by_character: bool = False
-    _splits: dict[bytes, int] = field(default_factory=dict, repr=False)
-    _excerpt: "RankedMerges | None" = field(default=None, repr=False)
 
     def __len__(self) -> int:
         return sum(not self._is_base(data) for data in self.data)
+
+    def build_index(self) -> None:
+        """Do now the work that the first question about a token would wait for."""
+        _ = self.place_of
 
     def rank(self, token_id: int, data: bytes) -> int | None:
         if self.first_id is not None:
@@ -128,24 +149,28 @@ class RankedMerges:
     def parents(self, token_id: int, data: bytes) -> Parents | None:
         if self.rank(token_id, data) is None:
             return None
-        if (excerpt := self._excerpt) is not None and data in excerpt.place_of:
-            return excerpt.parents(token_id, data)
-        if not (cut := self._split(data)):
+        place_of = self._some_places if data in self._some_places else self.place_of
+        if not (cut := self._last_cut(data, place_of)):
             return None
-        return self.order[self.place_of[data[:cut]]], self.order[self.place_of[data[cut:]]]
+        return self.order[place_of[data[:cut]]], self.order[place_of[data[cut:]]]
 
     def foresee(self, tokens: Sequence[bytes]) -> None:
-        """A few tokens' parents need only the tokens inside them, and no index of all."""
-        if "place_of" in vars(self) or sum(len(data) ** 2 for data in tokens) > len(self.data) // 2:
+        """Index just the tokens inside these few, which is all that their parents depend on.
+
+        This is the fast way for a command that prints one page. A second page gets the whole index.
+        """
+        too_many = sum(len(data) ** 2 for data in tokens) > len(self.data) // 2
+        if too_many or self._some_places or "place_of" in vars(self):
             return
         parts = {data[a:b] for data in tokens for b in range(len(data) + 1) for a in range(b)}
-        places = list(compress(count(), map(parts.__contains__, self.data)))
-        order, inside = [self.order[p] for p in places], [self.data[p] for p in places]
-        self._excerpt = RankedMerges(order, inside, self.first_id, self.by_character)
+        places = compress(count(), map(parts.__contains__, self.data))
+        self._some_places.update({self.data[place]: place for place in places})
 
     def builds(self, token_id: int, data: bytes) -> bool:
         """Whether merging the token's own symbols ends in the token."""
-        return bool(self._split(data)) or len(replay(self.symbols(data), self.join)[0]) <= 1
+        if self._last_cut(data, self.place_of):
+            return True
+        return len(merge(self.symbols(data), self.join)) <= 1
 
     def join(self, left: bytes, right: bytes) -> tuple[float, bytes] | None:
         merged = left + right
@@ -155,66 +180,45 @@ class RankedMerges:
     def symbols(self, data: bytes) -> list[bytes]:
         if self.by_character:
             return [char.encode() for char in data.decode("utf-8", "replace")]
-        return [data[n : n + 1] for n in range(len(data))]
+        return [_BYTES[byte] for byte in data]
 
     @cached_property
     def place_of(self) -> dict[bytes, int]:
+        """Each token's place in `order`."""
         return dict(zip(self.data, range(len(self.data)), strict=True))
+
+    @cached_property
+    def _some_places(self) -> dict[bytes, int]:
+        return {}
+
+    @cached_property
+    def _cuts(self) -> dict[bytes, int]:
+        return {}
 
     def _is_base(self, data: bytes) -> bool:
         if self.by_character and len(data) <= 4:
             return len(data.decode("utf-8", "replace")) <= 1
         return len(data) <= 1
 
-    def _split(self, data: bytes) -> int:
-        """Where the last merge joined the token, or 0 if lower ranks never bring it to two."""
-        if data not in self._splits:
-            cut = 0 if self._is_base(data) else self._walk_seams(data) or self._replay(data)
-            self._splits[data] = cut
-        return self._splits[data]
+    def _last_cut(self, data: bytes, place_of: dict[bytes, int]) -> int:
+        """Replay the merges of lower rank on a token, and return where the two parts left meet.
 
-    def _replay(self, data: bytes) -> int:
-        limit = self.place_of[data]
-
-        def join_lower(left: bytes, right: bytes) -> tuple[float, bytes] | None:
-            merge = self.join(left, right)
-            return merge if merge and merge[0] < limit else None
-
-        symbols, _ = replay(self.symbols(data), join_lower)
-        known = len(symbols) == 2 and all(symbol in self.place_of for symbol in symbols)
-        return len(symbols[0]) if known else 0
-
-    def _walk_seams(self, data: bytes) -> int:
-        """`_replay`'s answer, faster, from the splits already known; 0 if they don't settle it."""
-        place_of, limit = self.place_of, self.place_of[data]
-        if self.by_character or len(data) > 256:
+        Return 0 if they don't bring it to two tokens.
+        """
+        if self._is_base(data):
             return 0
-        for cut in range(len(data) - 1, 0, -1):
-            left, right = data[:cut], data[cut:]
-            if cut > 1 and left not in self._splits:
-                continue
-            lower = place_of.get(left, limit) < limit and place_of.get(right, limit) < limit
-            if lower and self._seam_holds(left, right, limit):
-                return cut
-        return 0
+        if data not in self._cuts:
+            limit = place_of[data]
 
-    def _seam_holds(self, left: bytes, right: bytes, limit: int) -> bool:
-        """Undo the merges beside the seam, latest first: none across it may have come earlier."""
-        place_of, splits = self.place_of, self._splits
-        while len(left) > 1 or len(right) > 1:
-            left_place = place_of[left] if len(left) > 1 else -1
-            right_place = place_of[right] if len(right) > 1 else -1
-            if max(left_place, right_place) > limit:
-                return False
-            if not (cut := splits.get(left if left_place > right_place else right)):
-                return False
-            if left_place > right_place:
-                left, limit = left[cut:], left_place
-            else:
-                right, limit = right[:cut], right_place + 1  # a tie goes to the left
-            if place_of.get(left + right, limit) < limit:
-                return False
-        return True
+            def join_lower(left: bytes, right: bytes) -> tuple[float, bytes] | None:
+                merged = left + right
+                place = place_of.get(merged, limit)
+                return (place, merged) if place < limit else None
+
+            parts = merge(self.symbols(data), join_lower)
+            are_two_tokens = len(parts) == 2 and parts[0] in place_of and parts[1] in place_of
+            self._cuts[data] = len(parts[0]) if are_two_tokens else 0
+        return self._cuts[data]
 
 
 Merges = ListedMerges | RankedMerges

@@ -5,6 +5,7 @@ from binascii import a2b_base64, b2a_base64
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from string import ascii_letters, digits
+from typing import BinaryIO
 
 from inspector.core.merges import RankedMerges
 from inspector.core.rules import PATTERNS, TiktokenRules
@@ -26,20 +27,21 @@ def sniff(file: File) -> bool:
 
 
 def load(file: File) -> Vocabulary:
-    content = file.utf8()
-    limits.check_count(content.rstrip().count(file.line_end.encode()) + 1)
-    return _vocabulary(*_read_tidy(content) or _read_any(content))
+    file.check_size()
+    with file.open() as stream:
+        data = _read_tidy(stream, trusted=False)
+    if data is not None:
+        return _vocabulary(range(len(data)), data)
+    tokens = _read_lines(file.lines())
+    ids = sorted(tokens)
+    return _vocabulary(ids, [tokens[rank] for rank in ids])
 
 
 def load_intact(path: Path) -> Vocabulary:
-    """A file that is known to be sound, as by its hash, so that its lines need no checks."""
-    data: list[bytes] = []
+    """Load a file that is known to be sound, as by its hash, without checking its lines."""
     with path.open("rb") as stream:
-        while fields := (stream.read(_CHUNK) + stream.readline()).split():
-            data += map(a2b_base64, fields[::2])
-            last_rank = int(fields[-1])
-    dense = last_rank == len(data) - 1
-    vocabulary = _vocabulary(range(len(data)), data) if dense else load(File(path))
+        data = _read_tidy(stream, trusted=True)
+    vocabulary = load(File(path)) if data is None else _vocabulary(range(len(data)), data)
     return vocabulary.with_source(files=(path,))
 
 
@@ -61,40 +63,48 @@ def dump(tokens: Iterable[tuple[int, bytes]]) -> bytes:
     )
 
 
-def _read_tidy(content: bytes) -> tuple[Sequence[int], list[bytes]] | None:
-    """The usual file, with ranks 0, 1, 2 and so on: read in C, a chunk at a time to save memory."""
-    padding = content.count(b"= ") + content.count(b"== ")
-    if content.translate(None, _UNPADDED) != b"=" * padding:  # a2b_base64 passes over such faults
-        return None
-    data: list[bytes] = []
-    start = 0
-    while start < len(content):
-        end = content.find(b"\n", start + _CHUNK) + 1 or len(content)
-        fields = content[start:end].split()
-        ranks = range(len(data), len(data) + content.count(b"\n", start, end))
-        if len(fields) != 2 * len(ranks):
-            return None
-        if b" ".join(fields[1::2]) + b" " != b"%d " * len(ranks) % tuple(ranks):
-            return None
-        try:
-            data += map(a2b_base64, fields[::2])
-        except ValueError:
-            return None
-        start = end
-    return range(len(data)), data
-
-
-def _read_any(content: bytes) -> tuple[Sequence[int], list[bytes]]:
+def _read_lines(lines: Iterable[str]) -> dict[int, bytes]:
+    """Return the token of each rank, or say which line is wrong."""
     tokens: dict[int, bytes] = {}
-    for number, line in enumerate(content.splitlines(), 1):
+    for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
-        match = _LINE.fullmatch(line.decode("latin-1"))
+        match = _LINE.fullmatch(line)
         if not match:
             raise limits.damaged(f"line {number} is not a token in base64 and a rank")
         rank = int(match[2])
         if rank in tokens:
             raise limits.damaged(f"line {number} gives rank {rank} to a second token")
         tokens[rank] = a2b_base64(match[1].removeprefix("="))  # Whisper's empty token is `=`
-    ids = sorted(tokens)
-    return ids, [tokens[rank] for rank in ids]
+    return tokens
+
+
+def _read_tidy(stream: BinaryIO, *, trusted: bool) -> list[bytes] | None:
+    """Read the usual file, whose ranks are 0, 1, 2 and so on. Return None for any other.
+
+    This is the fast way: it takes thousands of lines at a time, and loops over them in C.
+    """
+    data: list[bytes] = []
+    while chunk := stream.read(_CHUNK) + stream.readline():
+        fields = chunk.split()
+        tokens, ranks = fields[::2], fields[1::2]
+        if ranks[-1:] != [b"%d" % (len(data) + len(tokens) - 1)]:
+            return None
+        try:
+            if not trusted and not _is_tidy(chunk, ranks, first_rank=len(data)):
+                return None
+            data += map(a2b_base64, tokens)
+        except ValueError:
+            return None
+        limits.check_count(len(data))
+    return data
+
+
+def _is_tidy(chunk: bytes, ranks: list[bytes], first_rank: int) -> bool:
+    """Check what a2b_base64 passes over: stray characters, and padding inside a token."""
+    padding = chunk.count(b"= ") + chunk.count(b"== ")
+    return (
+        chunk.translate(None, _UNPADDED) == b"=" * padding
+        and chunk.count(b"\n") == chunk.count(b" ") == len(ranks)
+        and list(map(int, ranks)) == list(range(first_rank, first_rank + len(ranks)))
+    )
