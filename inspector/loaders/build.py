@@ -1,7 +1,8 @@
 """Building a vocabulary from entries (tokens as a file spells them) and a merge list."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from bisect import bisect_left
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import repeat
@@ -124,25 +125,19 @@ def _look_up(
 
 
 def free_ordinary_tokens(
-    reserved: Reserved, model_ids: Mapping[str, int], merged: Iterable[int] = ()
+    reserved: Reserved, entries: Mapping[int, str], merged: Collection[int] = ()
 ) -> Reserved:
-    """Return `reserved` with "added" for each special token that plain text needs as well.
+    """Return the kind "added" for each special token that plain text needs as well.
 
     Stable Diffusion 2 pads with `!`. Text never gives a special token, so `!` would be lost.
     As an added token it is matched first, which is what the tokenizers library does.
     """
-    special = {token_id for token_id, kind in reserved.items() if kind == "special"}
-    unmarked = {
-        token_id: entry
-        for entry, token_id in model_ids.items()
-        if token_id in special and not MARKER.fullmatch(entry)
-    }
-    needed = {token_id for token_id, entry in unmarked.items() if len(entry) == 1}
-    if len(needed) < len(unmarked):
-        needed |= unmarked.keys() & merged
-    return {
-        token_id: "added" if token_id in needed else kind for token_id, kind in reserved.items()
-    }
+    special = (token_id for token_id, kind in reserved.items() if kind == "special")
+    unmarked = {token_id for token_id in special if not MARKER.fullmatch(entries[token_id])}
+    needed = {token_id for token_id in unmarked if len(entries[token_id]) == 1}
+    if needed != unmarked:
+        needed |= unmarked.intersection(merged)
+    return dict.fromkeys(needed, "added")
 
 
 def split_merges(lines: Iterable[str]) -> Iterable[list[str]]:
@@ -165,11 +160,12 @@ def from_entries(
         entries = list(map(entries.__getitem__, ids))
     try:
         data, continuations, byte_pieces = spelling.decode(entries)
-        for index in (index for index, token_id in enumerate(ids) if token_id in reserved):
-            added = reserved[ids[index]] == "added" and spelling.space
-            data[index] = (
-                entries[index].replace(spelling.space, " ") if added else entries[index]
-            ).encode()
+        for token_id, kind in reserved.items():
+            index = bisect_left(ids, token_id)
+            text = entries[index]
+            if kind == "added" and spelling.space:
+                text = text.replace(spelling.space, " ")
+            data[index] = text.encode()
     except UnicodeEncodeError as error:
         raise limits.damaged("a token holds half of a surrogate pair") from error
     return Vocabulary(
@@ -181,8 +177,8 @@ def from_entries(
         spelling=spelling,
         rules=rules,
         reserved=reserved,
-        continuations=frozenset(ids[index] for index in continuations).difference(reserved),
-        byte_pieces=frozenset(ids[index] for index in byte_pieces).difference(reserved),
+        continuations=frozenset(map(ids.__getitem__, continuations)).difference(reserved),
+        byte_pieces=frozenset(map(ids.__getitem__, byte_pieces)).difference(reserved),
         **more,
     )
 

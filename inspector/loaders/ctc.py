@@ -13,6 +13,8 @@ from inspector.loaders.companions import Companions
 from inspector.loaders.file import File
 from inspector.loaders.limits import FormatError
 
+_MOST_CHARACTERS = 30_000  # more than any speech model has, so no config need be read
+
 
 def sniff(file: File) -> bool:
     """Recognise the class in the config or, with none, a list of single characters with `|`."""
@@ -21,7 +23,11 @@ def sniff(file: File) -> bool:
     first = next(iter(file.json.values()))
     if isinstance(first, dict):
         return type(first.get("|")) is int
-    if type(first) is not int or not any(len(key) == 1 for key in file.json):
+    if (
+        type(first) is not int
+        or len(file.json) > _MOST_CHARACTERS
+        or not any(len(key) == 1 for key in file.json)
+    ):
         return False
     if family := companions.read(file.path.parent).family:
         return family in tokenizer_classes.CTC

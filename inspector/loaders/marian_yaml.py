@@ -7,8 +7,8 @@ from inspector.core.vocabulary import Vocabulary
 from inspector.loaders import build, limits, word_list
 from inspector.loaders.file import File
 
-_ENTRY = re.compile(r".*: +[0-9]+ *")
-_REQUIRED = re.compile(r"""["']?(</s>|<unk>|eos|UNK)["']?: +[0-9]+ *""")
+_ENTRY = re.compile(r'.*: +"?[0-9]+"? *')
+_REQUIRED = re.compile(r"""["']?(</s>|<unk>|eos|UNK)["']?: +"?[0-9]+"? *""")
 _ID = re.compile(r"[0-9]{1,10}")
 _SPECIALS = frozenset({"</s>", "<unk>", "<s>", "<pad>"})
 _NEMATUS_SPECIALS = {0: "eos", 1: "UNK"}  # Marian takes these older names too

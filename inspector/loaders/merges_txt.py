@@ -99,7 +99,7 @@ def spelling_of(entries: Iterable[str], prefix: str = "") -> Spelling:
     entries = list(entries)
     joined = "".join(entries)
     chars = set(joined)
-    suffix = _END if any(entry.endswith(_END) for entry in entries) else ""
+    suffix = _END if _END in joined and any(entry.endswith(_END) for entry in entries) else ""
     if suffix or prefix:  # these are mostly plain text, which may have the table's letters
         byte_table = _SPELLED_CHARACTER.search(joined) is not None or "Ġ" in chars
     else:

@@ -37,15 +37,19 @@ def load(file: File) -> Vocabulary:
     if not proto.HasField("trainer_spec") or not proto.HasField("normalizer_spec"):
         raise limits.CutOffError("its SentencePiece model has no settings after the pieces")
     limits.check_count(len(proto.pieces))
-    entries = [piece.piece for piece in proto.pieces]
+    entries, scores, types = [], [], []
+    for piece in proto.pieces:
+        entries.append(piece.piece)
+        scores.append(piece.score)
+        types.append(piece.type)
     if not set(map(type, entries)) <= {str}:
         raise limits.damaged("a piece is not UTF-8")
     return from_pieces(
         "sentencepiece",
         _MODEL_TYPES[proto.trainer_spec.model_type],
         entries,
-        [piece.score for piece in proto.pieces],
-        [piece.type for piece in proto.pieces],
+        scores,
+        types,
         SentencePieceRules(content),
     )
 

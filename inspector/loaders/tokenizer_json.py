@@ -41,16 +41,15 @@ def load(file: File) -> Vocabulary:
         entries = {token_id: piece for token_id, (piece, _) in enumerate(vocab)}
     else:
         entries = build.entries_by_id(vocab)
+    last_of_model = max(entries, default=-1)
     reserved = _add_tokens(spec.get("added_tokens") or [], entries)
     if model == "Unigram":
         scores = [float(score) for _, score in vocab] + [0.0] * (len(entries) - len(vocab))
     merges = None
     if model == "BPE":
         merges = build.list_merges(_pairs(spec["model"].get("merges") or []), vocab, spelling)
-    if model != "Unigram":
-        reserved |= build.free_ordinary_tokens(
-            reserved, vocab, merges.ids.results if merges else ()
-        )
+    in_model = {i: kind for i, kind in reserved.items() if i <= last_of_model}
+    reserved |= build.free_ordinary_tokens(in_model, entries, merges.ids.results if merges else ())
     if (unknown := _unknown_id(options, vocab)) in entries:
         reserved[unknown] = "special"
     rules = PipelineRules(settings)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from inspector.core.columns import Reserved
@@ -17,6 +18,7 @@ from inspector.loaders.limits import FormatError
 from inspector.loaders.merges_txt import MergeList
 
 _USUAL_PAIRS = (("vocab.json", "merges.txt"), ("encoder.json", "vocab.bpe"))
+_NUMBER = re.compile(r"-?\d+(\.0)?")
 _MOST_NEIGHBOURS = 40
 
 
@@ -32,7 +34,11 @@ def is_vocab(file: File) -> bool:
     """Recognise a JSON object of ids. Unlike settings, it has single characters as keys."""
     if not file.json_has() or not any(len(key) == 1 for key in file.json):
         return False
-    return 2 * sum(type(value) is int for value in file.json.values()) > len(file.json)
+    # Ids saved as 1.0 or "1" count, so that loading can name that fault.
+    values = list(islice(file.json.values(), 1000))
+    return 2 * sum(
+        _NUMBER.fullmatch(str(v)) is not None for v in values if isinstance(v, int | float | str)
+    ) > len(values)
 
 
 def _pair_up(file: File) -> Vocabulary | None:
@@ -98,7 +104,7 @@ def load_pair(vocab_file: File, merges_file: File | None) -> Vocabulary:
         )
     if not beside.special:
         reserved |= dict.fromkeys(unbuilt, "special")
-    reserved |= build.free_ordinary_tokens(reserved, id_of, made)
+    reserved |= build.free_ordinary_tokens(reserved, entries, made)
     rules, guess = bpe_rules.choose(spelling, id_of, beside)
     return build.from_entries(
         "vocab.json",

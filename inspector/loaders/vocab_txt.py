@@ -42,7 +42,7 @@ def load(file: File) -> Vocabulary:
     reserved = beside.reserve(entries)
     if len(reserved) == len(entries):
         raise FormatError("holds markers and no words. Download it again.")
-    reserved |= build.free_ordinary_tokens(reserved, {entries[i]: i for i in reserved})
+    reserved |= build.free_ordinary_tokens(reserved, entries)
     unknown = beside.token("unk_token", "[UNK]")
     if unknown not in lines:
         unknown = "<unk>" if "<unk>" in lines and "[UNK]" not in lines else "[UNK]"

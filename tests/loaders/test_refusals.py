@@ -16,6 +16,7 @@ IMPOSTORS = {
     "empty": b"\xef\xbb\xbf\r\n",
     "byte order mark": "IQ== 0\nIg== 1\n".encode("utf-16-le"),
     "JSON is invalid": b'{"a": 0, "b": 1,}',
+    "whole number": b'{"a": "0", "b": "1"}',
     "line 2": b"YQ== 0\nYg==Yw== 1\nYw== 2\n",
     "such as a README": b"# Tokens\n\nThese are reserved:\n\n[PAD]\n[UNK]\n[CLS]\n[SEP]\n",
     "text of another kind": b"beam-size: 6\nmini-batch: 1\nmaxi-batch: 100\nworkspace: 512\n",
