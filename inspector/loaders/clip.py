@@ -1,6 +1,7 @@
 """CLIP's merge list, `bpe_simple_vocab_16e6.txt.gz`, and CLIP's way of cutting text."""
 
 import re
+from dataclasses import replace
 from typing import Literal
 
 from inspector.core.rules import Json, PipelineRules, pipeline, split_steps
@@ -42,7 +43,7 @@ def load(file: File) -> Vocabulary:
         "BPE",
         entries,
         SPELLING,
-        rules(),
+        replace(rules(), repairs_text=True),
         reserved,
         merges=build.list_merges(pairs, id_of, SPELLING, first_line=2),
         source=Source(notices=tuple(notices)),

@@ -50,14 +50,13 @@ def _scalars(text: str) -> Iterator[tuple[str, int]]:
     maps = 0
     try:
         for event in yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
-            line = event.start_mark.line + 1
+            line = event.start_mark.line + 1 if event.start_mark else 0
             maps += isinstance(event, yaml.MappingStartEvent)
             if maps > 1 or isinstance(event, yaml.SequenceStartEvent | yaml.AliasEvent):
                 raise limits.damaged(f"line {line} is not a token, a colon and an id")
             if isinstance(event, yaml.ScalarEvent):
                 yield event.value, line
     except (yaml.YAMLError, ValueError) as error:
-        mark = getattr(error, "context_mark", None)
-        mark = getattr(error, "problem_mark", mark)
+        mark = getattr(error, "problem_mark", None)
         place = f"at line {mark.line + 1}" if mark else "at a character that it must escape"
         raise limits.damaged(f"its YAML is invalid {place}") from error

@@ -45,6 +45,11 @@ def test_clip_s_merge_list_is_the_vocabulary_of_its_folder():
     assert ids(alone, "The otter, the River 42") == [513, 529, 267, 513, 525, 275, 273]
 
 
+def test_clip_repairs_a_text_first_as_its_own_code_does():
+    vocabulary = inspector.load(FAULTS / "clip-merges.txt.gz")
+    assert ids(vocabulary, "it\u2019s\uff0c <b> &amp;") == ids(vocabulary, "it's, <b> &")
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
