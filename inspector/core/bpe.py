@@ -25,7 +25,8 @@ def merge(symbols: Sequence[S], join: Join[S], steps: list[Step[S]] | None = Non
     With ab before bc, "abc" gives the symbols ["ab", "c"]. Each merge is added to `steps`.
     """
     end = len(symbols)
-    alive: list[S | None] = [*symbols, None]
+    alive: list[S | None] = list(symbols)
+    alive.append(None)  # stands both after the last symbol and, as index -1, before the first
     after = list(range(1, end + 2))
     before = list(range(-1, end))
     queue: list[tuple[float, int, S, S, S]] = []

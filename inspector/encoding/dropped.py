@@ -14,10 +14,10 @@ Cause = Literal["normalizer", "pattern", "vocabulary"]
 Dropped = Counter[tuple[Cause, str]]
 """How often each character is dropped, and by what. Those of several texts can be added up."""
 
-_REASONS: dict[Cause, str] = {
-    "normalizer": "its normalizer removes",
-    "pattern": "its pattern does not match",
-    "vocabulary": "it has no token for",
+_SENTENCES: dict[Cause, str] = {
+    "normalizer": "Drops {chars}, which its normalizer removes ({amount}).",
+    "pattern": "Drops {chars}, which its pattern does not match ({amount}).",
+    "vocabulary": "Can't spell {chars}, and drops {it} silently ({amount}).",
 }
 
 
@@ -30,14 +30,15 @@ def dropped(vocabulary: Vocabulary, text: str, ids: Sequence[int] | None = None)
 
 
 def describe(lost: Dropped) -> list[str]:
-    """Return a sentence for each cause: "Drops 3 characters that it has no token for: 中, 文."""
+    """Return a sentence for each cause, with the first few characters and the count of all."""
     sentences = []
-    for cause, reason in _REASONS.items():
+    for cause, sentence in _SENTENCES.items():
         counts = {char: count for (why, char), count in lost.items() if why == cause}
         if counts:
             amount = wording.count(sum(counts.values()), "character")
             chars = wording.some(list(map(display_text, counts)))
-            sentences.append(f"Drops {amount} that {reason}: {chars}.")
+            it = "it" if len(counts) == 1 else "them"
+            sentences.append(sentence.format(chars=chars, it=it, amount=amount))
     return sentences
 
 

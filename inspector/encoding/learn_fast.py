@@ -1,41 +1,52 @@
-"""The merges of `learn_bpe`, found by recounting only the words that each merge changes."""
+"""Finds the merges of `learn_bpe` by visiting only the places that each merge changes."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from heapq import heapify, heappop, heappush
 from itertools import pairwise
 
-from inspector.encoding.learn import RUNNERS_UP, Learned, Pair, Ties, Word, merge_word
+from inspector.encoding.learn import RUNNERS_UP, Learned, Pair, Ties, Word
 
-Standing = tuple[int, tuple[int, int], Pair]
+Standing = tuple[int, int, Pair]
 """The lowest wins: minus the count, where the pair is first seen if that matters, the pair."""
 
 
 class _Corpus:
+    """All words as one linked list of symbols. An empty symbol ends a word, or was merged away."""
+
     def __init__(self, words: Mapping[Word, int], ties: Ties) -> None:
-        self.words, self.weights, self.ties = list(words), list(words.values()), ties
-        self.symbols = sum(len(word) * weight for word, weight in words.items())
+        self.ties = ties
+        self.size = sum(len(word) * weight for word, weight in words.items())
+        self.symbols: list[bytes] = []
+        self.weights: list[int] = []
         self.counts: defaultdict[Pair, int] = defaultdict(int)
-        self.homes: defaultdict[Pair, set[int]] = defaultdict(set)
-        """The words that hold each pair, or once did."""
-        for number, (word, weight) in enumerate(words.items()):
-            for pair in pairwise(word):
+        self.places: defaultdict[Pair, list[int]] = defaultdict(list)
+        """For each pair, a heap of the places where it starts, or once did."""
+        for word, weight in words.items():
+            for place, pair in enumerate(pairwise(word), len(self.symbols)):
                 self.counts[pair] += weight
-                self.homes[pair].add(number)
+                self.places[pair].append(place)
+            self.symbols += [*word, b""]
+            self.weights += [weight] * (len(word) + 1)
+        self.after = array("i", range(1, len(self.symbols) + 1))
+        self.before = array("i", range(-1, len(self.symbols)))
         self.queue = [self.standing(pair) for pair in self.counts]
         heapify(self.queue)
 
     def standing(self, pair: Pair) -> Standing:
-        for number in sorted(self.homes[pair]) if self.ties == "first" else ():
-            offset = 0
-            for neighbours in pairwise(self.words[number]):
-                if neighbours == pair:
-                    return -self.counts[pair], (number, offset), pair
-                offset += len(neighbours[0])
-        return -self.counts[pair], (0, 0), pair
+        if self.ties != "first":
+            return -self.counts[pair], 0, pair
+        places = self.places[pair]
+        while (self.symbols[places[0]], self.symbols[self.after[places[0]]]) != pair:
+            heappop(places)
+        return -self.counts[pair], places[0], pair
 
-    def podium(self) -> list[tuple[Pair, int]]:
-        """A queued standing may be too good, never too bad, so each is checked as it comes up."""
+    def best_pairs(self) -> list[tuple[Pair, int]]:
+        """Return the winner and its runners-up.
+
+        A queued standing may be too good, but never too bad, so each is checked as it comes up.
+        """
         best: list[Standing] = []
         while self.queue and len(best) <= RUNNERS_UP:
             queued = heappop(self.queue)
@@ -50,27 +61,36 @@ class _Corpus:
         return [(pair, -count) for count, _, pair in best]
 
     def merge(self, winner: Pair) -> None:
-        counts, symbol, new_pairs = self.counts, winner[0] + winner[1], set()
-        for number in self.homes.pop(winner):
-            before, weight = self.words[number], self.weights[number]
-            after = self.words[number] = merge_word(before, winner)
-            if len(after) == len(before):
+        symbols, counts, after, before = self.symbols, self.counts, self.after, self.before
+        left, right = winner
+        merged, new_pairs = left + right, set()
+
+        def change(old: Pair, new: Pair, place: int, weight: int) -> None:
+            counts[old] -= weight
+            counts[new] += weight
+            heappush(self.places[new], place)
+            new_pairs.add(new)
+
+        for place in sorted(self.places.pop(winner)):
+            second, weight = after[place], self.weights[place]
+            if symbols[place] != left or symbols[second] != right:
                 continue
-            self.symbols -= (len(before) - len(after)) * weight
-            for pair in pairwise(before):
-                counts[pair] -= weight
-            for pair in pairwise(after):
-                counts[pair] += weight
-                if symbol in pair:
-                    self.homes[pair].add(number)
-                    new_pairs.add(pair)
-        for pair in new_pairs:
+            previous, following = before[place], after[second]
+            symbols[place], symbols[second] = merged, b""
+            after[place], before[following] = following, place
+            counts[winner] -= weight
+            self.size -= weight
+            if symbol := symbols[previous]:
+                change((symbol, left), (symbol, merged), previous, weight)
+            if symbol := symbols[following]:
+                change((right, symbol), (merged, symbol), place, weight)
+        for pair in filter(counts.get, new_pairs):
             heappush(self.queue, self.standing(pair))
 
 
 def learn_fast(words: Mapping[Word, int], ties: Ties = "smallest") -> Iterator[Learned]:
     corpus = _Corpus(words, ties)
-    while podium := corpus.podium():
-        (winner, occurrences), *runners_up = podium
+    while best := corpus.best_pairs():
+        (winner, occurrences), *runners_up = best
         corpus.merge(winner)
-        yield Learned(winner, occurrences, runners_up, corpus.symbols)
+        yield Learned(winner, occurrences, runners_up, corpus.size)

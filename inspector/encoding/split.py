@@ -6,16 +6,15 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-import regex
-
-from inspector.core import wording
-from inspector.core.display import display_text
+from inspector.core.display import display
+from inspector.core.rules import PipelineRules
 from inspector.core.utf8 import loose
-from inspector.core.vocabulary import Vocabulary, per_vocabulary
+from inspector.core.vocabulary import Vocabulary
 from inspector.encoding.encoders import check_text, encoder_for
 from inspector.encoding.library import PreToken
+from inspector.encoding.long_text import encode_long
 
-_SPACE = b" \t\n\r\x0b\x0c"
+SPACES = b" \t\n\r\x0b\x0c"
 
 
 class Piece(NamedTuple):
@@ -47,6 +46,7 @@ class Split:
 
     @cached_property
     def pieces(self) -> list[Piece]:
+        """Where each token lies in `seen`."""
         vocabulary, seen = self.vocabulary, self.seen
         unknown, pieces, at = encoder_for(vocabulary).unknown, [], 0
         for number, token_id in enumerate(self.ids):
@@ -64,7 +64,8 @@ class Split:
 
     def _end_of_unknown(self, at: int, following: list[int]) -> int:
         end = self.cuts[min(bisect_right(self.cuts, at), len(self.cuts) - 1)]
-        if self.vocabulary.model in ("WordPiece", "WordLevel"):
+        by_word = self.vocabulary.model in ("WordPiece", "WordLevel")
+        if by_word and isinstance(self.vocabulary.rules, PipelineRules):
             return end
         if not following:
             return len(self.seen)
@@ -79,80 +80,39 @@ class Split:
 
         Tokenizers add and drop spaces freely, so places in the text are compared by this.
         """
-        return [0, *accumulate(byte not in _SPACE for byte in self.seen)]
+        return [0, *accumulate(byte not in SPACES for byte in self.seen)]
 
-    def notes(self) -> list[str]:
-        """How the tokens differ from the text."""
-        vocabulary, unknown = self.vocabulary, encoder_for(self.vocabulary).unknown
-        notes = [f"Not certain: {vocabulary.guess}."] if vocabulary.guess else []
-        if b"".join(vocabulary[i].data for i in self.ids) == self.text.encode():
-            return notes
-        if ink(self.seen) != ink(self.text.encode()):
-            notes += self._normalization_notes()
-        notes += _spacing_notes(_spaces(self.text.encode()), _spaces(self.seen))
-        spans = (self.seen[p.start : p.end] for p in self.pieces if p.id == unknown)
-        if unknown is not None and (unspelled := _listed([loose(span) for span in spans])):
-            notes.append(f"Can't spell {unspelled}, and writes {vocabulary[unknown].display}.")
-        spelled = _spelled_bytes(vocabulary)
-        if unknown is None and not vocabulary.byte_pieces:
-            lost = [char for char in loose(self.seen) if not spelled.issuperset(char.encode())]
-            if lost:
-                notes.append(f"Has no token for a byte of {_listed(lost)}, and drops it silently.")
-        return notes
+    @property
+    def keeps_unknown(self) -> bool:
+        """Whether text with no token stays a piece of its own."""
+        rules = self.vocabulary.rules
+        return isinstance(rules, PipelineRules) and rules.keeps_unknown
 
-    def _normalization_notes(self) -> list[str]:
-        changed, dropped = [], []
-        for grapheme in dict.fromkeys(regex.findall(r"\X", self.text)):
-            result = normalized_ink(self.vocabulary, grapheme)
-            if result and result != ink(grapheme.encode()):
-                arrow = f"{display_text(grapheme)} → {display_text(loose(result))}"
-                same_look = regex.search(r"\p{M}", grapheme + loose(result))
-                changed.append(
-                    f"{arrow} ({_codes(grapheme)} → {_codes(loose(result))})"
-                    if same_look
-                    else arrow
-                )
-            elif not result and not grapheme.isspace():
-                dropped.append(grapheme)
-        notes = [f"Normalizes {wording.some(changed)}."] if changed else []
-        notes += [f"Drops {_listed(dropped)}."] if dropped else []
-        return notes or ["Normalizes the text."]
+    @cached_property
+    def shown(self) -> list[str]:
+        """Each piece as it is displayed."""
+        vocabulary = self.vocabulary
+        displays = {token_id: vocabulary[token_id].display for token_id in set(self.ids)}
+        shown = list(map(displays.__getitem__, self.ids))
+        if self.keeps_unknown and (unknown := encoder_for(vocabulary).unknown) in displays:
+            word_ends = set(self.cuts) if vocabulary.spelling.suffix else set()
+            for number, (token_id, start, end) in enumerate(self.pieces):
+                if token_id == unknown:
+                    space = b" " if end in word_ends else b""
+                    shown[number] = display(self.seen[start:end] + space)
+        return shown
 
 
 def split(vocabulary: Vocabulary, text: str) -> Split:
     check_text(text)
-    return Split(vocabulary, text, encoder_for(vocabulary).encode(text))
+    return Split(vocabulary, text, encode_long(encoder_for(vocabulary).encode, text))
 
 
 def ink(data: bytes) -> bytes:
-    return data.translate(None, _SPACE)
+    """Return the bytes that are not white space."""
+    return data.translate(None, SPACES)
 
 
 def normalized_ink(vocabulary: Vocabulary, text: str) -> bytes:
+    """Return what reaches the model of a text, without its white space."""
     return ink(b"".join(pretoken.data for pretoken in encoder_for(vocabulary).pretokens(text)))
-
-
-def _spacing_notes(typed: bytes, seen: bytes) -> list[str]:
-    if seen == typed:
-        return []
-    if not seen:
-        return ["Keeps no white space: it only tells where words end."]
-    return ["Adds a space at the start." if seen == b" " + typed else "Changes the white space."]
-
-
-def _spaces(data: bytes) -> bytes:
-    return bytes(byte for byte in data if byte in _SPACE)
-
-
-def _codes(text: str) -> str:
-    return " ".join(f"U+{ord(char):04X}" for char in text)
-
-
-def _listed(texts: list[str]) -> str:
-    return wording.some([display_text(text[:20]) for text in dict.fromkeys(texts)])
-
-
-@per_vocabulary
-def _spelled_bytes(vocabulary: Vocabulary) -> frozenset[int]:
-    ordinary = (vocabulary.data[index] for index in vocabulary.ordinary_indexes)
-    return frozenset(b"".join(d for d in ordinary if len(d) == 1 or not vocabulary.byte_level))

@@ -19,19 +19,20 @@ How = Literal["merge", "whole", "added", "longest-match", "score", "unknown"]
 
 
 class Move(NamedTuple):
-    """One token comes into being over the bytes `start` to `end` of its pre-token."""
+    """One step, which makes a token from the bytes `start` to `end` of its pre-token."""
 
     how: How
     id: int
     start: int
     end: int
     seam: int | None = None
+    """For a merge, where its two parts meet."""
     rank: int | None = None
     score: float | None = None
 
 
 @dataclass(frozen=True)
-class Course:
+class History:
     """What happened to one pre-token."""
 
     data: bytes
@@ -39,23 +40,20 @@ class Course:
     ids: list[int]
 
 
-def trace(split: Split) -> list[Course]:
+def trace(split: Split) -> list[History]:
+    """Return the history of each pre-token."""
     vocabulary = split.vocabulary
     if vocabulary.merges is None:
         return _read_off(split)
-    courses = {pretoken: _replay(vocabulary, pretoken) for pretoken in set(split.pretokens)}
-    return [courses[pretoken] for pretoken in split.pretokens]
+    histories = {pretoken: replay_merges(vocabulary, pretoken) for pretoken in set(split.pretokens)}
+    return [histories[pretoken] for pretoken in split.pretokens]
 
 
-def agrees(split: Split, courses: list[Course]) -> bool:
-    return [token_id for course in courses for token_id in course.ids] == split.ids
-
-
-def _read_off(split: Split) -> list[Course]:
+def _read_off(split: Split) -> list[History]:
     """WordPiece and Unigram pick each token in one move, so the result is its own history."""
     vocabulary, unknown = split.vocabulary, encoder_for(split.vocabulary).unknown
     last = len(split.pretokens)
-    courses = []
+    histories = []
     for number, group in groupby(
         split.pieces, lambda p: min(bisect_right(split.cuts, p.start), last)
     ):
@@ -68,14 +66,15 @@ def _read_off(split: Split) -> list[Course]:
             elif vocabulary.scores is not None and token_id != unknown:
                 how, score = "score", vocabulary.scores[vocabulary.index_of(token_id)]
             moves.append(Move(how, token_id, start - offset, end - offset, score=score))
-        courses.append(Course(pretoken.data, moves, [move.id for move in moves]))
-    return courses
+        histories.append(History(pretoken.data, moves, [move.id for move in moves]))
+    return histories
 
 
-def _replay(vocabulary: Vocabulary, pretoken: PreToken) -> Course:
+def replay_merges(vocabulary: Vocabulary, pretoken: PreToken) -> History:
+    """Return the history of one pre-token in a vocabulary that has merges."""
     data, merges = pretoken.data, vocabulary.merges
     if pretoken.added is not None:
-        return Course(data, [Move("added", pretoken.added, 0, len(data))], [pretoken.added])
+        return History(data, [Move("added", pretoken.added, 0, len(data))], [pretoken.added])
     if isinstance(merges, ListedMerges):
         moves, ids = _replay_list(vocabulary, merges, data)
         whole = merges.id_of.get("".join(vocabulary.spelling.symbols(data)))
@@ -85,8 +84,8 @@ def _replay(vocabulary: Vocabulary, pretoken: PreToken) -> Course:
         whole = merges.order[merges.place_of[data]] if data in merges.place_of else None
     looked_up = encoder_for(vocabulary).whole_first and whole not in vocabulary.reserved
     if looked_up and whole is not None and ids != [whole]:
-        return Course(data, [Move("whole", whole, 0, len(data))], [whole])
-    return Course(data, moves, ids)
+        return History(data, [Move("whole", whole, 0, len(data))], [whole])
+    return History(data, moves, ids)
 
 
 def _replay_list(
@@ -127,7 +126,9 @@ def _replay_ranks(
 
     def join_by_score(left: bytes, right: bytes) -> tuple[float, bytes] | None:
         place = place_of.get(left + right)  # equal scores are a tie, which equal ranks never are
-        return None if place is None or not scores else (-scores[order[place]], left + right)
+        if place is None or not scores:
+            return None
+        return -scores[vocabulary.index_of(order[place])], left + right
 
     symbols = merges.symbols(data)
     result, steps = replay(symbols, join_by_score if scores else merges.join)
@@ -135,15 +136,34 @@ def _replay_ranks(
     for step, span in zip(steps, _spans(steps, _offsets(symbols)), strict=True):
         token_id = order[place_of[step.merged]]
         moves.append(Move("merge", token_id, *span, rank=merges.rank(token_id, step.merged)))
+    parts = {step.merged: (step.left, step.right) for step in steps}
     unknown, ids = encoder_for(vocabulary).unknown, []
     for symbol in result:
         if symbol in place_of:
-            ids.append(order[place_of[symbol]])
+            ids += _without_unused(vocabulary, merges, symbol, parts)
         elif byte_ids := _byte_piece_ids(vocabulary):
             ids += [byte_ids[byte] for byte in symbol if byte in byte_ids]
         elif unknown is not None and ids[-1:] != [unknown]:
             ids.append(unknown)
     return moves, ids
+
+
+def _without_unused(
+    vocabulary: Vocabulary,
+    merges: RankedMerges,
+    symbol: bytes,
+    parts: dict[bytes, tuple[bytes, bytes]],
+) -> list[int]:
+    """sentencepiece merges through an unused piece, but takes it apart again if it is left over."""
+    ids, waiting = [], [symbol]
+    while waiting:
+        if (place := merges.place_of.get(symbol := waiting.pop())) is None:
+            continue
+        if merges.order[place] in vocabulary.reserved and symbol in parts:
+            waiting += reversed(parts[symbol])
+        else:
+            ids.append(merges.order[place])
+    return ids
 
 
 def _spans(steps: list[Step[S]], offsets: Sequence[int]) -> list[tuple[int, int, int]]:

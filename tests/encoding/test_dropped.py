@@ -8,7 +8,7 @@ from tests.support import FAULTS, real, write_ranks
 def test_a_vocabulary_drops_the_characters_whose_bytes_it_lacks():
     lost = dropped(inspector.load(FAULTS / "three.tiktoken"), "a中文中")
     assert lost == {("vocabulary", "中"): 2, ("vocabulary", "文"): 1}
-    assert describe(lost) == ["Drops 3 characters that it has no token for: 中, 文."]
+    assert describe(lost) == ["Can't spell 中, 文, and drops them silently (3 characters)."]
 
 
 def test_a_pattern_drops_a_character_only_where_it_does_not_match_it(tmp_path):

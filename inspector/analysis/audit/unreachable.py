@@ -8,7 +8,7 @@ import regex
 
 from inspector.core.display import display, display_text
 from inspector.core.progress import Progress, tracked
-from inspector.core.rules import PipelineRules, TiktokenRules
+from inspector.core.rules import LongestMatchRules, PipelineRules, TiktokenRules
 from inspector.core.utf8 import loose
 from inspector.core.vocabulary import Vocabulary, per_vocabulary
 from inspector.encoding.encoders import encoder_for
@@ -28,8 +28,8 @@ class Flaw(NamedTuple):
 
 
 def no_round_trip(vocabulary: Vocabulary, progress: Progress) -> Iterator[Flaw]:
-    """Its own text encodes otherwise. In another context it may still be used."""
-    if not vocabulary.byte_level or vocabulary.spelling.suffix:
+    """Yield the tokens whose own text encodes otherwise. Another context may still give them."""
+    if not vocabulary.byte_level or vocabulary.spelling.suffix or vocabulary.rules.stand_in:
         return
     encoder = encoder_for(vocabulary)
     for index in tracked(vocabulary.ordinary_indexes, "Encoding each token", progress):
@@ -48,31 +48,33 @@ def no_round_trip(vocabulary: Vocabulary, progress: Progress) -> Iterator[Flaw]:
             cause = "the pre-tokenizer cuts it"
         else:
             cause = "other merges come first"
-        result = " ".join(map(str, ids[:12])) + " …" * (len(ids) > 12) or "nothing"
+        result = " ".join(map(str, ids[:12])) or "nothing"
+        if len(ids) > 12:
+            result += " …"
         yield Flaw(token_id, cause, f"{cause}: its text encodes as {result}")
 
 
 @per_vocabulary
 def _unnormalized(vocabulary: Vocabulary) -> Encoder:
-    """A normalizer is to blame only where the token would come back without it."""
+    """Return the encoder without its normalizer, to tell whether that is the cause of a flaw."""
     rules = vocabulary.rules
-    if isinstance(rules, TiktokenRules) and rules.nfc:
-        vocabulary = replace(vocabulary, rules=replace(rules, nfc=False))
+    if isinstance(rules, TiktokenRules) and (rules.nfc or rules.nfkc):
+        vocabulary = replace(vocabulary, rules=replace(rules, nfc=False, nfkc=False))
     elif isinstance(rules, PipelineRules) and rules.settings.get("normalizer"):
-        vocabulary = replace(vocabulary, rules=PipelineRules(rules.settings | {"normalizer": None}))
+        settings = rules.settings | {"normalizer": None}
+        vocabulary = replace(vocabulary, rules=replace(rules, settings=settings))
     return encoder_for(vocabulary)
 
 
 def dead(vocabulary: Vocabulary, progress: Progress) -> Iterator[Flaw]:
-    """No text at all gives it."""
-    if vocabulary.byte_level:
+    """Yield the tokens that no text at all gives."""
+    rules = vocabulary.rules
+    if vocabulary.byte_level or rules.stand_in or isinstance(rules, LongestMatchRules):
         return
     encoder = encoder_for(vocabulary)
-    if vocabulary.model not in ("WordPiece", "WordLevel"):
+    if vocabulary.model not in ("WordPiece", "WordLevel") or not isinstance(rules, PipelineRules):
         yield from _with_rewritten_character(vocabulary, encoder)
         return
-    rules = vocabulary.rules
-    assert isinstance(rules, PipelineRules)
     most = rules.settings["model"].get("max_input_chars_per_word") or float("inf")
     for token in map(
         vocabulary.at, tracked(vocabulary.ordinary_indexes, "Trying each token", progress)
@@ -97,12 +99,13 @@ def _why_not_whole(encoder: Encoder, text: str, continuation: bool) -> tuple[str
     if len(words) > 1:
         return "the pre-tokenizer cuts it", f"it is cut into {' '.join(map(display, words))}"
     what = "CJK character" if _HAN.match(text) else "punctuation mark"
-    assert continuation
+    if not continuation:
+        return "the pre-tokenizer cuts it", "it never stands as a word of its own"
     return f"## + one {what}", f"each {what} is made a word of its own, so it never continues one"
 
 
 def _with_rewritten_character(vocabulary: Vocabulary, encoder: Encoder) -> Iterator[Flaw]:
-    """A character is gone for good if it survives neither alone nor after a letter."""
+    """Yield the tokens with a character that survives neither alone nor between letters."""
 
     def survives(char: str) -> bool:
         contexts = (char, f"q{char}q")

@@ -1,6 +1,6 @@
 """Whether the names of a classifier's classes tokenize evenly."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TypedDict
 
@@ -9,6 +9,7 @@ from inspector.analysis.text.guesses import guess_warnings
 from inspector.core.display import display_text
 from inspector.core.errors import InspectorError
 from inspector.core.vocabulary import Vocabulary
+from inspector.encoding.dropped import describe, dropped
 from inspector.encoding.encoders import encoder_for
 from inspector.encoding.split import split
 
@@ -26,20 +27,22 @@ class LabelsRow(TypedDict):
 
 
 def labels(vocabulary: Vocabulary, names: Sequence[str]) -> LabelsRow:
-    """The tokens of each name as typed and after a space, with what would bias a comparison."""
+    """Tokenize each name as typed and after a space, and warn of what would bias a comparison."""
     if isinstance(names, str):
         raise InspectorError("The labels are one str. Give a list of them.")
     names = list(names)
     if not names or not all(name.strip() for name in names):
         raise InspectorError("A label is empty. Give the name of each class.")
     plain, spaced = ([split(vocabulary, lead + n).ids for n in names] for lead in ("", " "))
-    warnings = []
+    warnings = _drop_warnings(vocabulary, names)
     as_typed, after_space = (list(_warnings(vocabulary, names, ids)) for ids in (plain, spaced))
     for warning in dict.fromkeys(as_typed + after_space):
-        where = "As typed, " if warning not in after_space else "After a space, "
-        warnings.append(
-            ("Either way, " if warning in as_typed and warning in after_space else where) + warning
-        )
+        if warning not in after_space:
+            warnings.append(f"As typed, {warning}")
+        elif warning not in as_typed:
+            warnings.append(f"After a space, {warning}")
+        else:
+            warnings.append(f"Either way, {warning}")
     return {
         "vocab": vocabulary.name,
         "labels": list(names),
@@ -51,6 +54,10 @@ def labels(vocabulary: Vocabulary, names: Sequence[str]) -> LabelsRow:
         "spaced_ids": spaced,
         "warnings": warnings,
     }
+
+
+def _drop_warnings(vocabulary: Vocabulary, names: Sequence[str]) -> list[str]:
+    return describe(sum((dropped(vocabulary, name) for name in names), Counter()))
 
 
 def _warnings(vocabulary: Vocabulary, names: Sequence[str], ids: list[list[int]]) -> Iterator[str]:

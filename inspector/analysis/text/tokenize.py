@@ -8,11 +8,15 @@ import unicodedata2
 
 from inspector.analysis.result import Result
 from inspector.core.display import display
+from inspector.core.errors import InspectorError
 from inspector.core.vocabulary import Vocabulary
-from inspector.encoding.encoders import encoder_for
+from inspector.encoding.encoders import check_text, encoder_for
+from inspector.encoding.notes import notes
 from inspector.encoding.split import Split, split
-from inspector.encoding.trace import Course, How, agrees, trace
+from inspector.encoding.trace import History, How, trace
 from inspector.encoding.words import Segmentation, fits, own_segmentation, segment
+
+MAX_BYTES = 32 * 2**20
 
 
 class Step(TypedDict):
@@ -47,6 +51,17 @@ class TokenizeRow(TypedDict):
     variants: NotRequired[list[Variant]]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Tokenized(Result[TokenizeRow]):
+    splits: Sequence[Split]
+    traces: Sequence[list[History] | None]
+
+    @property
+    def fields(self) -> list[str]:
+        """Only those that the options asked for."""
+        return [name for name in super().fields if name in self.rows[0]]
+
+
 def tokenize(
     vocabulary: Vocabulary,
     text: str,
@@ -56,36 +71,71 @@ def tokenize(
     segmented: str | None = None,
     variants: bool = False,
 ) -> TokenizeRow:
-    """The ids of a text, with no BOS or EOS. `segmented` is the text with its words set apart."""
-    return tokenize_row(
-        split(vocabulary, text), trace, segmentation(text, words, segmented), variants
+    """Return a text's ids, with no BOS or EOS. `segmented` is the text with its words set apart."""
+    segments = segmentation(text, words, segmented)
+    return run([vocabulary], text, traced=trace, words=segments, variants=variants).rows[0]
+
+
+def run(
+    vocabularies: Sequence[Vocabulary],
+    text: str,
+    *,
+    traced: bool = False,
+    words: Segmentation | None = None,
+    variants: bool = False,
+) -> Tokenized:
+    _check_text(text)
+    splits = [split(vocabulary, text) for vocabulary in vocabularies]
+    traces = [trace(result) if traced else None for result in splits]
+    pairs = zip(splits, traces, strict=True)
+    return Tokenized(
+        vocabularies=vocabularies,
+        row_type=TokenizeRow,
+        rows=[_row(result, histories, words, variants) for result, histories in pairs],
+        view="tokenize",
+        splits=splits,
+        traces=traces,
     )
 
 
 def segmentation(text: str, words: bool, segmented: str | None) -> Segmentation | None:
-    if segmented is not None:
-        return own_segmentation(text, segmented)
-    return segment(text) if words else None
+    if not words and segmented is None:
+        return None
+    _check_text(text)
+    return segment(text) if segmented is None else own_segmentation(text, segmented)
 
 
-def tokenize_row(
-    result: Split, traced: bool, words: Segmentation | None, variants: bool
+def check_size(size: int) -> None:
+    """Refuse a text of more than `MAX_BYTES` in UTF-8."""
+    if size > MAX_BYTES:
+        raise InspectorError(
+            f"The text is over the limit of {MAX_BYTES >> 20} MB for tokenize, which lists every "
+            "token. `inspector cost` counts the tokens of a text of any size."
+        )
+
+
+def _check_text(text: str) -> None:
+    check_size(len(text))
+    check_text(text)
+    check_size(len(text.encode()))
+
+
+def _row(
+    result: Split, histories: list[History] | None, words: Segmentation | None, variants: bool
 ) -> TokenizeRow:
     vocabulary = result.vocabulary
     row: TokenizeRow = {
         "vocab": vocabulary.name,
         "ids": result.ids,
-        "pieces": _pieces(vocabulary, result.ids),
+        "pieces": result.shown,
         "count": len(result.ids),
-        "notes": result.notes(),
+        "notes": notes(result),
     }
-    if traced:
-        courses = trace(result)
-        row["steps"] = [
-            step for n, course in enumerate(courses) for step in _steps(vocabulary, n, course)
-        ]
-        row["trace_ids"] = [token_id for course in courses for token_id in course.ids]
-        if not agrees(result, courses):
+    if histories is not None:
+        numbered = enumerate(histories)
+        row["steps"] = [step for n, history in numbered for step in _steps(vocabulary, n, history)]
+        row["trace_ids"] = [token_id for history in histories for token_id in history.ids]
+        if row["trace_ids"] != result.ids:
             library = encoder_for(vocabulary).library
             row["notes"].append(f"The trace ends in other ids than {library}'s, which are right.")
     if words:
@@ -98,24 +148,20 @@ def tokenize_row(
     return row
 
 
-def _pieces(vocabulary: Vocabulary, ids: list[int]) -> list[str]:
-    shown = {token_id: vocabulary[token_id].display for token_id in set(ids)}
-    return [shown[token_id] for token_id in ids]
-
-
-def _steps(vocabulary: Vocabulary, number: int, course: Course) -> list[Step]:
+def _steps(vocabulary: Vocabulary, number: int, history: History) -> list[Step]:
     steps: list[Step] = []
-    for move in course.moves:
+    masked = not vocabulary.masked.isdisjoint(history.ids)
+    for move in history.moves:
         token = vocabulary[move.id]
-        sides = move.seam is not None and not vocabulary.masked.intersection(course.ids)
+        sides = move.seam is not None and not masked
         steps.append(
             {
                 "pretoken": number,
                 "how": move.how,
                 "id": move.id,
                 "piece": token.display,
-                "left": display(course.data[move.start : move.seam]) if sides else None,
-                "right": display(course.data[move.seam : move.end]) if sides else None,
+                "left": display(history.data[move.start : move.seam]) if sides else None,
+                "right": display(history.data[move.seam : move.end]) if sides else None,
                 "rank": move.rank,
                 "score": move.score,
             }
@@ -124,7 +170,7 @@ def _steps(vocabulary: Vocabulary, number: int, course: Course) -> list[Step]:
 
 
 def _variants(vocabulary: Vocabulary, text: str) -> list[Variant]:
-    """The text as typed, and each way of writing it that differs from that."""
+    """Tokenize the text as typed, and each way of writing it that differs from that."""
     spaced = text.startswith(" ")
     forms = {
         "as typed": text,
@@ -135,37 +181,6 @@ def _variants(vocabulary: Vocabulary, text: str) -> list[Variant]:
         **{form: unicodedata2.normalize(form, text) for form in ("NFC", "NFD", "NFKC", "NFKD")},
     }
     names = {written: name for name, written in reversed(forms.items())}
-    encode = encoder_for(vocabulary).encode
-    encoded = {name: encode(written) for name, written in forms.items() if names[written] == name}
-    return [
-        {"variant": name, "count": len(ids), "pieces": _pieces(vocabulary, ids)}
-        for name, ids in encoded.items()
-    ]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Tokenized(Result[TokenizeRow]):
-    splits: Sequence[Split]
-
-    @property
-    def fields(self) -> list[str]:
-        """Only those that the options asked for."""
-        return [name for name in super().fields if name in self.rows[0]]
-
-
-def run(
-    vocabularies: Sequence[Vocabulary],
-    text: str,
-    *,
-    traced: bool = False,
-    words: Segmentation | None = None,
-    variants: bool = False,
-) -> Tokenized:
-    splits = [split(vocabulary, text) for vocabulary in vocabularies]
-    return Tokenized(
-        vocabularies=vocabularies,
-        row_type=TokenizeRow,
-        rows=[tokenize_row(result, traced, words, variants) for result in splits],
-        view="tokenize",
-        splits=splits,
-    )
+    distinct = (name for name, written in forms.items() if names[written] == name)
+    shown = {name: split(vocabulary, forms[name]).shown for name in distinct}
+    return [{"variant": name, "count": len(own), "pieces": own} for name, own in shown.items()]

@@ -11,8 +11,9 @@ from inspector.analysis.text.guesses import guess_warnings
 from inspector.core.display import display, display_text
 from inspector.core.errors import InspectorError
 from inspector.core.vocabulary import Token, Vocabulary
+from inspector.encoding.dropped import describe, dropped
 from inspector.encoding.split import Piece, Split, normalized_ink, split
-from inspector.encoding.trace import trace
+from inspector.encoding.trace import replay_merges
 
 Outcome = Literal["whole", "absent", "lost", "absorbed", "cut", "other"]
 
@@ -27,6 +28,8 @@ class WhyRow(TypedDict):
     ids: list[int]
     pieces: list[str]
     reason: str
+    notes: list[str]
+    """What the vocabulary drops from the text."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ class _Place:
 
 
 def why(vocabulary: Vocabulary, word: str, text: str | None = None) -> WhyRow:
-    """What became of the word in the text. The space before it may be part of its token."""
+    """Say what became of the word in the text. The space before it may be part of its token."""
     place = _locate(split(vocabulary, word if text is None else text), word)
     token = _token_for(place)
     outcome, winner, reason = _judge(place, token, display_text(word.strip()))
@@ -57,11 +60,12 @@ def why(vocabulary: Vocabulary, word: str, text: str | None = None) -> WhyRow:
         "ids": [piece.id for piece in place.pieces],
         "pieces": [vocabulary[piece.id].display for piece in place.pieces],
         "reason": reason,
+        "notes": describe(dropped(vocabulary, place.split.text, place.split.ids)),
     }
 
 
 def _locate(result: Split, word: str) -> _Place:
-    """The first place where it stands as a word of its own, or else the first at all."""
+    """Find the first place where it stands as a word of its own, or else the first at all."""
     text, vocabulary = result.text, result.vocabulary
     alone = re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text)
     if not word.strip() or word not in text:
@@ -90,6 +94,8 @@ def _token_for(place: _Place) -> Token | None:
 def _judge(place: _Place, token: Token | None, word: str) -> tuple[Outcome, Token | None, str]:
     vocabulary, cuts = place.split.vocabulary, place.split.cuts
     is_cut = any(place.start < cut < place.end for cut in cuts)
+    if place.start == place.end:
+        return "absent", None, f"{word} is dropped before it reaches the model."
     if token is None:
         reason = f"There is no token {word}"
         if others := vocabulary.find(b" " + place.split.seen[place.start : place.end]):
@@ -103,7 +109,7 @@ def _judge(place: _Place, token: Token | None, word: str) -> tuple[Outcome, Toke
         return "whole", None, f"{word} is one token here: {_named(token)}."
     if is_cut:
         return "cut", None, f"{_named(token)} is a token, but the pre-tokenizer cuts it here."
-    if rival := _first_rival(place):
+    if rival := _first_merge_across(place):
         return "lost", rival, f"{_named(rival)} merged first, and took a part of {_named(token)}."
     if len(place.pieces) == 1:
         host = vocabulary[place.pieces[0].id]
@@ -117,15 +123,16 @@ def _judge(place: _Place, token: Token | None, word: str) -> tuple[Outcome, Toke
     )
 
 
-def _first_rival(place: _Place) -> Token | None:
-    """The first merge across an edge of the word, unless the word was complete by then."""
+def _first_merge_across(place: _Place) -> Token | None:
+    """Return the first merge across an edge of the word, unless the word was complete by then."""
     result = place.split
     if result.vocabulary.merges is None:
         return None
     number = bisect_right(result.cuts, place.start) - 1
     offset = result.cuts[number]
     spaced = result.vocabulary.find(b" " + result.seen[place.start : place.end])
-    for move in (move for move in trace(result)[number].moves if move.how == "merge"):
+    moves = replay_merges(result.vocabulary, result.pretokens[number]).moves
+    for move in (move for move in moves if move.how == "merge"):
         start, end = move.start + offset, move.end + offset
         seam = (move.seam or 0) + offset
         if place.covers(start, seam) or place.covers(seam, end):
@@ -142,10 +149,12 @@ def _named(token: Token) -> str:
 
 
 def run(vocabularies: Sequence[Vocabulary], word: str, text: str | None) -> Result[WhyRow]:
+    rows = [why(vocabulary, word, text) for vocabulary in vocabularies]
+    notes = [f"{row['vocab']}: {note}" for row in rows for note in row["notes"]]
     return Result(
         vocabularies=vocabularies,
         row_type=WhyRow,
-        rows=[why(vocabulary, word, text) for vocabulary in vocabularies],
+        rows=rows,
         view="why",
-        warnings=guess_warnings(vocabularies),
+        warnings=[*guess_warnings(vocabularies), *notes],
     )

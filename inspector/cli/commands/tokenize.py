@@ -43,7 +43,9 @@ def tokenize(
     encoding: str | None,
     keep_line_ends: bool,
 ) -> None:
-    """No BOS or EOS is added, and the name of a special token is plain text."""
+    """No BOS or EOS is added, and the name of a special token is plain text. The limit is 32 MB;
+    `cost` counts the tokens of a larger text.
+    """
     if (text is not None and file) or (text is None and not file and is_terminal(sys.stdin)):
         raise InspectorError(
             "One text is needed. Give it as an argument, with --file, or on stdin."
@@ -52,7 +54,7 @@ def tokenize(
         context.notice(f"This is the name {text} itself. --file reads the file.")
     if text is None:
         context.reads(file or STDIN)
-        text = "".join(read_blocks(file or STDIN, encoding, keep_line_ends=keep_line_ends))
+        text = _read(file or STDIN, encoding, keep_line_ends)
     vocabularies = context.vocabularies()
     segments = analysis.segmentation(text, words, segmented)
     result = analysis.run(vocabularies, text, traced=trace, words=segments, variants=variants)
@@ -60,3 +62,13 @@ def tokenize(
         notes = [f"{row['vocab']}: {note}" for row in result.rows for note in row["notes"]]
         result = replace(result, notes=notes)
     context.emit(result, default_limit=0)
+
+
+def _read(path: Path, encoding: str | None, keep_line_ends: bool) -> str:
+    """Read a text, and stop as soon as it is over the limit."""
+    blocks, size = [], 0
+    for block in read_blocks(path, encoding, keep_line_ends=keep_line_ends):
+        size += len(block.encode("utf-8", "replace"))
+        analysis.check_size(size)
+        blocks.append(block)
+    return "".join(blocks)

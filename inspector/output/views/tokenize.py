@@ -1,21 +1,20 @@
 """A text's pieces, their history, and how they fit its words."""
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterator
+from functools import cache
+from itertools import chain, pairwise
 
-from inspector.analysis.look.decode import whole_groups
 from inspector.analysis.text.tokenize import Tokenized, TokenizeRow
 from inspector.core.display import display, display_text
 from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import count
 from inspector.encoding.split import Split
-from inspector.encoding.trace import Course, Move, trace
+from inspector.encoding.trace import History
 from inspector.encoding.words import fits
 from inspector.output.lines import (
     Cell,
     Line,
     Span,
-    bold,
     dim,
     flow,
     joined,
@@ -29,23 +28,25 @@ from inspector.output.views.tokens import (
     piece,
     title,
 )
+from inspector.output.views.trace import trace_table
 
-_LONGEST_STATE = 48
 _SHORT_TEXT = 400
 
 
 def draw(result: Tokenized, width: int) -> Iterator[Line]:
-    pairs = zip(result.splits, result.rows, strict=False)
-    return stacked(tokenized(split, row, width) for split, row in pairs)
+    parts = zip(result.splits, result.rows, result.traces, strict=False)
+    return stacked(_tokenized(split, row, histories, width) for split, row, histories in parts)
 
 
-def tokenized(result: Split, row: TokenizeRow, width: int) -> Iterator[Line]:
+def _tokenized(
+    result: Split, row: TokenizeRow, histories: list[History] | None, width: int
+) -> Iterator[Line]:
     vocabulary = result.vocabulary
     yield title(
         vocabulary, f"{count(row['count'], 'token')}, {count(len(result.text), 'character')}"
     )
     if row["ids"]:
-        yield from _pieces(vocabulary, row["ids"], width)
+        yield from _pieces(result, width)
     for note in row["notes"]:
         yield from prose(note, width, "warn", first="  ")
     if "words" in row:
@@ -59,41 +60,62 @@ def tokenized(result: Split, row: TokenizeRow, width: int) -> Iterator[Line]:
                     f"  {v['variant']}",
                     v["count"],
                     f"{v['count'] - row['count']:+}" if v["count"] != row["count"] else "",
-                    coloured(v["pieces"][:12]) + line(" …" * (v["count"] > 12)),
+                    coloured(v["pieces"][:12]) + line(" …" if v["count"] > 12 else ""),
                 )
                 for v in row["variants"]
             ),
         )
-    if "steps" in row and row["ids"]:
+    if histories and row["ids"]:
         yield []
-        yield from _trace(result)
+        yield from trace_table(vocabulary, histories)
 
 
-def _pieces(vocabulary: Vocabulary, ids: list[int], width: int) -> Iterator[Line]:
-    """Ids follow as a list of their own: under the pieces they would drift in many scripts."""
-    tokens = [vocabulary[token_id] for token_id in ids]
-    shown, numbers, broken = [], [], {}
-    for place, group in enumerate(whole_groups([token.data for token in tokens])):
-        members = [tokens[n] for n in group]
-        text, whole = members[0].display, b"".join(token.data for token in members)
-        if len(members) > 1:
-            text = display(whole) if not any(t.masked for t in members) else text
-            broken[text] = members
-        shown.append(
-            line(piece(text, place, members[0].id), dim(f"×{len(members)}" * (len(members) > 1)))
-        )
-        numbers.append(
-            joined((piece(str(token.id), place, token.id) for token in members), dim("+"))
-        )
-    yield from flow(shown, width, first=dim("  pieces  "))
-    yield from flow(numbers, width, first=dim("  ids     "))
-    if broken and len(ids) <= _SHORT_TEXT:
-        made = (
-            line(
-                text, dim(" = "), joined((Span(t.display, "dim", t.id) for t in members), dim("+"))
-            )
-            for text, members in broken.items()
-        )
+def _pieces(result: Split, width: int) -> Iterator[Line]:
+    """Draw the pieces, and then their ids: under the pieces those would drift in many scripts."""
+    vocabulary, ids, shown = result.vocabulary, result.ids, result.shown
+    data = {token_id: vocabulary[token_id].data for token_id in set(ids)}
+
+    @cache
+    def together(members: tuple[int, ...]) -> str:
+        if not vocabulary.masked.isdisjoint(members):
+            return vocabulary[members[0]].display
+        return display(b"".join(map(data.__getitem__, members)))
+
+    def groups() -> Iterator[tuple[int, tuple[int, ...]]]:
+        """Yield each run of ids that makes whole characters, and where it starts."""
+        inner = {token_id for token_id in data if b"\x80" <= data[token_id][:1] < b"\xc0"}
+        starts = (n for n, token_id in enumerate(ids) if n == 0 or token_id not in inner)
+        for start, end in pairwise(chain(starts, [len(ids)])):
+            yield start, tuple(ids[start:end])
+
+    def texts() -> Iterator[Cell]:
+        for place, (start, members) in enumerate(groups()):
+            if len(members) == 1:
+                yield piece(shown[start], place, members[0])
+            else:
+                yield line(piece(together(members), place, members[0]), dim(f"×{len(members)}"))
+
+    def numbers() -> Iterator[Cell]:
+        for place, (_, members) in enumerate(groups()):
+            spans = [piece(str(token_id), place, token_id) for token_id in members]
+            yield spans[0] if len(spans) == 1 else joined(spans, dim("+"))
+
+    yield from flow(texts(), width, first=dim("  pieces  "))
+    yield from flow(numbers(), width, first=dim("  ids     "))
+    if len(ids) <= _SHORT_TEXT:
+        broken = {together(members): members for _, members in groups() if len(members) > 1}
+        yield from _fragments(vocabulary, broken, width)
+
+
+def _fragments(
+    vocabulary: Vocabulary, broken: dict[str, tuple[int, ...]], width: int
+) -> Iterator[Line]:
+    """Draw the tokens that each broken character is made of."""
+    made = []
+    for text, members in broken.items():
+        parts = (Span(vocabulary[token_id].display, "dim", token_id) for token_id in members)
+        made.append(line(text, dim(" = "), joined(parts, dim("+"))))
+    if made:
         yield from flow(made, width, first=dim("  bytes   "), gap="   ")
 
 
@@ -110,52 +132,3 @@ def _words(result: Split, row: TokenizeRow, width: int) -> Iterator[Line]:
         f"{len(row['straddles'])}. Tokens that [glue] whole words: {len(row['glues'])}."
     )
     yield from prose(legend, width, "dim", first="  ")
-
-
-def _trace(result: Split) -> Iterator[Line]:
-    vocabulary = result.vocabulary
-    measure = {"BPE": "rank", "Unigram": "score"}.get(vocabulary.model, "")
-    rows: list[Sequence[Cell]] = []
-    for course in {course.data: course for course in trace(result)}.values():
-        if vocabulary.masked.intersection(course.ids):
-            continue
-        rows.append(("", "", bold(display(course.data))))
-        cuts = _first_cuts(vocabulary, course)
-        for move in course.moves:
-            figure = move.rank if move.score is None else f"{move.score:.2f}"
-            rows.append(
-                (
-                    "" if figure is None else figure,
-                    move.id,
-                    line("  ", _move(vocabulary, course, move, cuts)),
-                )
-            )
-        if len(scores := [m.score for m in course.moves if m.score is not None]) > 1:
-            rows.append((f"{sum(scores):.2f}", "", dim("  in all: no other split scores higher")))
-    return table((f">  {measure}", ">id", "how each pre-token becomes its tokens"), rows)
-
-
-def _first_cuts(vocabulary: Vocabulary, course: Course) -> set[int]:
-    starts = (n for n, byte in enumerate(course.data) if vocabulary.byte_level or byte >> 6 != 2)
-    return {*starts, len(course.data)}
-
-
-def _move(vocabulary: Vocabulary, course: Course, move: Move, cuts: set[int]) -> Line:
-    """A merge shows the whole of a short pre-token, and takes its seam out of `cuts`."""
-    data, made = course.data, Span(vocabulary[move.id].display, "accent", move.id)
-    if move.seam is None:
-        remarks = {
-            "whole": "is a token as it stands, so merging is skipped",
-            "added": "is an added token",
-            "unknown": f"stands for {display(data[move.start : move.end])}",
-            "longest-match": f"is the longest match for {display(data[move.start :])}",
-        }
-        return line(made, " ", dim(remarks.get(move.how, "")))
-    cuts.discard(move.seam)
-    left, right = display(data[move.start : move.seam]), display(data[move.seam : move.end])
-    merge = line(Span(left, "accent", move.id), Span("+", "seam"), Span(right, "accent", move.id))
-    if len(display(data)) > _LONGEST_STATE // 2 or not data.isascii():
-        return line(merge, dim(" → "), made)
-    return joined(
-        merge if a == move.start else dim(display(data[a:b])) for a, b in pairwise(sorted(cuts))
-    )
