@@ -20,7 +20,8 @@ def apply(vocabulary: Vocabulary, beside: Companions) -> Vocabulary:
         if token_id in vocabulary.reserved:
             # Fine-tuned models rename spare control tokens. A tokenizer.json has the last word.
             spare = vocabulary.reserved[token_id] == "special" and content in beside.special
-            if spare and vocabulary.format == "sentencepiece":
+            renamed = content != _entry(vocabulary, token_id)
+            if spare and renamed and vocabulary.format == "sentencepiece":
                 contents[token_id] = content
         elif token_id not in vocabulary:
             contents[token_id] = content
@@ -58,8 +59,8 @@ def _with_options(vocabulary: Vocabulary, beside: Companions) -> Vocabulary:
 def note_unnumbered(vocabulary: Vocabulary, beside: Companions) -> Vocabulary:
     """Say which of the config's special tokens have no id. A class may give them one in code."""
     missing = beside.special - {_entry(vocabulary, token_id) for token_id in vocabulary.reserved}
-    if missing and vocabulary.entries:
-        missing.difference_update(vocabulary.entries)
+    if missing:
+        missing.difference_update(vocabulary.entries or vocabulary.texts)
     if not missing:
         return vocabulary
     names = build.name_some(sorted(missing))

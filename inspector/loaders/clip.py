@@ -16,6 +16,7 @@ SPECIALS = ("<|startoftext|>", "<|endoftext|>")
 
 _HEADER = re.compile(r'"?\S+\.txt#version: [\d.]+\s*')
 _USED_MERGES = 48_894  # of the 262,144 in the file
+_LAST_SIGMA = r"(?<=[\p{Lu}\p{Ll}])Σ(?![\p{Lu}\p{Ll}])"
 _PATTERN = r"'s|'t|'re|'ve|'m|'ll|'d|\p{L}+|\p{N}|[^\s\p{L}\p{N}]+"
 
 
@@ -43,19 +44,28 @@ def load(file: File) -> Vocabulary:
         "BPE",
         entries,
         SPELLING,
-        replace(rules(), repairs_text=True),
+        rules(as_published=True),
         reserved,
         merges=build.list_merges(pairs, id_of, SPELLING, first_line=2),
         source=Source(notices=tuple(notices)),
     )
 
 
-def rules() -> PipelineRules:
-    """Return CLIP's rules: lower case, words and single digits, and no white space."""
+def rules(*, as_published: bool = False) -> PipelineRules:
+    """Return CLIP's rules: lower case, words and single digits, and no white space.
+
+    They are those of transformers, or `as_published` with CLIP's own code. That code also repairs
+    the text first, and lower-cases a word's last Σ as ς.
+    """
     model = {"type": "BPE", "byte_level": True, "end_of_word_suffix": SPELLING.suffix}
     normalizers: list[Json] = [{"type": "NFC"}, {"type": "Lowercase"}]
-    return pipeline(
+    if as_published:
+        normalizers.insert(
+            1, {"type": "Replace", "pattern": {"Regex": _LAST_SIGMA}, "content": "ς"}
+        )
+    result = pipeline(
         model,
         normalizer={"type": "Sequence", "normalizers": normalizers},
         pre_tokenizer=split_steps(_PATTERN, keep_unmatched=False),
     )
+    return replace(result, repairs_text=as_published)

@@ -73,11 +73,16 @@ def named_in(config: Json) -> str:
     return model_type if known else ""
 
 
+def is_reproduced(name: str, file_format: str) -> bool:
+    """Whether Inspector encodes as this class does with a file of this format."""
+    return not name or family_of(name) in _REPRODUCED.get(file_format, ())
+
+
 def state_guess(vocabulary: Vocabulary, name: str) -> Vocabulary:
     """Mark the rules as a guess if the class is not one that Inspector reproduces."""
-    family = family_of(name)
-    if not name or family in _REPRODUCED.get(vocabulary.format, ()):
+    if is_reproduced(name, vocabulary.format):
         return vocabulary
+    family = family_of(name)
     if family in _WORD_CUTTERS:
         return with_stand_in(vocabulary, needs_tool(name, _WORD_CUTTERS[family]))
     if vocabulary.format == "tokenizer.json":  # it holds all of its rules

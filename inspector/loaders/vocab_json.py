@@ -6,12 +6,11 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from inspector.core.columns import Reserved
 from inspector.core.rules import NoRules
 from inspector.core.source import Source
 from inspector.core.spelling import BYTE_PIECE, BYTE_TABLE, Spelling
 from inspector.core.vocabulary import Vocabulary
-from inspector.loaders import bpe_rules, build, clip, companions, merges_txt
+from inspector.loaders import bpe_rules, build, clip, companions, merges_txt, tokenizer_classes
 from inspector.loaders.companions import Companions
 from inspector.loaders.file import File
 from inspector.loaders.limits import FormatError
@@ -19,6 +18,7 @@ from inspector.loaders.merges_txt import MergeList
 
 _USUAL_PAIRS = (("vocab.json", "merges.txt"), ("encoder.json", "vocab.bpe"))
 _NUMBER = re.compile(r"-?\d+(\.0)?")
+_SPECIAL = re.compile(r"<\|?\w+\|?>")
 _MOST_NEIGHBOURS = 40
 
 
@@ -75,15 +75,27 @@ def _named_partners(path: Path, given_vocab: bool) -> Iterator[Path]:
 
 def load_pair(vocab_file: File, merges_file: File | None) -> Vocabulary:
     """Load a vocab.json with its merge list, or with none."""
+    beside = companions.read(vocab_file.path.parent)
+    if merges_file is None:
+        notice = "No merges.txt lies beside this vocab.json, so tokens have no parents."
+        return build.with_notice(_without_merges(vocab_file, beside), notice)
+    try:
+        return _with_merges(vocab_file, merges_file, beside)
+    except FormatError:
+        # XLM, CTRL and others merge first and look up after, so their two files need not agree.
+        if tokenizer_classes.is_reproduced(beside.tokenizer_class, "vocab.json"):
+            raise
+    notice = (
+        f"{merges_file.path.name} does not build exactly these tokens, as "
+        f"{beside.tokenizer_class} may allow, so tokens have no parents."
+    )
+    return build.with_notice(_without_merges(vocab_file, beside), notice)
+
+
+def _with_merges(vocab_file: File, merges_file: File, beside: Companions) -> Vocabulary:
     id_of = vocab_file.json
     entries = build.entries_by_id(id_of)
-    beside = companions.read(vocab_file.path.parent)
     reserved = beside.reserve(entries)
-    if merges_file is None:
-        if not beside.special:
-            reserved |= {i: "special" for e, i in id_of.items() if re.fullmatch(r"<\|?\w+\|?>", e)}
-        return _without_merges(entries, reserved, vocab_file.path, beside)
-
     listed = merges_txt.read(merges_file)
     spelling = _spelling(listed, id_of, beside)
     merges = build.list_merges(listed.pairs, id_of, spelling, first_line=listed.first_line)
@@ -129,20 +141,19 @@ def _spelling(listed: MergeList, id_of: dict[str, int], beside: Companions) -> S
     return spelling
 
 
-def _without_merges(
-    entries: dict[int, str], reserved: Reserved, path: Path, beside: Companions
-) -> Vocabulary:
+def _without_merges(file: File, beside: Companions) -> Vocabulary:
+    entries = build.entries_by_id(file.json)
+    reserved = beside.reserve(entries)
+    if not beside.special:
+        reserved |= {i: "special" for i, entry in entries.items() if _SPECIAL.fullmatch(entry)}
     plain = [e for e in entries.values() if not build.MARKER.fullmatch(e) or "</w>" in e]
+    spelling = merges_txt.spelling_of(plain)
+    if 10 * sum(entry.endswith("@@") for entry in plain) > len(plain):
+        spelling = Spelling(joiner="@@")
     reason = "its merges.txt is not beside it"
-    if beside.tokenizer_class:
-        reason = f"it has no merges.txt, and Inspector lacks the rules of {beside.tokenizer_class}"
-    notice = "No merges.txt lies beside this vocab.json, so tokens have no parents."
+    if not tokenizer_classes.is_reproduced(beside.tokenizer_class, "vocab.json"):
+        reason = f"Inspector does not have the rules of {beside.tokenizer_class}"
+    source = Source(files=(file.path,))
     return build.from_entries(
-        "vocab.json",
-        "BPE",
-        entries,
-        merges_txt.spelling_of(plain),
-        NoRules(reason),
-        reserved,
-        source=Source(files=(path,), notices=(notice,)),
+        "vocab.json", "BPE", entries, spelling, NoRules(reason), reserved, source=source
     )

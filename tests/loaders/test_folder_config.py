@@ -167,6 +167,14 @@ def test_japanese_bert_is_a_guess_only_where_it_needs_a_tool(tmp_path, options, 
     assert guessed in guess if guessed else guess is None
 
 
+def test_a_class_whose_merges_and_tokens_differ_opens_and_says_that_it_cannot_encode(cli, tmp_path):
+    vocab = {"<unk>": 0, "a": 1, "ot@@": 2, "ter": 3}
+    path = folder(tmp_path, vocab=vocab, tokenizer_config={"tokenizer_class": "CTRLTokenizer"})
+    (path / "merges.txt").write_text("#version: 0.2\no t\ne r</w>\nt er</w>\n")
+    assert [token.display for token in inspector.load(path)] == ["<unk>", "a␣", "ot", "ter␣"]
+    assert "CTRLTokenizer" in cli("tokenize", "otter", "-v", path).refusal
+
+
 def test_wav2vec2_honours_its_options(tmp_path):
     vocab = {"[UNK]": 0, "_": 1, "A": 2, "ch": 3}
     config = {

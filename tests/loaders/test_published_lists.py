@@ -48,6 +48,7 @@ def test_clip_s_merge_list_is_the_vocabulary_of_its_folder():
 def test_clip_repairs_a_text_first_as_its_own_code_does():
     vocabulary = inspector.load(FAULTS / "clip-merges.txt.gz")
     assert ids(vocabulary, "it\u2019s\uff0c <b> &amp;") == ids(vocabulary, "it's, <b> &")
+    assert ids(vocabulary, "ΣΟΣ") == ids(vocabulary, "σος")
 
 
 @pytest.mark.parametrize(
