@@ -8,7 +8,7 @@ from typing import NamedTuple
 from inspector.core.errors import InspectorError
 from inspector.core.textfile import read_blocks
 
-SEPARATORS = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars"}
+SEPARATORS = "\t,;|"
 
 
 class Line(NamedTuple):
@@ -19,11 +19,15 @@ class Line(NamedTuple):
 
 
 def read_text(path: Path) -> str:
+    """Return the text of a file in UTF-8, or in UTF-16 with a byte order mark."""
     return "".join(read_blocks(path, remedy="Save it as UTF-8 (in Excel, as CSV UTF-8)."))
 
 
-def split_rows(text: str, separator: str, path: Path) -> Iterator[Line]:
-    """Yield the rows that hold something. A line that starts with # is a row of one cell."""
+def split_rows(text: str, separator: str, path: Path, *, comments: bool) -> Iterator[Line]:
+    """Yield the rows that hold something.
+
+    With `comments`, a line that starts with # is a row of one cell, whatever quotes it holds.
+    """
     lines = text.split("\n")
     at = 0
 
@@ -36,7 +40,7 @@ def split_rows(text: str, separator: str, path: Path) -> Iterator[Line]:
     reader = csv.reader(following_lines(), delimiter=separator, skipinitialspace=True, strict=True)
     while at < len(lines):
         number = at + 1
-        if lines[at].startswith("#"):  # a quote in a comment opens nothing
+        if comments and lines[at].startswith("#"):
             cells = [lines[at]]
             at += 1
         else:
@@ -48,12 +52,13 @@ def split_rows(text: str, separator: str, path: Path) -> Iterator[Line]:
                     f'({error}). Close it, and write a quote inside a cell as "".'
                 ) from error
         cells = [cell.strip() for cell in cells]
-        if any(cells) and not cells[0].lower().startswith("sep="):
+        names_the_separator = number == 1 and lines[0].lower().startswith("sep=")  # for Excel
+        if any(cells) and not names_the_separator:
             yield Line(number, cells)
 
 
-def name_lines(rows: Sequence[Line]) -> str:
-    """Name the rows for a message, as in "lines 2, 3, 5 and 40 more"."""
-    named = ", ".join(str(row.number) for row in rows[:3])
-    more = f" and {len(rows) - 3:,} more" if len(rows) > 3 else ""
-    return f"line {named}" if len(rows) == 1 else f"lines {named}{more}"
+def name_lines(numbers: Sequence[int]) -> str:
+    """Name lines for a message, as in "lines 2, 3, 5 and 40 more"."""
+    named = ", ".join(map(str, numbers[:3]))
+    more = f" and {len(numbers) - 3:,} more" if len(numbers) > 3 else ""
+    return f"line {named}" if len(numbers) == 1 else f"lines {named}{more}"

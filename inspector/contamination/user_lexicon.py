@@ -23,6 +23,7 @@ _HEADINGS = {
 }
 _YES, _NO = ("yes", "true", "1", "explicit"), ("no", "false", "0")
 _ROWS_ABOVE_A_HEADING = 5
+_MOST_COLUMNS = 100
 _ROW_IN_A_CELL = re.compile(rf"([\t,;|，；、،]) *(?:{'|'.join(CATEGORIES)}) *(?:\1|$)", re.I | re.M)
 
 _Choice = TypeVar("_Choice", bound=str)
@@ -38,7 +39,8 @@ def load_lexicon(path: Path) -> Lexicon:
     """Read a term from each line, or a table of terms with or without a heading."""
     text = read_text(path)
     remarks: list[str] = []
-    rows = _without_comments(list(split_rows(text, _separator(text), path)), remarks)
+    rows = list(split_rows(text, _separator(text), path, comments=True))
+    rows = _without_comments(rows, remarks)
     heading, rows = _take_heading(rows, remarks)
     if not rows:
         raise InspectorError(f"{path} holds no terms. Write one on each line.")
@@ -66,33 +68,34 @@ def _separator(text: str) -> str:
 
 def _without_comments(rows: list[Line], remarks: list[str]) -> list[Line]:
     if hashtags := [row for row in rows if re.match(r"#[^#\s]", row.cells[0])]:
-        remarks.append(f"ignored {name_lines(hashtags)}: # starts a comment.")
+        remarks.append(f"ignored {_lines(hashtags)}: # starts a comment.")
     return [row for row in rows if not row.cells[0].startswith("#")]
 
 
 def _take_heading(rows: list[Line], remarks: list[str]) -> tuple[Line | None, list[Line]]:
     """Return the heading and the rows of terms. A row that holds a category is never a heading."""
-    for place, row in enumerate(rows[: _ROWS_ABOVE_A_HEADING + 1]):
+    candidates = []
+    for row in rows[: _ROWS_ABOVE_A_HEADING + 1]:
         cells = [cell.lower() for cell in row.cells]
         if any(cell in CATEGORIES for cell in cells):
             break
-        if "term" not in map(_HEADINGS.get, cells):
-            continue
-        above, below = rows[:place], rows[place + 1 :]
-        if _width(row) == 1 and any(_width(other) > 1 for other in below):
-            continue  # a title such as "Keywords", or a term whose category is left out
-        if above and _width(row) == 1:
-            # A title can't be told from a term here, and to drop a term would be worse.
-            remarks.append(
-                f"read {name_lines(above)}, above the heading, as terms. Start a title with #."
-            )
-            return row, above + below
-        if above:
-            remarks.append(f"ignored {name_lines(above)}, above the heading.")
-        if repeats := [other for other in below if other.cells == row.cells]:
-            remarks.append(f"ignored {name_lines(repeats)}: the heading again.")
-        return row, [other for other in below if other.cells != row.cells]
-    return None, rows
+        if "term" in map(_HEADINGS.get, cells):
+            candidates.append(row)
+    if not candidates:
+        return None, rows
+    # A title such as "Keywords" may stand above the heading.
+    heading = next((row for row in candidates if _width(row) > 1), candidates[0])
+    above, below = rows[: rows.index(heading)], rows[rows.index(heading) + 1 :]
+    if repeats := [row for row in below if row.cells == heading.cells]:
+        remarks.append(f"ignored {_lines(repeats)}: the heading again.")
+        below = [row for row in below if row.cells != heading.cells]
+    if above and _width(heading) == 1:
+        # A title can't be told from a term here, and to drop a term would be worse.
+        remarks.append(f"read {_lines(above)}, above the heading, as terms. Start a title with #.")
+        return heading, above + below
+    if above:
+        remarks.append(f"ignored {_lines(above)}, above the heading.")
+    return heading, below
 
 
 def _named_columns(
@@ -105,7 +108,8 @@ def _named_columns(
         column = _HEADINGS.get(names[place])
         if column and column not in columns:
             columns[column] = place
-    for place, name in enumerate(heading.cells):
+    for place in range(min(max(map(_width, rows)), _MOST_COLUMNS)):
+        name = heading.cells[place] if place < len(names) else ""
         values = {cell.lower() for row in rows for cell in row.cells[place : place + 1] if cell}
         if place in columns.values() or not values:
             continue
@@ -156,9 +160,9 @@ def _term(row: Line, columns: dict[str, int], path: Path) -> Term:
 
 def _remark_on_rows(rows: list[Line], terms: list[Term], width: int, remarks: list[str]) -> None:
     if wide := [row for row in rows if _width(row) > width]:
-        remarks.append(f"ignored the cells after column {width} on {name_lines(wide)}.")
+        remarks.append(f"ignored the cells after column {width} on {_lines(wide)}.")
     if tall := [row for row in rows if any("\n" in cell for cell in row.cells)]:
-        remarks.append(f"a quoted cell runs over several lines from {name_lines(tall)}.")
+        remarks.append(f"a quoted cell runs over several lines from {_lines(tall)}.")
     first: dict[str, Term] = {}
     clashes = []
     for row, term in zip(rows, terms, strict=True):
@@ -166,11 +170,13 @@ def _remark_on_rows(rows: list[Line], terms: list[Term], width: int, remarks: li
         if (earlier.category, earlier.strength) != (term.category, term.strength):
             clashes.append(row)
     if clashes:
-        remarks.append(
-            f"an earlier term has another category or strength on {name_lines(clashes)}."
-        )
+        remarks.append(f"an earlier term has another category or strength on {_lines(clashes)}.")
 
 
 def _width(row: Line) -> int:
     """Return the number of cells, without the empty ones that a spreadsheet adds at the end."""
     return max(place for place, cell in enumerate(row.cells, 1) if cell)
+
+
+def _lines(rows: list[Line]) -> str:
+    return name_lines([row.number for row in rows])

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+import inspector
 from tests.support import finished, path_of, process
 from tests.vocabs import DATA
 
@@ -98,10 +99,19 @@ def test_a_full_disk_loses_nothing_that_was_saved(cli, tmp_path):
 @pytest.mark.parametrize(
     ("edit", "cause"),
     [
-        (lambda text: text[:200], "damaged"),
-        (lambda text: "", "damaged"),
-        (lambda text: text.replace('"dismissed"', '"maybe"'), "damaged"),
-        (lambda text: text.replace('"2314"', '"4046"'), "damaged"),
+        (lambda text: text[:200], "damaged (line "),
+        (lambda text: "", "it is empty"),
+        (
+            lambda text: text.replace('"dismissed"', '"maybe"'),
+            'token "2314" of o200k_base: the verdict "maybe"',
+        ),
+        (lambda text: text.replace('"2314"', '"4046"'), '"4046" stands twice'),
+        (lambda text: text.replace('"2314"', '"#2314"'), '"#2314" of o200k_base: an id is digits'),
+        (lambda text: text.replace('"only a note"', "7"), "the note 7 must be text"),
+        (lambda text: text.replace('"only a note"', '"x",'), "a comma stands before"),
+        (lambda text: text.replace("{", "{\n<<<<<<< HEAD", 1), "line 2: a merge conflict"),
+        (lambda text: text.replace('"tokens"', '"token"'), 'an object "tokens"'),
+        (lambda text: text.replace('"version": 1', '"version": "1"'), '"version" is "1"'),
         (lambda text: json.dumps(json.loads(text) | {"version": 2}), "newer"),
         (lambda text: '{"name": "another program\'s"}', "not a review file"),
     ],
@@ -112,3 +122,34 @@ def test_a_damaged_or_newer_file_is_refused_and_left_untouched(cli, tmp_path, ed
     assert cause in cli("review", 1, "--confirm", *OWN).refusal
     assert cause in cli("suspicious", *OWN).refusal
     assert (tmp_path / "r.json").read_bytes() == content
+
+
+def test_a_category_and_a_gloss_are_kept_until_they_are_cleared(cli):
+    cli.out("review", 97, "--category", "game", "--gloss", "a letter", *OWN)
+    [row] = cli.rows("review", 97, "--confirm", "--note", "n", *OWN)
+    assert (row["category"], row["gloss"]) == ("game", "a letter")
+    assert "gloss: a letter" in cli.out("review", *OWN)
+    [row] = cli.rows("review", 97, "--gloss", "", *OWN)
+    assert (row["category"], row["gloss"]) == ("game", None)
+    cli.out("review", 97, "--clear", *OWN)
+    assert verdicts(cli, *OWN) == {}
+
+
+def test_what_was_typed_into_the_file_is_read_and_survives_a_save(cli, tmp_path):
+    cli.out("review", 97, "--confirm", *OWN)
+    content = json.loads((tmp_path / "r.json").read_bytes()) | {"team": "x"}
+    [section] = content["vocabularies"].values()
+    section["tokens"]["97"] |= {"verdict": "Confirmed", "by": "AB", "category": "casino"}
+    (tmp_path / "r.json").write_text(json.dumps(content), encoding="utf-16")
+    audit = inspector.Audit(inspector.load("sample"), review="r.json")
+    assert audit.mark(97) == ("confirmed", None, None, None)
+    assert 'token 97: ignored the category "casino"' in audit.notices[0]
+    cli.out("review", 97, "--note", "n", *OWN)
+    section["tokens"]["97"] |= {"verdict": "confirmed", "note": "n"}
+    assert json.loads((tmp_path / "r.json").read_bytes()) == content
+
+
+@pytest.mark.parametrize("command", [("review",), ("review", 1, "--confirm"), ("suspicious",)])
+def test_a_loop_of_links_is_refused_in_one_line(cli, tmp_path, command):
+    (tmp_path / "r.json").symlink_to("r.json")
+    assert "symbolic links" in cli(*command, *OWN).refusal

@@ -1,10 +1,11 @@
-"""The user's verdicts as rows."""
+"""The user's verdicts, notes and corrections as rows."""
 
 from collections.abc import Sequence
 from functools import partial
 
 from inspector.analysis.result import Result, token_rows
 from inspector.contamination.audit import Audit
+from inspector.contamination.findings import Category
 from inspector.contamination.review import Verdict
 from inspector.core.progress import Progress
 from inspector.core.vocabulary import Token, TokenRow, Vocabulary
@@ -13,16 +14,26 @@ from inspector.core.vocabulary import Token, TokenRow, Vocabulary
 class ReviewRow(TokenRow):
     verdict: Verdict | None
     note: str | None
+    category: Category | None
+    gloss: str | None
 
 
 def review_row(audit: Audit, token: Token) -> ReviewRow:
     mark = audit.mark(token.id)
-    return {**token.row(), "verdict": mark.verdict, "note": mark.note}
+    return {
+        **token.row(),
+        "verdict": mark.verdict,
+        "note": mark.note,
+        "category": mark.category,
+        "gloss": "" if token.masked and mark.gloss else mark.gloss,
+    }
 
 
-def run(vocabulary: Vocabulary, audit: Audit, ids: Sequence[int] = ()) -> Result[ReviewRow]:
-    """The marks of these tokens, or of all that have one."""
-    indexes = list(map(vocabulary.index_of, ids or sorted(audit.marks)))
+def run(
+    vocabulary: Vocabulary, audit: Audit, ids: Sequence[int] | None = None
+) -> Result[ReviewRow]:
+    """List the marks of these tokens, or of all that have one."""
+    indexes = list(map(vocabulary.index_of, sorted(audit.marks) if ids is None else ids))
     return Result(
         vocabularies=[vocabulary],
         row_type=ReviewRow,
