@@ -47,7 +47,7 @@ def list_merges(
     ids = _look_up(pairs, id_of, spelling, faults)
     if faults.count:
         raise faults.error(first_line, len(ids.results))
-    return ListedMerges(len(ids.results), partial(MergeIds, *ids), id_of, spelling)
+    return ListedMerges(len(ids.results), ids, id_of, spelling)
 
 
 def lenient_merges(lines: Sequence[str], id_of: dict[str, int], spelling: Spelling) -> ListedMerges:

@@ -13,7 +13,7 @@ from inspector.loaders.companions import Companions
 from inspector.loaders.file import File
 from inspector.loaders.limits import FormatError
 
-_MOST_CHARACTERS = 30_000  # more than any speech model has, so no config need be read
+_MOST_CHARACTERS = 30_000  # a larger vocab.json is BPE, and sniffing reads no config for it
 
 
 def sniff(file: File) -> bool:
@@ -23,11 +23,9 @@ def sniff(file: File) -> bool:
     first = next(iter(file.json.values()))
     if isinstance(first, dict):
         return type(first.get("|")) is int
-    if (
-        type(first) is not int
-        or len(file.json) > _MOST_CHARACTERS
-        or not any(len(key) == 1 for key in file.json)
-    ):
+    if type(first) is not int or len(file.json) > _MOST_CHARACTERS:
+        return False
+    if not any(len(key) == 1 for key in file.json):
         return False
     if family := companions.read(file.path.parent).family:
         return family in tokenizer_classes.CTC

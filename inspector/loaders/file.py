@@ -96,9 +96,6 @@ class File:
                 "Save it as UTF-8, or download it again."
             ) from error
 
-    def utf8(self) -> bytes:
-        return self.text().encode()
-
     def lines(self) -> list[str]:
         """Split at line ends alone, since U+2028 and its like are tokens. Drop blank last lines."""
         text = self.text().rstrip("\r\n")

@@ -29,32 +29,37 @@ def apply(vocabulary: Vocabulary, path: Path, beside: Companions) -> Vocabulary:
     """Return a SentencePiece model or a list of ids as the model that it belongs to uses it."""
     if vocabulary.format == "sentencepiece":
         return _number_pieces(vocabulary, path, beside)
-    if vocabulary.format in ("vocab.json", "fairseq", "marian") and vocabulary.merges is None:
-        for file in _neighbours(path, companions.PIECE_MODELS):
-            with suppress(FormatError):
-                if sentencepiece.sniff(file) and _fits(
-                    model := sentencepiece.load(file), vocabulary
-                ):
-                    return _join(model, file.path, vocabulary, path, beside)
+    if (
+        vocabulary.format not in ("vocab.json", "fairseq", "marian")
+        or vocabulary.merges is not None
+    ):
+        return vocabulary
+    for file in _neighbours(path, companions.PIECE_MODELS):
+        with suppress(FormatError):
+            model = sentencepiece.load(file) if sentencepiece.sniff(file) else None
+            if model is not None and _fits(model, vocabulary):
+                return _join(model, file.path, vocabulary, path, beside)
     return vocabulary
 
 
 def _number_pieces(model: Vocabulary, path: Path, beside: Companions) -> Vocabulary:
     family = beside.family
-    if family not in classes.OWN_IDS:
-        target_side = path.name == "target.spm" and beside.config.get("separate_vocabs")
-        for file in _neighbours(
-            path, ["target_vocab.json"] if target_side else companions.ID_LISTS
-        ):
-            if (listed := _read_list(file, must=family in classes.LISTED_IDS)) and _fits(
-                model, listed
-            ):
-                return _join(model, path, listed, file.path, beside)
+    named_as_marian = path.name in ("source.spm", "target.spm")
+    patterns: Iterable[str] = () if family in classes.OWN_IDS else companions.ID_LISTS
+    if path.name == "target.spm" and beside.config.get("separate_vocabs"):
+        patterns = ["target_vocab.json"]
+    for file in _neighbours(path, patterns):
+        listed = _read_list(file, needed=named_as_marian or family in classes.LISTED_IDS)
+        if listed is not None and _fits(model, listed):
+            return _join(model, path, listed, file.path, beside)
     if family in classes.LISTED_IDS:
         raise FormatError(
             f"only splits text: {beside.tokenizer_class} takes its ids from a vocab.json with the "
             "same pieces, and none is beside it. Give the model's whole folder."
         )
+    if named_as_marian:
+        notice = f"These are the ids of {path.name}. A Marian model has its own in a vocab.json."
+        return build.with_notice(model, notice)
     entries = _entries_of_class(list(model.entries or ()), beside)
     if entries is None:
         return model
@@ -96,15 +101,15 @@ def _neighbours(path: Path, patterns: Iterable[str]) -> Iterator[File]:
     return map(File, list(others)[:_MOST_TRIED])
 
 
-def _read_list(file: File, *, must: bool) -> Vocabulary | None:
-    """Read a list of ids. A damaged one is an error only if the class is known to need it."""
+def _read_list(file: File, *, needed: bool) -> Vocabulary | None:
+    """Read a list of ids. A damaged one is an error only if the model is known to need it."""
     try:
         if vocab_json.is_vocab(file):
             return vocab_json.load_pair(file, None)
         loader = next((loader for loader in (marian_yaml, fairseq) if loader.sniff(file)), None)
         return None if loader is None else loader.load(file)
     except FormatError as error:
-        if must:
+        if needed:
             raise FormatError(f"needs {file.path.name}, which {error}") from error
         return None
 

@@ -48,6 +48,13 @@ def test_marian_without_its_vocab_json_is_refused(cli, tmp_path):
     assert "vocab.json" in cli("info", "-v", path).refusal
 
 
+def test_a_lone_source_spm_says_that_its_ids_are_not_the_model_s(cli, tmp_path):
+    path = folder(tmp_path, "marian", vocab=None, tokenizer_config=None)
+    assert "has its own in a vocab.json" in cli("info", "-v", path).err
+    (path / "vocab.json").write_text('{"a": 0, "b')
+    assert "cut off" in cli("info", "-v", path).refusal
+
+
 def test_a_marian_language_code_is_one_token(tmp_path):
     vocab = json.loads((FAULTS / "marian/vocab.json").read_bytes()) | {">>fra<<": 34}
     assert ids(folder(tmp_path, "marian", vocab=vocab), ">>fra<< the 猫") == [34, 26, 21, 11, 26, 1]
@@ -65,8 +72,6 @@ def test_a_dictionary_beside_a_sentencepiece_model_gives_the_ids(tmp_path, name,
         lines = [
             "</s>: 0",
             "<unk>: 1",
-            "<s>: 2",
-            "<pad>: 3",
             *(f"{json.dumps(p)}: {i}" for p, i in id_of.items()),
         ]
     (tmp_path / name).write_text("\n".join(lines), "utf-8")

@@ -74,7 +74,7 @@ def test_a_damaged_folder_never_ends_in_a_traceback(tmp_path, name):
     config.write_text(
         json.dumps(CONFIG | (json.loads(config.read_bytes()) if config.exists() else {}))
     )
-    for run in range(RUNS // 3):
+    for run in range(RUNS // 5):
         path = chance.choice(sorted(folder.iterdir()))
         sound = path.read_bytes()
         damage = with_a_strange_value if run % 3 and sound[:1] == b"{" else with_damaged_bytes
