@@ -1,0 +1,185 @@
+"""The scan of one shard. It is the same job on one core, on many, and on a cluster."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from urllib.parse import urlsplit
+
+import numpy as np
+from ahocorasick_rs import BytesAhoCorasick, Implementation
+
+from inspector.core.errors import InspectorError
+from inspector.core.merges import ListedMerges
+from inspector.core.vocabulary import Vocabulary
+from inspector.corpus.documents import Damage, Document, Reading, Shard
+from inspector.corpus.reader import Advance, records
+from inspector.corpus.snippets import Context, context_at, locate
+from inspector.corpus.tally import EXAMPLES, Example, Flagged, ShardTally
+from inspector.encoding.dropped import dropped
+from inspector.encoding.fast import BatchEncoder, Indexes, is_normalized, is_plain, may_drop_text
+
+_BATCH = 1 << 19
+"""The characters that are encoded in one call."""
+_MOST_SEARCHED = 20_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScanJob:
+    vocabulary: Vocabulary
+    reading: Reading
+    chosen: Sequence[int] | None
+    """The indexes of the tokens to trace, ascending. With None, every token is only counted."""
+    min_hits: int = 2
+    list_flagged: bool = False
+    count_sites: bool = False
+    skip_damaged: bool = False
+    expected_size: int = 0
+    """The bytes of text in the corpus. It chooses the encoder, and never changes the result."""
+
+    def prepare(self) -> Callable[[Shard, Advance], ShardTally]:
+        """Do the slow set-up, once in each process, and return the function that scans a shard."""
+        return _Scanner(self).scan
+
+    @cached_property
+    def key(self) -> str:
+        """A hash of everything but the shard that decides a shard's result."""
+        v = self.vocabulary
+        merges = v.merges.pairs(set()) if isinstance(v.merges, ListedMerges) else None
+        tokens = (v.digest, v.model, v.entries, v.scores, merges, v.rules, v.spelling)
+        reserved = [(i, kind, v[i].data) for i, kind in sorted(v.reserved.items())]
+        chosen = None if self.chosen is None else list(self.chosen)
+        wanted = (chosen, self.min_hits, self.list_flagged, self.count_sites, self.skip_damaged)
+        return hashlib.sha256(ascii((tokens, reserved, self.reading, wanted)).encode()).hexdigest()
+
+
+class _Scanner:
+    def __init__(self, job: ScanJob) -> None:
+        self._job, vocabulary = job, job.vocabulary
+        self._encoder = BatchEncoder(vocabulary, job.expected_size)
+        self._may_drop = may_drop_text(vocabulary)
+        self._search = _searcher(vocabulary, job.chosen)
+        self._chosen = np.array(range(len(vocabulary)) if job.chosen is None else job.chosen, int)
+        self._slot_of = np.full(len(vocabulary), -1)
+        """For each index, its place among the chosen tokens, or -1."""
+        self._slot_of[self._chosen] = np.arange(len(self._chosen))
+        self._lengths = np.fromiter(map(len, vocabulary.data), int, len(vocabulary))
+
+    def scan(self, shard: Shard, advance: Advance) -> ShardTally:
+        self._tally = tally = ShardTally()
+        self._counts = np.zeros(len(self._chosen), int)
+        self._documents = np.zeros(len(self._chosen), int)
+        batch: list[tuple[int, Document]] = []
+        waiting = 0
+        for record in records(shard, self._job.reading, advance):
+            tally.records += 1
+            if isinstance(record, Damage):
+                tally.damage.append((tally.records, record))
+            elif record is not None:
+                tally.documents += 1
+                if self._job.count_sites:
+                    tally.site_documents[_site(record.url)] += 1
+                if self._may_match(record.text):
+                    batch.append((tally.records, record))
+                    waiting += len(record.text)
+            if waiting >= _BATCH:
+                self._count(batch)
+                batch, waiting = [], 0
+            if tally.damage and not self._job.skip_damaged:
+                break
+        self._count(batch)
+        tally.damage.sort()
+        seen = np.flatnonzero(self._counts)
+        tally.counts = np.stack([self._chosen[seen], self._counts[seen], self._documents[seen]])
+        return tally
+
+    def _may_match(self, text: str) -> bool:
+        """Never false for a text that holds a chosen token."""
+        if self._search is None or self._search.find_matches_as_indexes(text.encode()):
+            return True
+        return not is_normalized(self._job.vocabulary, text)
+
+    def _count(self, batch: list[tuple[int, Document]]) -> None:
+        try:
+            encoded = self._encoder.encode([document.text for _, document in batch])
+        except InspectorError as error:
+            if len(batch) == 1:
+                self._refuse(*batch[0], error)
+            else:  # find the document that the library refuses
+                for one in batch:
+                    self._count([one])
+            return
+        for (number, document), indexes in zip(batch, encoded, strict=True):
+            if self._may_drop:
+                self._tally.dropped.update(dropped(self._job.vocabulary, document.text))
+            if self._job.chosen is None:
+                self._add(indexes)
+            else:
+                self._trace(number, document, indexes)
+
+    def _refuse(self, number: int, document: Document, error: InspectorError) -> None:
+        self._tally.documents -= 1
+        if self._job.count_sites:
+            self._tally.site_documents -= Counter([_site(document.url)])
+        reason = str(error).partition(". Check")[0].rstrip(".")
+        self._tally.damage.append((number, Damage(f"is refused: {reason}")))
+
+    def _add(self, slots: Indexes) -> None:
+        np.add.at(self._counts, slots, 1)
+        self._documents[slots] += 1  # adds 1 once to a slot, however often it is listed
+
+    def _trace(self, number: int, document: Document, indexes: Indexes) -> None:
+        slots = self._slot_of[indexes]
+        places = np.flatnonzero(slots >= 0)
+        if not len(places):
+            return
+        self._add(slots[places])
+        distinct, first = np.unique(slots[places], return_index=True)
+        first_places, tally = places[first], self._tally
+        is_flagged = len(distinct) >= self._job.min_hits
+        if is_flagged:
+            tally.flagged_documents += 1
+            if self._job.count_sites:
+                tally.site_flagged[_site(document.url)] += 1
+        wanted = first_places[self._documents[distinct] <= EXAMPLES].tolist()
+        is_listed = is_flagged and self._job.list_flagged
+        if not wanted and not is_listed:
+            return
+        context = self._context_finder(document.text, indexes)
+        tally.examples += [Example(int(indexes[n]), number, context(n)) for n in wanted]
+        if is_listed:
+            hits = self._chosen[distinct].tolist()
+            tally.flagged.append(Flagged(number, document.url, hits, context(int(places[0]))))
+
+    def _context_finder(self, text: str, indexes: Indexes) -> Callable[[int], Context]:
+        data, ends = text.encode(), np.cumsum(self._lengths[indexes])
+
+        def context(place: int) -> Context:
+            token = self._job.vocabulary.data[indexes[place]]
+            estimate = (int(ends[place]) - len(token)) * len(data) // max(int(ends[-1]), 1)
+            return context_at(data, *locate(data, token, estimate))
+
+        return context
+
+
+def _searcher(vocabulary: Vocabulary, chosen: Sequence[int] | None) -> BytesAhoCorasick | None:
+    """Return a search for the tokens' bytes, where a token can't occur without them.
+
+    So many tokens, or so short a one, would match nearly every document, and save nothing.
+    """
+    if chosen is None or len(chosen) > _MOST_SEARCHED or not is_plain(vocabulary):
+        return None
+    tokens = [vocabulary.data[index] for index in chosen]
+    if any(len(token) < 2 for token in tokens):
+        return None
+    return BytesAhoCorasick(tokens, implementation=Implementation.DFA)
+
+
+def _site(url: str | None) -> str:
+    """Return the host name of a URL, or "" if it has none."""
+    with suppress(ValueError):
+        if url:
+            return urlsplit(url if "//" in url else f"//{url}").hostname or ""
+    return ""
