@@ -7,7 +7,8 @@ from pathlib import Path
 
 from tiktoken._educational import bpe_train
 
-from inspector.encoding.training import PATTERN, train
+from inspector.analysis.fix.train import train
+from inspector.encoding.training import PATTERN
 
 MERGES = 256
 

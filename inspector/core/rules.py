@@ -133,10 +133,6 @@ def _split(regex: Json | str, keep_unmatched: bool = True) -> Json:
     return {"type": "Split", "pattern": {"Regex": regex}, "behavior": behavior, "invert": invert}
 
 
-def old_split_steps(pattern: str, *, byte_level: bool) -> Json:
-    return then_byte_table(split_steps(pattern)) if byte_level else split_steps(pattern)
-
-
 def then_byte_table(pre_tokenizer: Json | None) -> Json:
     """Return a pre-tokenizer that also spells each pre-token in GPT-2's byte table."""
     steps = pre_tokenizer.get("pretokenizers", [pre_tokenizer]) if pre_tokenizer else []

@@ -1,42 +1,54 @@
-"""Counting the tokens of a text of any size exactly, a block at a time.
+"""Counts the tokens of a text of any size exactly, a block at a time.
 
 No place is safe to cut for every tokenizer. So each block is encoded together with the tail of
 the one before, and the tail's own tokens are taken off again. That is exact if the encodings
-fall into step inside the tail, which is checked; where they don't, the tail grows.
+fall into step inside the tail. This is checked, and where they don't, the tail grows.
 """
 
-from collections import Counter
-from collections.abc import Callable
+import numpy as np
+
+from inspector.core.vocabulary import Vocabulary
+from inspector.encoding.fast import BatchEncoder, Indexes
 
 _TAIL = 512
 _IN_STEP = 16
+"""How many tokens of the tail must be the same with the text before it and the text after it."""
 
 
 class TokenCounter:
-    def __init__(self, encode: Callable[[str], list[int]]) -> None:
-        self.counts: Counter[int] = Counter()
-        self._encode = encode
-        self._text = ""
-        self._ids: list[int] = []
+    def __init__(self, vocabulary: Vocabulary, expected_size: int = 0) -> None:
+        self._counts = np.zeros(len(vocabulary), np.int64)
+        """How often the token at each index occurs."""
+        self._ids = vocabulary.ids
+        self._encoder = BatchEncoder(vocabulary, expected_size)
+        self.start_text()
+
+    def start_text(self) -> None:
+        """Make the next block the start of another text."""
+        self._text, self._tokens = "", np.zeros(0, np.intp)
 
     def add(self, block: str) -> None:
         size = _TAIL
         while True:
             tail = self._text[-size:]
-            alone = self._encode(tail)
-            joined = self._encode(tail + block)
-            in_step = _shared(alone[::-1], self._ids[: -len(alone) - 1 : -1]) + _shared(
-                alone, joined
-            )
-            if size >= len(self._text) or in_step >= len(alone) + _IN_STEP:
+            alone, joined = self._encoder.encode([tail, tail + block])
+            if size >= len(self._text) or self._in_step(alone, joined):
                 break
             size *= 8
-        self.counts.update(joined)
-        self.counts.subtract(alone)
-        self._text, self._ids = tail + block, joined
+        np.add.at(self._counts, joined, 1)
+        np.subtract.at(self._counts, alone, 1)
+        self._text, self._tokens = tail + block, joined
+
+    def by_id(self) -> dict[int, int]:
+        """Return the count of each token that occurs."""
+        return {self._ids[i]: int(self._counts[i]) for i in np.flatnonzero(self._counts).tolist()}
+
+    def _in_step(self, alone: Indexes, joined: Indexes) -> bool:
+        shared = _common_start(alone[::-1], self._tokens[::-1]) + _common_start(alone, joined)
+        return shared >= len(alone) + _IN_STEP
 
 
-def _shared(a: list[int], b: list[int]) -> int:
-    """The length of the common start."""
-    pairs = enumerate(zip(a, b, strict=False))
-    return next((n for n, (x, y) in pairs if x != y), min(len(a), len(b)))
+def _common_start(a: Indexes, b: Indexes) -> int:
+    length = min(len(a), len(b))
+    differences = np.flatnonzero(a[:length] != b[:length])
+    return int(differences[0]) if len(differences) else length

@@ -1,7 +1,6 @@
 """Training a vocabulary: from a corpus to merges, and from merges to a file."""
 
 import json
-import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,11 +12,10 @@ import regex
 
 from inspector.core.display import display
 from inspector.core.errors import InspectorError, check_choice
-from inspector.core.files import replacing
+from inspector.core.outputs import writing_output
 from inspector.core.progress import Progress, Task, silent
-from inspector.core.rules import BYTE_LEVEL, PATTERNS, Json, old_split_steps
+from inspector.core.rules import BYTE_LEVEL, PATTERNS, Json, split_steps, then_byte_table
 from inspector.core.spelling import to_table
-from inspector.core.textfile import read_blocks
 from inspector.encoding.learn import Learned, Pair, Ties, Word
 from inspector.encoding.learn_fast import learn_fast
 from inspector.loaders import tiktoken
@@ -131,7 +129,7 @@ def save(path: Path, corpus: Corpus, learned: Sequence[Learned]) -> None:
         content = tiktoken.dump(enumerate(tokens))
     else:
         content = json.dumps(_tokenizer_json(tokens, pairs, corpus), ensure_ascii=False).encode()
-    with replacing(path) as stream:
+    with writing_output(path) as stream:
         stream.write(content)
 
 
@@ -142,7 +140,7 @@ def _tokenizer_json(tokens: list[bytes], pairs: list[Pair], corpus: Corpus) -> J
     decoder: Json
     cut, decoder = {"type": "WhitespaceSplit"}, {"type": "Fuse"}
     if corpus.byte_level:
-        cut, decoder = old_split_steps(PATTERN, byte_level=True), BYTE_LEVEL
+        cut, decoder = then_byte_table(split_steps(PATTERN)), BYTE_LEVEL
     model = {
         "type": "BPE",
         "vocab": {spell(token): token_id for token_id, token in enumerate(tokens)},
@@ -150,24 +148,3 @@ def _tokenizer_json(tokens: list[bytes], pairs: list[Pair], corpus: Corpus) -> J
     }
     steps = {"normalizer": None, "pre_tokenizer": cut, "post_processor": None, "decoder": decoder}
     return {"version": "1.0", "added_tokens": [], **steps, "model": model}
-
-
-def train(
-    corpus: str | os.PathLike[str] | Mapping[str, int],
-    merges: int,
-    *,
-    ties: Ties = "smallest",
-    save_as: str | os.PathLike[str] | None = None,
-) -> list[MergeRow]:
-    """Learn BPE over the bytes of a text or a `Path`, or over the characters of counted words."""
-    if isinstance(corpus, str | os.PathLike):
-        blocks = [corpus] if isinstance(corpus, str) else read_blocks(Path(corpus))
-        words = corpus_of_texts([blocks])
-    else:
-        words = corpus_of_counts(corpus)
-    if save_as:
-        check_destination(Path(save_as), words)
-    learned = learn(words, merges, ties)
-    if save_as:
-        save(Path(save_as), words, learned)
-    return merge_rows(learned)

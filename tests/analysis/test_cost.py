@@ -1,9 +1,12 @@
+import json
+
 import pytest
 import tiktoken
 
 import inspector
 from inspector.encoding.languages import LANGUAGES, parallel_text
-from tests.support import real
+from tests.corpus import corpora
+from tests.support import FAULTS, path_of, real
 
 TEXT = "Zwei Straßen,\nदो सड़कें.\n"
 
@@ -77,3 +80,46 @@ def test_strings_are_measured_as_files_are():
         "mine",
         inspector.tokenize(real("r50k"), TEXT)["count"],
     )
+
+
+@pytest.mark.parametrize("price", ["nan", "inf", "-inf"])
+def test_a_price_that_is_no_number_is_refused(cli, price):
+    assert "--price" in cli("cost", "-v", "sample", "--price", price).refusal
+    with pytest.raises(inspector.InspectorError, match="not a price"):
+        inspector.cost(inspector.load("sample"), price=float(price))
+
+
+@pytest.mark.parametrize(
+    "options", [("-v", FAULTS / "three.tiktoken"), ("-v", "sample", "--pattern", r"[ -~\n]+")]
+)
+def test_dropped_text_never_looks_cheap_in_silence(cli, options):
+    outcome = cli("cost", "--lang", "zh", *options, "--format", "json")
+    assert "too cheap: Chinese" in outcome.err
+    assert json.loads(outcome.out)["rows"][0]["dropped"] > 500
+    assert "Dropped text" in cli.out("cost", "--lang", "zh", *options)
+
+
+def test_the_bars_of_several_vocabularies_share_a_scale(cli):
+    out = cli.out("cost", "--lang", "hi", "-v", path_of("r50k"), "-v", "sample")
+    r50k, sample, _ = (line for line in out.splitlines() if line.startswith("Hindi"))
+    assert r50k.count("█") > 1.5 * sample.count("█") > 0
+
+
+@pytest.mark.parametrize("name", ["a.jsonl.zst", "a.parquet", "a.warc.wet.gz"])
+def test_a_folder_of_documents_is_one_text(cli, tmp_path, name):
+    (tmp_path / "in").mkdir()
+    corpora.write(tmp_path / "in" / name)
+    row = cli.rows("cost", "in", "-v", "sample", "--field", "text")[0]
+    tokens = sum(n for n, _ in corpora.tiktoken_counts(inspector.load("sample")).values())
+    assert (row["source"], row["tokens"]) == ("in", tokens)
+    assert row["chars"] == sum(map(len, corpora.TEXTS))
+
+
+@pytest.mark.parametrize("command", [("cost", "-v", "sample"), ("train", "--merges", 20)])
+def test_json_lines_with_no_field_count_as_plain_text_and_say_so(cli, tmp_path, command):
+    path = corpora.write(tmp_path / "a.jsonl")
+    (tmp_path / "a.txt").write_bytes(path.read_bytes())
+    as_json, as_text = (cli(*command, name, "--format", "csv") for name in ("a.jsonl", "a.txt"))
+    assert as_json.out.replace("a.jsonl", "a.txt") == as_text.out
+    assert "--field" in as_json.err and "--field" not in as_text.err
+    assert cli(*command, "a.jsonl", "--field", "text", "--format", "csv").out != as_json.out

@@ -17,7 +17,7 @@ def test_counting_in_blocks_is_exact(name, size):
     encode = encoder_for(real(name)).encode
     # In an endless word, the rounding of scores picks a Unigram split, even in one piece.
     text = PROSE if name == "t5" else PROSE + RUNS
-    counter = TokenCounter(encode)
+    counter = TokenCounter(real(name))
     for start in range(0, len(text), size):
         counter.add(text[start : start + size])
-    assert counter.counts == Counter(encode(text))
+    assert counter.by_id() == Counter(encode(text))

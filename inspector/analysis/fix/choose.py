@@ -52,11 +52,11 @@ def used_by_text(
     encoder = encoder_for(vocabulary)
     users = {i: BUILT_IN for ids in encoder.encode_batch(sentences()) for i in ids}
     for number, file in enumerate(files):
-        counter = TokenCounter(encoder.encode)
+        counter = TokenCounter(vocabulary)
         for block in read_blocks(file, encoding):
             progress(Task("Reading the text to spare"), number, len(files))
             counter.add(block)
-        users = dict.fromkeys(+counter.counts, str(file)) | users
+        users = dict.fromkeys(counter.by_id(), str(file)) | users
     return users
 
 

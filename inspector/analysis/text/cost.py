@@ -1,27 +1,25 @@
 """What texts cost in tokens, and how much more than the first of them."""
 
-import os
+import math
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
 from inspector.analysis.result import Result
 from inspector.analysis.text.guesses import guess_warnings
+from inspector.analysis.text.measure import Count, Text, count_tokens
+from inspector.core import wording
 from inspector.core.arguments import check_vocabulary
 from inspector.core.errors import InspectorError
-from inspector.core.progress import Progress, Task, silent
-from inspector.core.scripts import script_of
-from inspector.core.textfile import read_blocks
+from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Vocabulary
-from inspector.encoding.counting import TokenCounter
-from inspector.encoding.encoders import check_text, encoder_for
+from inspector.corpus import reader
+from inspector.corpus.files import AnyPath, Source, find_sources, text_size
+from inspector.encoding.dropped import describe
+from inspector.encoding.encoders import check_text
 from inspector.encoding.languages import CAVEAT, LANGUAGES, parallel_text, parse_language
-from inspector.encoding.words import UNSPACED
 
 BASELINE = "bytes"
-
-_ASCII = bytes(range(128))
 
 
 class CostRow(TypedDict):
@@ -41,43 +39,30 @@ class CostRow(TypedDict):
     fits: bool | None
     room: int | None
     price: float | None
+    dropped: int
 
 
-@dataclass
-class _Measured:
-    """One text. A word is what white space sets apart, so an unspaced script has none."""
+class Budget(NamedTuple):
+    context: int | None = None
+    reserve: int = 0
+    price: float | None = None
+    """Of a million tokens."""
 
-    source: str
-    language: str | None
-    chars: int = 0
-    size: int = 0
-    words: int = 0
-    unspaced: bool = False
-    in_word: bool = False
-    beyond_ascii: int = 0
-
-    def add(self, block: str) -> None:
-        data = block.encode()
-        if not self.chars:
-            letters = [char for char in block[:5000] if char.isalpha()]
-            self.unspaced = 3 * sum(script_of(char) in UNSPACED for char in letters) > len(letters)
-        self.words += len(block.split()) - (self.in_word and not block[0].isspace())
-        self.in_word = not block[-1].isspace()
-        self.chars += len(block)
-        self.size += len(data)
-        self.beyond_ascii += len(data.translate(None, _ASCII))
-
-
-@dataclass(frozen=True)
-class _Count:
-    tokens: int
-    fragments: int
-    unknown: int = 0
+    def check(self) -> None:
+        if self.reserve and (self.context is None or self.reserve > self.context):
+            raise InspectorError(
+                "The reserve is a part of the context. Give a --context that holds it."
+            )
+        price = self.price
+        if price is not None and not (isinstance(price, int | float) and 0 <= price < math.inf):
+            raise InspectorError(
+                f"{price!r} is not a price. Give --price a number of 0 or more, such as 2.5."
+            )
 
 
 def cost(
     vocabularies: Vocabulary | Sequence[Vocabulary],
-    files: Iterable[str | os.PathLike[str]] = (),
+    files: AnyPath | Iterable[AnyPath] = (),
     *,
     languages: Iterable[str] = (),
     texts: Mapping[str, str] | None = None,
@@ -85,15 +70,17 @@ def cost(
     context: int | None = None,
     reserve: int = 0,
     price: float | None = None,
+    field: str | None = None,
     encoding: str | None = None,
     keep_line_ends: bool = False,
     progress: Progress = silent,
 ) -> list[CostRow]:
-    """A row for each vocabulary and text, and then those of the raw-bytes baseline.
+    """Return a row for each vocabulary and text, and then those of the raw-bytes baseline.
 
     The files come first, then the named `texts`, then the built-in sentences of `languages`; with
-    none of them, those of every language. The first is the reference for `premium`. `price` is for
-    a million tokens.
+    none of them, those of every language. The first is the reference for `premium`. A folder or a
+    glob is one text. `field` is where JSON Lines and Parquet have their text. `price` is for a
+    million tokens.
     """
     vocabularies = [vocabularies] if isinstance(vocabularies, Vocabulary) else list(vocabularies)
     for vocabulary in vocabularies:
@@ -102,56 +89,75 @@ def cost(
         isinstance(texts, Mapping) and all(isinstance(own, str) for own in texts.values())
     ):
         raise InspectorError("`texts` is no dict of strings. Give it as {'de': 'Guten Tag'}.")
-    if reserve and (context is None or reserve > context):
-        raise InspectorError(
-            "The reserve is a part of the context. Give a --context that holds it."
-        )
-    asked = languages.split(",") if isinstance(languages, str) else languages
-    codes = list(map(parse_language, asked))
-    sources: list[tuple[_Measured, Iterable[str]]] = []
-    for file in [files] if isinstance(files, str | os.PathLike) else files:
-        blocks = read_blocks(Path(file), encoding, keep_line_ends=keep_line_ends)
-        sources.append((_Measured(os.fspath(file), None), blocks))
+    chosen = file_texts(find_sources(files, field=field), field, encoding, keep_line_ends)
     for name, own in (texts or {}).items():
         check_text(own)
-        sources.append((_Measured(name, None), filter(None, [own])))
-    for code in codes or (() if sources else LANGUAGES):
-        sources.append((_Measured(code, LANGUAGES[code]), [parallel_text(code)]))
-    counts = [_count(vocabularies, text, blocks, progress) for text, blocks in sources]
-    room = None if context is None else context - reserve
-    names = [vocabulary.name for vocabulary in vocabularies] + [BASELINE] * baseline
+        chosen.append(Text(name, [[own]], expected_size=len(own)))
+    chosen += built_in_texts(languages.split(",") if isinstance(languages, str) else languages)
+    budget = Budget(context, reserve, price)
+    return list(run(vocabularies, chosen, budget, progress, baseline=baseline).rows)
+
+
+def file_texts(
+    sources: Iterable[Source], field: str | None, encoding: str | None, keep_line_ends: bool
+) -> list[Text]:
     return [
-        _row(name, text, count[place], counts[0][place].tokens, room, price)
-        for place, name in enumerate(names)
-        for (text, _), count in zip(sources, counts, strict=True)
-    ]
-
-
-def _count(
-    vocabularies: Sequence[Vocabulary], text: _Measured, blocks: Iterable[str], progress: Progress
-) -> list[_Count]:
-    counters = [TokenCounter(encoder_for(vocabulary).encode) for vocabulary in vocabularies]
-    for block in blocks:
-        text.add(block)
-        for counter in counters:
-            counter.add(block)
-        progress(Task(f"Counting {text.source}", in_bytes=True), text.size, None)
-    counts = [
-        _Count(
-            counter.counts.total(),
-            sum(n for i, n in counter.counts.items() if vocabulary[i].kind == "fragment"),
-            sum(n for i, n in counter.counts.items() if i == encoder_for(vocabulary).unknown),
+        Text(
+            source.name,
+            reader.texts(source.files, field, encoding, keep_line_ends=keep_line_ends),
+            expected_size=text_size(source.files),
         )
-        for vocabulary, counter in zip(vocabularies, counters, strict=True)
+        for source in sources
     ]
-    return [*counts, _Count(text.size, text.beyond_ascii)]
 
 
-def _row(
-    name: str, text: _Measured, count: _Count, reference: int, room: int | None, price: float | None
-) -> CostRow:
+def built_in_texts(languages: Iterable[str]) -> list[Text]:
+    codes = map(parse_language, languages)
+    return [Text(code, [[parallel_text(code)]], LANGUAGES[code]) for code in codes]
+
+
+def run(
+    vocabularies: Sequence[Vocabulary],
+    texts: Sequence[Text],
+    budget: Budget,
+    progress: Progress,
+    *,
+    baseline: bool = True,
+) -> Result[CostRow]:
+    """With no texts, count the built-in sentences of every language."""
+    budget.check()
+    texts = texts or built_in_texts(LANGUAGES)
+    size = sum(text.expected_size for text in texts)
+    by_text = [count_tokens(vocabularies, text, size, progress) for text in texts]
+    names = [vocabulary.name for vocabulary in vocabularies] + ([BASELINE] if baseline else [])
+    rows, warnings = [], guess_warnings(vocabularies)
+    for name, counts in zip(names, zip(*by_text, strict=True), strict=False):
+        pairs = list(zip(texts, counts, strict=True))
+        rows += [_row(name, text, count, counts[0].tokens, budget) for text, count in pairs]
+        if cheaper := [text.language or text.source for text, count in pairs if count.dropped]:
+            causes = " ".join(describe(sum((count.dropped for count in counts), Counter())))
+            warnings.append(
+                f"{name}: {causes} The dropped text costs nothing, "
+                f"so these look too cheap: {wording.some(cheaper)}."
+            )
+    return Result(
+        vocabularies=vocabularies,
+        row_type=CostRow,
+        rows=rows,
+        view="cost",
+        notes=[CAVEAT] if any(text.language for text in texts) else [],
+        warnings=warnings,
+    )
+
+
+def overview(vocabulary: Vocabulary, audit: object, progress: Progress) -> Result[CostRow]:
+    return run([vocabulary], [], Budget(), progress, baseline=False)
+
+
+def _row(name: str, text: Text, count: Count, reference: int, budget: Budget) -> CostRow:
     tokens = count.tokens
     premium = _ratio(tokens, reference)
+    room = None if budget.context is None else budget.context - budget.reserve - tokens
     return {
         "vocab": name,
         "source": text.source,
@@ -166,26 +172,12 @@ def _row(
         "tokens_per_word": None if text.unspaced else _ratio(tokens, text.words),
         "fragment_share": _ratio(count.fragments, tokens),
         "unknown": count.unknown,
-        "fits": None if room is None else tokens <= room,
-        "room": None if room is None else room - tokens,
-        "price": None if price is None else tokens * price / 1e6,
+        "fits": None if room is None else room >= 0,
+        "room": room,
+        "price": None if budget.price is None else tokens * budget.price / 1e6,
+        "dropped": count.dropped.total(),
     }
 
 
 def _ratio(part: int, whole: int) -> float | None:
     return part / whole if whole else None
-
-
-def result_of(vocabularies: Sequence[Vocabulary], rows: Sequence[CostRow]) -> Result[CostRow]:
-    return Result(
-        vocabularies=vocabularies,
-        row_type=CostRow,
-        rows=rows,
-        view="cost",
-        notes=[CAVEAT] if any(row["language"] for row in rows) else [],
-        warnings=guess_warnings(vocabularies),
-    )
-
-
-def overview(vocabulary: Vocabulary, audit: object, progress: Progress) -> Result[CostRow]:
-    return result_of([vocabulary], cost(vocabulary, baseline=False, progress=progress))

@@ -1,24 +1,22 @@
 """`inspector cost`."""
 
-import os
 from collections.abc import Sequence
-from pathlib import Path
 
 import click
 
 from inspector.analysis.text import cost as analysis
 from inspector.cli import options
 from inspector.cli.context import CommandContext
+from inspector.cli.corpus import field_option, open_corpus, paths_argument
 from inspector.core.errors import InspectorError
-from inspector.encoding import languages
+from inspector.corpus.files import NoSuchFileError
+from inspector.corpus.reader import plain_json_warnings
 
 
 @options.command(
     "cost --lang en,de,hi -v cl100k -v o200k", "cost en.txt hi.txt --context 8192 --price 2.5"
 )
-@click.argument(
-    "files", metavar="[FILE]...", nargs=-1, type=click.Path(dir_okay=False, allow_dash=True)
-)
+@paths_argument("files", required=False)
 @click.option(
     "--lang", metavar="L,...", multiple=True, help="Built-in texts, by ISO 639-1 code or name."
 )
@@ -35,6 +33,7 @@ from inspector.encoding import languages
 @click.option(
     "--price", type=click.FloatRange(0, 1e12), metavar="P", help="The price of a million tokens."
 )
+@field_option()
 @options.text_files()
 @options.vocab(several=True, encodes=True)
 @options.output()
@@ -45,28 +44,26 @@ def cost(
     window: int | None,
     reserve: int,
     price: float | None,
+    field: str | None,
     encoding: str | None,
     keep_line_ends: bool,
 ) -> None:
-    """The first text is the reference. With no file, a built-in parallel text is used."""
-    codes = [languages.parse_language(n) for names in lang for n in names.split(",") if n.strip()]
-    for file in files:
-        if file != "-" and not os.path.exists(file):  # noqa: PTH110
-            raise InspectorError(
-                f"There is no file {file}. Check the path. Languages go in --lang en,de, and a "
-                "text itself to `inspector tokenize`."
-            )
-    context.reads(*map(Path, files))
+    """The first text is the reference. A folder or a quoted glob counts as one text.
+
+    With no file, a built-in parallel text is used.
+    """
+    budget = analysis.Budget(window, reserve, price)
+    budget.check()
+    built_in = analysis.built_in_texts(n for names in lang for n in names.split(",") if n.strip())
+    try:
+        sources = open_corpus(context, files, field)
+    except NoSuchFileError as error:
+        raise InspectorError(
+            f"{error} Languages go in --lang en,de, and a text itself to `inspector tokenize`."
+        ) from error
     vocabularies = context.vocabularies()
-    measured = analysis.cost(
-        vocabularies,
-        files,
-        languages=codes,
-        context=window,
-        reserve=reserve,
-        price=price,
-        encoding=encoding,
-        keep_line_ends=keep_line_ends,
-        progress=context.terminal.progress,
-    )
-    context.emit(analysis.result_of(vocabularies, measured), default_limit=0)
+    for warning in plain_json_warnings(sources, field):
+        context.notice(warning)
+    texts = analysis.file_texts(sources, field, encoding, keep_line_ends) + built_in
+    result = analysis.run(vocabularies, texts, budget, context.terminal.progress)
+    context.emit(result, default_limit=0)

@@ -9,8 +9,9 @@ import click
 from inspector.analysis.fix import train as analysis
 from inspector.cli import options
 from inspector.cli.context import CommandContext
+from inspector.cli.corpus import field_option, open_corpus, paths_argument
 from inspector.core.errors import InspectorError
-from inspector.core.textfile import read_blocks
+from inspector.corpus import reader
 from inspector.encoding import training
 from inspector.encoding.learn import Ties
 
@@ -18,8 +19,9 @@ from inspector.encoding.learn import Ties
 @options.command(
     "train --counts low:5,lower:2,newest:6,widest:3 --merges 12",
     "train corpus/*.txt --merges 1000 --save mine.json",
+    "train crawl/ --field text --merges 1000 --save mine.json",
 )
-@click.argument("files", metavar="[FILE]...", nargs=-1, type=options.FILE)
+@paths_argument("files", required=False)
 @click.option("--counts", metavar="WORD:N,...", help="Learn from counted words, by characters.")
 @click.option(
     "--merges",
@@ -35,25 +37,30 @@ from inspector.encoding.learn import Ties
     help="Which of equally common pairs wins.",
 )
 @click.option("--save", type=options.FILE, help="Write the vocabulary, as .json or .tiktoken.")
+@field_option()
 @options.text_files()
 @options.output()
 def train(
     context: CommandContext,
-    files: Sequence[Path],
+    files: Sequence[str],
     counts: str | None,
     merges: int,
     ties: Ties,
     save: Path | None,
+    field: str | None,
     encoding: str | None,
     keep_line_ends: bool,
 ) -> None:
-    """Files are cut by o200k's pattern, and merged from bytes."""
+    """Each document is cut by o200k's pattern, and merged from bytes."""
     if bool(files) == (counts is not None):
         raise InspectorError("One corpus is needed. Give files, or --counts low:5,lower:2.")
-    context.reads(*files)
+    sources = open_corpus(context, files, field)
     context.writes(save)
     if counts is None:
-        texts = (read_blocks(file, encoding, keep_line_ends=keep_line_ends) for file in files)
+        for warning in reader.plain_json_warnings(sources, field):
+            context.notice(warning)
+        every_file = [file for source in sources for file in source.files]
+        texts = reader.texts(every_file, field, encoding, keep_line_ends=keep_line_ends)
         corpus = training.corpus_of_texts(texts)
     else:
         corpus = training.corpus_of_counts(training.parse_counts(counts))

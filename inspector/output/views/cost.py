@@ -22,7 +22,7 @@ from inspector.output.lines import (
 
 def draw(result: Result[CostRow], width: int) -> Iterator[Line]:
     rows = result.rows
-    most = max(row["premium"] or 0 for row in rows) or 1
+    most = max((row["tokens"] for row in rows if row["vocab"] != BASELINE), default=0) or 1
     names = [_text_name(row) for row in rows]
     cells = max(min(width - 62 - max(map(len, names)), 30), 6)
     headings = ["text", ">tokens", ">ch/tok", ">B/tok", ">tok/word", ">frag.", ">attn", ">premium"]
@@ -33,7 +33,7 @@ def draw(result: Result[CostRow], width: int) -> Iterator[Line]:
         )
         yield from table(
             [*headings, ""],
-            ([*_figures(row), bar((row["premium"] or 0) / most, cells)] for row in members),
+            ([*_figures(row), _bar(row, most, cells)] for row in members),
         )
         if asked := _budget(members[0]):
             yield []
@@ -42,12 +42,21 @@ def draw(result: Result[CostRow], width: int) -> Iterator[Line]:
         if unknown := [_text_name(row) for row in members if row["unknown"]]:
             warning = f"Unknown tokens make these look cheaper than they are: {', '.join(unknown)}."
             yield from prose(warning, width, "warn")
+        if dropped := [_text_name(row) for row in members if row["dropped"]]:
+            warning = f"Dropped text makes these look cheaper than they are: {', '.join(dropped)}."
+            yield from prose(warning, width, "warn")
         yield []
     legend = (
         f"premium: tokens relative to {names[0]}. attn: the cost of attention, the premium "
-        "squared. frag.: the share of byte fragments. A word is what spaces set apart."
+        "squared. frag.: the share of byte fragments. A word is what spaces set apart. "
+        "Bars show tokens, on one scale."
     )
     yield from prose(legend, width, "dim")
+
+
+def _bar(row: CostRow, most: int, cells: int) -> Cell:
+    """The baseline gets none, since it would dwarf all the others."""
+    return "" if row["vocab"] == BASELINE else bar(row["tokens"] / most, cells)
 
 
 def _text_name(row: CostRow) -> str:
@@ -68,7 +77,7 @@ def _figures(row: CostRow) -> list[Cell]:
 
 
 def _budget(row: CostRow) -> dict[str, Cell]:
-    """By heading."""
+    """Return the cells for --context and --price, by their headings."""
     cells: dict[str, Cell] = {}
     if (room := row["room"]) is not None:
         fits = Span(f"fits, {room:,} left", "good")

@@ -1,0 +1,127 @@
+"""`inspector scan`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from inspector.analysis.origin import scan as analysis
+from inspector.analysis.query import grammar
+from inspector.cli import options
+from inspector.cli.context import CommandContext
+from inspector.cli.corpus import field_option, open_corpus, paths_argument
+from inspector.core.errors import InspectorError
+from inspector.core.outputs import is_among
+from inspector.core.wording import count
+from inspector.corpus import clean as cleaning
+from inspector.corpus.documents import Reading
+from inspector.corpus.files import DROPPED_LIST
+from inspector.output.export import ID_FORMATS
+
+_FOLDER = click.Path(readable=False)
+
+
+@options.command(
+    "scan crawl/ -v mine.json",
+    "scan crawl/ -v mine.json --by site",
+    "scan crawl/ -v mine.json --clean cleaned/",
+    "scan 's3://bucket/*.parquet' --unseen --ray head:6379 --state state/",
+)
+@paths_argument()
+@click.option(
+    "--query", metavar="QUERY", help=f"The tokens to trace. [default: {analysis.DEFAULT_QUERY}]"
+)
+@click.option("--all", "list_all", is_flag=True, help="Count every token, and list zeros too.")
+@click.option("--unseen", is_flag=True, help="List the tokens that never occur.")
+@click.option(
+    "--by",
+    type=options.Choice(("token", "document", "site")),
+    default="token",
+    help="What a row is. [default: token]",
+)
+@click.option(
+    "--min-hits",
+    type=click.IntRange(1),
+    default=2,
+    metavar="N",
+    help="Flag a document that holds N distinct tokens of the query. [default: 2]",
+)
+@click.option(
+    "--clean", type=_FOLDER, metavar="DIR", help="Write the corpus there, less the flagged."
+)
+@field_option("text")
+@click.option("--lines", is_flag=True, help="Take each line of a text file as a document.")
+@options.text_files()
+@click.option("--skip-damaged", is_flag=True, help="Count damaged records and go on.")
+@click.option(
+    "--state", type=_FOLDER, metavar="DIR", help="Keep progress there, and resume from it."
+)
+@click.option(
+    "--jobs", type=click.IntRange(1, 4096), metavar="N", help="Processes. [default: all cores]"
+)
+@click.option("--ray", metavar="ADDRESS", help="Run on your Ray cluster, at HOST:PORT.")
+@options.fail_at()
+@options.vocab(encodes=True)
+@options.findings()
+@options.output(tokens=True)
+def scan(
+    context: CommandContext,
+    paths: Sequence[str],
+    query: str | None,
+    list_all: bool,
+    unseen: bool,
+    by: analysis.By,
+    min_hits: int,
+    clean: str | None,
+    field: str | None,
+    lines: bool,
+    encoding: str | None,
+    keep_line_ends: bool,
+    skip_damaged: bool,
+    state: str | None,
+    jobs: int | None,
+    ray: str | None,
+    fail_at: int | None,
+) -> None:
+    """It finds the documents that hold chosen tokens, and is no general spam filter.
+
+    A PATH is a file, a folder, a glob or a URL of text, JSON Lines, Parquet or WET, plain or
+    compressed. --fail-at counts flagged documents.
+    """
+    chosen = analysis.Options(
+        query=query,
+        by=by,
+        all=list_all,
+        unseen=unseen,
+        min_hits=min_hits,
+        reading=Reading(
+            field=field or "text", lines=lines, encoding=encoding, keep_line_ends=keep_line_ends
+        ),
+        clean=clean,
+        jobs=jobs,
+        ray=ray,
+        state=state,
+        skip_damaged=skip_damaged,
+    )
+    grammar.parse(query or "")  # a mistyped query is refused before a vocabulary is fetched
+    if by != "token" and context.chosen_format in ID_FORMATS:
+        raise InspectorError(
+            f"A row of --by {by} is no token. Choose a format such as csv or jsonl."
+        )
+    if fail_at and chosen.counts_only:
+        raise InspectorError("--all and --unseen flag no document. Leave them out for --fail-at.")
+    sources = open_corpus(context, paths, field)
+    vocabulary = context.vocabulary(exact=bool(clean or fail_at))
+    audit = context.audit(vocabulary)
+    if clean:
+        context.writes(Path(clean, DROPPED_LIST))
+    if clean and context.output:
+        copies = cleaning.destinations(sources, Path(clean)).values()
+        if is_among(context.output, copies):
+            raise InspectorError(f"--clean writes {context.output} too. Give -o another file.")
+    result = analysis.run(
+        vocabulary, sources, chosen, audit, context.terminal.progress, context.hide
+    )
+    context.emit(result)
+    flagged = result.about["flagged"] or 0
+    context.gate(flagged, fail_at, count(flagged, "document is flagged", "documents are flagged"))
