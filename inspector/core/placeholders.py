@@ -1,40 +1,47 @@
 """Placeholders: entries that keep an id occupied, and that no text can produce.
 
-`prune` puts one where a token was, and `convert` fills a gap in the ids with one. Left empty, such
-an id would make tokenizers and Llama's loader renumber the special tokens after it.
+`prune` puts one where a token was, and `convert` fills each gap in the ids of a tokenizer.json with
+one. Left empty, such an id would make tokenizers and Llama's loader renumber the special tokens.
 """
 
 import itertools
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Literal
 
 from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import count
 
+Style = Literal["pruned", "unused", "bytes"]
 
-def names(*, as_text: bool) -> Iterator[bytes]:
-    """Yield every placeholder of a format, in the order in which a file uses them.
 
-    As text they are `<unused 1>`, `<unused 2>` and so on. Tokenizers rewrite or cut at a space
-    before they look up a token, so these never match. In a `.tiktoken` file they start with a byte
-    that UTF-8 never has. Some encoders need each token to be a merge of two earlier ones, so these
-    have two bytes, and a third only when the 2,816 pairs are used up.
+def names(style: Style) -> Iterator[bytes]:
+    """Yield every placeholder of a style, in the order in which a file uses them.
+
+    Formats that hold text have `<pruned 1>`, `<pruned 2>` and so on, and `<unused 1>` for a gap.
+    Tokenizers rewrite or cut at a space before they look up a token, so these never match.
+
+    A `.tiktoken` file has bytes, of which the first is one that UTF-8 never has. Some encoders need
+    each token to be a merge of two earlier ones. So there are two bytes, and a third only when the
+    2,816 pairs are used up.
     """
-    if as_text:
-        yield from (b"<unused %d>" % number for number in itertools.count(1))
-    for length in itertools.count(2):
-        yield from map(bytes, itertools.product(range(0xF5, 0x100), *[range(256)] * (length - 1)))
+    if style == "bytes":
+        for more in itertools.count(1):
+            yield from map(bytes, itertools.product(range(0xF5, 0x100), *[range(256)] * more))
+    else:
+        yield from (f"<{style} {number}>".encode() for number in itertools.count(1))
+
+
+def pruned_ids(vocabulary: Vocabulary) -> frozenset[int]:
+    """Return the ids whose token was pruned."""
+    return _ids_of(vocabulary, "bytes" if vocabulary.entries is None else "pruned")
 
 
 def placeholder_ids(vocabulary: Vocabulary) -> frozenset[int]:
-    """Return the ids that hold a placeholder."""
-    as_text = vocabulary.entries is not None
-    data = vocabulary.data
-    if next(names(as_text=as_text)) not in data:
-        return frozenset()
-    id_of = dict(zip(data, vocabulary.ids, strict=True))
-    present = itertools.takewhile(id_of.__contains__, names(as_text=as_text))
-    return frozenset(id_of[name] for name in present)
+    """Return the ids that hold a placeholder, for a pruned token or for a gap."""
+    if vocabulary.entries is None:
+        return pruned_ids(vocabulary)
+    return pruned_ids(vocabulary) | _ids_of(vocabulary, "unused")
 
 
 def reserve_placeholders(vocabulary: Vocabulary) -> Vocabulary:
@@ -54,3 +61,11 @@ def notes(vocabulary: Vocabulary) -> list[str]:
         f"{vocabulary.name} has {count(number, 'placeholder')}, which `prune` or `convert` wrote "
         "to keep the other ids in place. No text produces one."
     ]
+
+
+def _ids_of(vocabulary: Vocabulary, style: Style) -> frozenset[int]:
+    """A file uses the names in order, so a token that merely looks like one is not taken for it."""
+    if next(names(style)) not in vocabulary.data:
+        return frozenset()
+    id_of = dict(zip(vocabulary.data, vocabulary.ids, strict=True))
+    return frozenset(map(id_of.__getitem__, itertools.takewhile(id_of.__contains__, names(style))))

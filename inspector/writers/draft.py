@@ -31,8 +31,8 @@ class InexactError(InspectorError):
 
 
 def assign_placeholders(
-    ids: Iterable[int], *, as_text: bool, taken: Iterable[bytes] = ()
+    ids: Iterable[int], style: placeholders.Style, taken: Iterable[bytes] = ()
 ) -> dict[int, bytes]:
     """Give each id, lowest first, the next placeholder that is not `taken`."""
-    free = filterfalse(set(taken).__contains__, placeholders.names(as_text=as_text))
+    free = filterfalse(set(taken).__contains__, placeholders.names(style))
     return dict(zip(sorted(ids), free, strict=False))

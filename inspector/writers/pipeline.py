@@ -5,7 +5,7 @@ It is in version 1.0, which tokenizers 0.x and 1.x both read, and so transformer
 
 from inspector.core.merge_list import merge_list
 from inspector.core.merges import ListedMerges
-from inspector.core.placeholders import placeholder_ids
+from inspector.core.placeholders import placeholder_ids, pruned_ids
 from inspector.core.progress import Progress
 from inspector.core.rules import Json
 from inspector.core.spelling import to_table
@@ -28,9 +28,10 @@ def build_pipeline(vocabulary: Vocabulary, progress: Progress) -> tuple[Json, tu
     if gaps > _MOST_UNUSED_IDS:
         cause = f"{gaps:,} of its ids have no token, which is over the limit for placeholders"
         raise InexactError(vocabulary, FORMAT, cause, "Check the ids in the file.")
-    unused = set(range(vocabulary.ids[-1])).difference(entries) | placeholder_ids(vocabulary)
-    for token_id, name in assign_placeholders(unused, as_text=True).items():
-        entries[token_id] = name.decode()
+    unused = set(range(vocabulary.ids[-1])).difference(entries)
+    names = assign_placeholders(unused, "unused", taken=vocabulary.data)
+    names |= assign_placeholders(pruned_ids(vocabulary), "pruned")
+    entries |= {token_id: name.decode() for token_id, name in names.items()}
 
     # Added tokens stand in the model too, or tokenizers would choose their ids itself.
     model = settings["model"] | {"vocab": _ids_by_entry(vocabulary, entries)}

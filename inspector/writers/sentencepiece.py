@@ -28,7 +28,7 @@ def write(vocabulary: Vocabulary, pruned: Set[int], progress: Progress) -> Draft
             f"The ids of {vocabulary.name} are not those of its SentencePiece model. "
             "Copy that file to a folder of its own, and give the copy."
         )
-    for token_id, name in assign_placeholders(pruned, as_text=True, taken=vocabulary.data).items():
+    for token_id, name in assign_placeholders(pruned, "pruned", taken=vocabulary.data).items():
         piece = model.pieces[token_id]
         piece.piece, piece.type = name.decode(), piece.UNUSED
     return Draft(model.SerializeToString())

@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from inspector.core.merge_list import merge_list
 from inspector.core.merges import RankedMerges
-from inspector.core.placeholders import placeholder_ids
+from inspector.core.placeholders import placeholder_ids, pruned_ids
 from inspector.core.progress import Progress
 from inspector.core.rules import PATTERNS, PipelineRules, TiktokenRules
 from inspector.core.utf8 import NEVER_IN_UTF8
@@ -28,12 +28,9 @@ def write(vocabulary: Vocabulary, pruned: Set[int], progress: Progress) -> Draft
         _check_merges(vocabulary, progress)
     indexes = vocabulary.ordinary_indexes
     tokens = {vocabulary.ids[index]: vocabulary.data[index] for index in indexes}
-    unused = placeholder_ids(vocabulary)
-    # Placeholders past the last token only held the places of special tokens.
-    last_id = max(tokens) if vocabulary.entries is not None else vocabulary.ids[-1]
-    wanted = {*pruned, *(token_id for token_id in unused if token_id <= last_id)}
-    tokens |= assign_placeholders(wanted, as_text=False, taken=tokens.values())
-    specials = {str(vocabulary[i].text): i for i in sorted(vocabulary.reserved.keys() - unused)}
+    tokens |= assign_placeholders(pruned_ids(vocabulary) | pruned, "bytes", taken=tokens.values())
+    special_ids = sorted(vocabulary.reserved.keys() - placeholder_ids(vocabulary))
+    specials = {str(vocabulary[token_id].text): token_id for token_id in special_ids}
     notes = [_pattern_note(rules)]
     if specials:
         notes.append(_specials_note(specials))

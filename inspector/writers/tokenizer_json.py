@@ -43,7 +43,7 @@ def _prune(model: Json, pruned: Set[int]) -> None:
     """
     vocab = model["vocab"]
     entries = [piece for piece, _ in vocab] if isinstance(vocab, list) else vocab
-    names = assign_placeholders(pruned, as_text=True, taken=map(str.encode, entries))
+    names = assign_placeholders(pruned, "pruned", taken=map(str.encode, entries))
     if isinstance(vocab, list):  # Unigram: the lowest score sets the cost of unknown text
         for token_id, name in names.items():
             vocab[token_id][0] = name.decode()

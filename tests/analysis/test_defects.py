@@ -1,8 +1,11 @@
 import json
 from collections import Counter
+from pathlib import Path
+
+import pytest
 
 import inspector
-from tests.support import CASES, path_of, real
+from tests.support import CASES, FAULTS, path_of, real, write_ranks
 
 
 def ids(name, defect_type):
@@ -57,3 +60,33 @@ def test_duplicates_missing_bytes_and_unassigned_code_points():
 def test_the_gate_trips_at_n_or_more(cli):
     gate = ("defects", "-v", CASES / "orphan.tiktoken", "--type", "never-merged", "--fail-at")
     assert [cli(*gate, n).code for n in (1, 2)] == [1, 0]
+
+
+@pytest.mark.parametrize("config", ['{"vocab_size": 257}', '{"text_config": {"vocab_size": 257}}'])
+def test_ids_at_or_past_the_model_s_size_are_beyond_it(cli, config):
+    source = write_ranks(Path("a.tiktoken"), ["ab", "cd", "ef"])
+    Path("config.json").write_text(config, encoding="utf-8-sig")
+    assert [(row["id"], row["type"]) for row in cli.rows("defects", "-v", source)] == [
+        (257, "beyond-model"),
+        (258, "beyond-model"),
+    ]
+    assert "is an input" in cli("defects", "-v", source, "-o", "config.json").refusal
+
+
+def test_a_gate_fails_when_its_check_could_not_run(cli):
+    gate = ("defects", "-v", write_ranks(Path("a.tiktoken"), ["ab"]), "--fail-at", 1)
+    assert cli(*gate).code == 0
+    assert cli(*gate, "--type", "beyond-model").code == 2
+    Path("config.json").write_text('{"vocab_size": ')
+    assert (cli(*gate[:3]).code, cli(*gate).code, cli(*gate, "--type", "dead").code) == (0, 2, 0)
+
+
+def test_a_pattern_that_can_t_cut_text_is_refused(cli):
+    assert "matches empty text" in cli("defects", "-v", "sample", "--pattern", "x*").refusal
+
+
+def test_no_defect_rests_on_a_guessed_tokenizer_class(cli):
+    folder = next(FAULTS.rglob("ja-mecab"))
+    outcome = cli("defects", "-v", folder)
+    assert "0 defects, not checked for dead" in outcome.out
+    assert (outcome.code, cli("defects", "-v", folder, "--fail-at", 1).code) == (0, 2)

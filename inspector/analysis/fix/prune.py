@@ -1,6 +1,6 @@
 """A tokenizer that can no longer produce the chosen tokens, with every other id unchanged."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -85,9 +85,9 @@ def run(
     )
 
 
-def _texts_at_risk(vocabulary: Vocabulary, ids: Iterable[int]) -> list[str]:
-    """Return each token's text, and for a continuation a word that it continues."""
-    tokens = map(vocabulary.__getitem__, ids)
-    return [
-        f"a{t.text}" if t.continuation else t.text for t in tokens if t.kind == "text" and t.text
-    ]
+def _texts_at_risk(vocabulary: Vocabulary, ids: Iterable[int]) -> Iterator[str]:
+    """Yield each token's text alone, and in a longer word, where merges have to build it."""
+    for token in map(vocabulary.__getitem__, ids):
+        if token.kind == "text" and token.text:
+            word = f"a{token.text}" if token.continuation else token.text
+            yield from (word, word + word[-1])

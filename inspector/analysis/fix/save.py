@@ -48,7 +48,7 @@ def save(
     vocabulary: Vocabulary,
     path: Path,
     pruned: Set[int],
-    texts: Sequence[str],
+    texts: Iterable[str],
     inputs: Iterable[Path],
     progress: Progress,
 ) -> Saved:
@@ -130,6 +130,8 @@ def _check_ids(
     names = [new[token_id].text or "" for token_id in sorted(unused)[:1]]
     # The user passes on the added tokens that the format can't hold, so those texts may differ.
     may_differ = {*pruned, *(i for i in _added_ids(old) if i not in new.reserved)}
+    if old.model == "WordPiece" and before.unknown is not None:
+        may_differ.add(before.unknown)  # a pruned token may have led a word into a dead end
     for text in tracked([*texts, *names], "Checking the new file", progress, every=64):
         expected, found = before.encode(text), after.encode(text)
         if not unused.isdisjoint(found):
