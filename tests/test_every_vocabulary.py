@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 
 import inspector
+from inspector.analysis.result import Result
 from inspector.core.vocabulary import TokenRow
 from inspector.encoding.languages import LANGUAGES, parallel_text
 from inspector.output import export
@@ -46,8 +47,9 @@ def random_text(chance, vocabulary):
 
 def test_its_counts_and_digest_are_the_library_s(file, vocabulary):
     answer, row = ANSWERS["files"][file], inspector.info(vocabulary)
-    for name in ("ordinary", "fragments", "reserved", *["digest"] * (file != GGUF_BERT)):
+    for name in ("ordinary", "fragments", "reserved"):
         assert row[name] == answer[name], name
+    assert file == GGUF_BERT or row["digest"] == answer["digest"]
     tokens = map(vocabulary.at, vocabulary.ordinary_indexes)
     groups = Counter((token.data, token.continuation) for token in tokens)
     assert sum(size > 1 for size in groups.values()) == answer["duplicate_groups"]
@@ -73,7 +75,8 @@ def test_jsonl_loses_no_byte(vocabulary):
     odd = [token for token in vocabulary if not (token.text or "\0").isprintable()]
     tokens = odd + list(vocabulary)[::50]
     rows = ({"id": t.id, "hex": t.data.hex(), "text": t.text} for t in tokens)
-    written = "".join(WRITERS["jsonl"](Export(rows, fields_of(TokenRow)))).encode()
+    result = Result(vocabularies=[vocabulary], row_type=TokenRow, rows=list(rows))
+    written = "".join(export.lines(result, "jsonl")).encode()
     for token, line in zip(tokens, written.decode().splitlines(), strict=True):
         row = json.loads(line)
         assert bytes.fromhex(row["hex"]) == token.data

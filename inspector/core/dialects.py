@@ -2,15 +2,14 @@
 
 import re
 
-_PART = re.compile(
-    r"\\[pPxuU]\{[^}]*\}|\\[pP].|\\x[0-9A-Fa-f]{2}|\\u[0-9A-Fa-f]{4}|\\."  # escapes
+_PART = (
+    r"(?s)\\[pPxuU]\{[^}]*\}|\\[pP].|\\x[0-9A-Fa-f]{2}|\\u[0-9A-Fa-f]{4}|\\."  # escapes
     r"|\[:\^?[a-z]+:\]|\[\^?\]?"  # a POSIX class, or the start of a set
     r"|\(\?P<|\(\?[a-z-]+[:)]"  # a named group, or flags
-    r"|\{[0-9]+(?:,[0-9]*)?\}\+?|.",
-    re.DOTALL,
+    r"|\{[0-9]+(?:,[0-9]*)?\}\+?|."
 )
-_POSSESSIVE_COUNT = re.compile(r"\{[0-9,]+\}\+")
-_PROPERTY_KIND = re.compile(r"^(?:script|sc|general_category|gc)[=:]", re.IGNORECASE)
+_SPELLED_OUT = "msu"
+"""Flags that Oniguruma lacks or names otherwise. What they do is written out instead."""
 
 
 def to_oniguruma(pattern: str) -> str:
@@ -20,51 +19,54 @@ def to_oniguruma(pattern: str) -> str:
     `$` matches at the end of every line.
     """
     parts: list[str] = []
-    groups: list[int] = []  # where each open group starts in `parts`
-    atom = 0  # where the last character, set or group starts
+    flags: set[str] = set()
+    groups: list[tuple[int, set[str]]] = []  # each open group's start, and the flags outside it
+    atom = 0  # where the last character, set or group starts in `parts`
     open_sets = 0
-    by_line = False
-    for part in _PART.findall(pattern):
-        if not open_sets and _POSSESSIVE_COUNT.fullmatch(part):
+    for part in re.findall(_PART, pattern):
+        if not open_sets and part.endswith("}+"):
             parts[atom:] = ["(?>", *parts[atom:], part[:-1], ")"]
             continue
         if not open_sets:
             atom = len(parts)
         if part.startswith("\\"):
             part = _escape(part)
-        elif part.startswith("[:") and open_sets:
-            part = f"[[{part}]&&[\\x00-\\x7f]]"  # a POSIX class holds only ASCII in tiktoken
-        elif part.startswith("[") and not part.startswith("[:"):
+        elif part.startswith("[:"):  # a POSIX class holds only ASCII in tiktoken
+            part = f"[[{part}]&&[\\x00-\\x7f]]" if open_sets else part
+        elif part.startswith("["):
             open_sets += 1
         elif open_sets:
-            if part.endswith("]"):
+            if part == "]":
                 open_sets -= 1
         elif part.startswith("("):
             if not part.endswith(")"):
-                groups.append(len(parts))
-            if part == "(?P<":
-                part = "(?<"
-            elif part != "(":
-                by_line = by_line or "m" in part.partition("-")[0]
-                part = _flags(part)
+                groups.append((len(parts), flags))
+            part, flags = _opening(part, flags)
         elif part == ")" and groups:
-            atom = groups.pop()
-        elif part in "^$" and not by_line:
+            atom, flags = groups.pop()
+        elif part in ("^", "$") and "m" not in flags:
             part = r"\A" if part == "^" else r"\z"
+        elif part == "." and "s" in flags:
+            part = r"[\s\S]"
         parts.append(part)
     return "".join(parts)
 
 
 def _escape(escape: str) -> str:
-    kind, rest = escape[1:2], escape[2:]
+    kind, rest = escape[1:2], escape[2:].strip("{}")
     if kind in ("p", "P") and rest:
-        return f"\\{kind}{{{_PROPERTY_KIND.sub('', rest.strip('{}'))}}}"
+        name = re.sub(r"(?i)^(?:script|sc|general_category|gc)[=:]", "", rest)
+        return f"\\{kind}{{{name}}}"
     if kind in ("x", "u", "U") and rest:  # Oniguruma reads \xE9 as a byte
-        return f"\\x{{{rest.strip('{}')}}}"
+        return f"\\x{{{rest}}}"
     return escape
 
 
-def _flags(opening: str) -> str:
-    """Oniguruma has no flags `m` and `u`, which are always on, and calls the flag `s` `m`."""
-    flags = opening[2:-1].replace("m", "").replace("u", "").replace("s", "m").rstrip("-")
-    return "" if not flags and opening.endswith(")") else f"(?{flags}{opening[-1]}"
+def _opening(part: str, flags: set[str]) -> tuple[str, set[str]]:
+    """Translate the start of a group, and return with it the flags that hold after it."""
+    if part in ("(", "(?P<"):
+        return part.replace("P", ""), flags
+    letters, end = part[2:-1], part[-1]
+    on, _, off = letters.partition("-")
+    kept = "".join(letter for letter in letters if letter not in _SPELLED_OUT).rstrip("-")
+    return ("" if not kept and end == ")" else f"(?{kept}{end}"), flags.union(on).difference(off)

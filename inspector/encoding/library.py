@@ -27,6 +27,8 @@ class Encoder(ABC):
     """Whether a pre-token that is a token skips merging."""
     may_skip_text = False
     """Whether the pattern may leave out more than white space."""
+    needs_whole_text = False
+    """Whether the ids of a stretch of text may depend on text that lies far before it."""
     lossless = False
     """Whether it is certain that no text is ever dropped."""
 

@@ -1,19 +1,20 @@
-"""Encodes a long text a block at a time, because a library takes up to 200 bytes a character.
+"""Encodes a long text a block at a time, which takes far less memory than all at once.
 
 No place is safe to cut for every tokenizer. So each block is encoded with the tail of the one
 before, and the two lists of ids are spliced inside that tail, where they agree.
 """
 
-from collections.abc import Callable
+from inspector.encoding.library import Encoder
 
 BLOCK = 1 << 18
 _TAILS = (512, 8192, 131072)
 _AGREEING = 16
 
-Encode = Callable[[str], list[int]]
 
-
-def encode_long(encode: Encode, text: str) -> list[int]:
+def encode_long(encoder: Encoder, text: str) -> list[int]:
+    encode = encoder.encode
+    if encoder.needs_whole_text:
+        return encode(text)
     ids = encode(text[:BLOCK])
     shared: dict[int, int] = {}  # one object for each id takes a fifth of the memory
     for start in range(BLOCK, len(text), BLOCK):

@@ -105,7 +105,7 @@ class Split:
 
 def split(vocabulary: Vocabulary, text: str) -> Split:
     check_text(text)
-    return Split(vocabulary, text, encode_long(encoder_for(vocabulary).encode, text))
+    return Split(vocabulary, text, encode_long(encoder_for(vocabulary), text))
 
 
 def ink(data: bytes) -> bytes:

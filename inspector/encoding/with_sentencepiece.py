@@ -23,6 +23,8 @@ class SentencePieceEncoder(Encoder):
         with calling(self.library, vocabulary):
             self._processor = SentencePieceProcessor(model_proto=rules.proto)
         self.unknown = self._processor.unk_id()
+        # Unigram adds up scores over the whole text in 32 bits, and the rounding breaks ties.
+        self.needs_whole_text = vocabulary.model == "Unigram"
         self._id_of: dict[str, int] = {}
         if rules.by_text:
             self._id_of = dict(zip(vocabulary.entries or (), vocabulary.ids, strict=True))

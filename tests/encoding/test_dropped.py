@@ -28,3 +28,17 @@ def test_a_pattern_drops_a_character_only_where_it_does_not_match_it(tmp_path):
 )
 def test_white_space_and_the_unknown_token_are_no_loss(name, text, lost):
     assert dropped(real(name), text) == lost
+
+
+@pytest.mark.parametrize("command", [("tokenize", "a中"), ("why", "中"), ("labels", "a", "中")])
+@pytest.mark.parametrize(
+    ("vocabulary", "said"),
+    [
+        ((FAULTS / "three.tiktoken",), "Can't spell 中, and drops it"),
+        (("sample", "--pattern", "[a-z ]+"), "Drops 中, which its pattern does not match"),
+    ],
+)
+def test_each_command_says_what_is_dropped(cli, command, vocabulary, said):
+    table, export = (cli(*command, "-v", *vocabulary, "--format", f) for f in ("table", "json"))
+    assert said in table.out + table.err
+    assert said in export.err
