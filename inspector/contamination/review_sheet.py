@@ -30,7 +30,8 @@ class SheetRow(NamedTuple):
 def read_sheet(path: Path) -> list[SheetRow]:
     """Read a CSV, TSV, JSON Lines or JSON export."""
     text = read_text(path)
-    rows = _json_rows(text, path) if text.lstrip().startswith("{") else _table_rows(text, path)
+    is_json = re.match(r"\s*(\[\s*)?\{", text)
+    rows = _json_rows(text, path) if is_json else _table_rows(text, path)
     return [row for row in rows if row.cells]
 
 
@@ -87,9 +88,10 @@ def _json_rows(text: str, path: Path) -> list[SheetRow]:
             raise InspectorError(f"{where} is not JSON. Write one object on each line.") from error
         if isinstance(value, dict) and value.get("format") == "inspector-review":
             raise InspectorError(f"{path} is a review file and not an export. Give it to --review.")
-        if isinstance(value, dict) and isinstance(value.get("rows"), list):
+        listed = value.get("rows") if isinstance(value, dict) else value
+        if isinstance(listed, list):
             # `--format json` gives each row a line, below one for the vocabulary.
-            rows += (_json_row(row, n, path) for n, row in enumerate(value["rows"], line + 1))
+            rows += (_json_row(row, n, path) for n, row in enumerate(listed, line + 1))
         else:
             rows.append(_json_row(value, line, path))
         line += text.count("\n", start, at)

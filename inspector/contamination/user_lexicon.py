@@ -163,9 +163,12 @@ def _remark_on_rows(rows: list[Line], terms: list[Term], width: int, remarks: li
         remarks.append(f"ignored the cells after column {width} on {_lines(wide)}.")
     if tall := [row for row in rows if any("\n" in cell for cell in row.cells)]:
         remarks.append(f"a quoted cell runs over several lines from {_lines(tall)}.")
+    pairs = list(zip(rows, terms, strict=True))
+    if signs := [row for row, term in pairs if not any(map(str.isalnum, term.text))]:
+        remarks.append(f"the term on {_lines(signs)} has no letter or digit, and matches no word.")
     first: dict[str, Term] = {}
     clashes = []
-    for row, term in zip(rows, terms, strict=True):
+    for row, term in pairs:
         earlier = first.setdefault(term.text, term)
         if (earlier.category, earlier.strength) != (term.category, term.strength):
             clashes.append(row)

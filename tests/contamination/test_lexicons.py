@@ -71,6 +71,7 @@ def test_a_table_is_read_by_its_heading(separator, encoding):
         ('a,game,"x\ny"\nb\n', ["a", "b"], "several lines from line 1"),
         ("a,game\nA,adult\n", ["a", "a"], "another category or strength on line 2"),
         ("sep=;\na;game\n", ["a"], "read 1 term"),
+        ("a\n```\n", ["a", "```"], "line 2 has no letter or digit"),
         ("以下，名無し\n", ["以下,名無し"], "Their category is spam"),
     ],
 )
