@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from inspector.analysis.audit.defects import defects
     from inspector.analysis.audit.suspicious import families, suspicious
     from inspector.analysis.audit.undertrained import undertrained
+    from inspector.analysis.compare.changes import diff_changes
     from inspector.analysis.compare.compare import compare
     from inspector.analysis.compare.diff import diff, diff_tokens
     from inspector.analysis.compare.info import info
@@ -27,10 +28,12 @@ if TYPE_CHECKING:
     from inspector.analysis.look.search import search
     from inspector.analysis.look.show import show
     from inspector.analysis.origin.ancestry import ancestry, blocks
+    from inspector.analysis.origin.scan import scan
     from inspector.analysis.text.cost import cost
     from inspector.analysis.text.labels import labels
     from inspector.analysis.text.tokenize import tokenize
     from inspector.analysis.text.why import why
+    from inspector.analysis.text.words import words
     from inspector.contamination.audit import Audit
     from inspector.core.errors import InspectorError
     from inspector.core.vocabulary import Token, Vocabulary
@@ -50,6 +53,7 @@ __all__ = [
     "decode",
     "defects",
     "diff",
+    "diff_changes",
     "diff_tokens",
     "families",
     "fragments",
@@ -58,6 +62,7 @@ __all__ = [
     "load",
     "longest",
     "prune",
+    "scan",
     "scripts",
     "search",
     "show",
@@ -66,6 +71,7 @@ __all__ = [
     "train",
     "undertrained",
     "why",
+    "words",
 ]
 
 # Each name is imported when first used, so that a command pays only for what it runs. A function
@@ -77,6 +83,7 @@ _OTHER_MODULES = {
     "Vocabulary": "inspector.core.vocabulary",
     "diff_tokens": "inspector.analysis.compare.diff",
     "blocks": "inspector.analysis.origin.ancestry",
+    "diff_changes": "inspector.analysis.compare.changes",
     "families": "inspector.analysis.audit.suspicious",
     "load": "inspector.sources.choose",
 }
