@@ -39,6 +39,7 @@ class CommandContext:
     _outputs: list[Path] = field(default_factory=list)
     _audits: dict[Vocabulary, "Audit"] = field(default_factory=dict)
     _mask: "Mask | None" = None
+    _told: set[str] = field(default_factory=set)
 
     @property
     def chosen_format(self) -> str:
@@ -84,21 +85,33 @@ class CommandContext:
             return vocabulary
         from inspector.output.mask import Mask
 
-        audit = self.audit(vocabulary)
+        audit = self._new_audit(vocabulary)
         view = audit.masked()
         self._audits[view] = audit
-        self._mask = Mask(dict.fromkeys(self._audits.values()))
+        self._mask = Mask(self._audits.values())
+        self._tell_notices()  # only now, because a notice may quote a term
         return view
 
     def audit(self, vocabulary: Vocabulary) -> "Audit":
+        if vocabulary not in self._audits:
+            self._audits[vocabulary] = self._new_audit(vocabulary)
+            self._tell_notices()
+        return self._audits[vocabulary]
+
+    def _new_audit(self, vocabulary: Vocabulary) -> "Audit":
         from inspector.contamination.audit import Audit
 
-        if vocabulary not in self._audits:
-            progress = self.terminal.progress
-            audit = Audit(vocabulary, lexicons=self.lexicon, review=self.review, progress=progress)
-            self.reads(audit.review_file.path)
-            self._audits[vocabulary] = audit
-        return self._audits[vocabulary]
+        progress = self.terminal.progress
+        audit = Audit(vocabulary, lexicons=self.lexicon, review=self.review, progress=progress)
+        self.reads(audit.review_file.path)
+        return audit
+
+    def _tell_notices(self) -> None:
+        """Say how the lexicons and the review file were read, each thing once."""
+        for notice in [notice for audit in self._audits.values() for notice in audit.notices]:
+            if notice not in self._told:
+                self._told.add(notice)
+                self.notice(notice)
 
     def reads(self, *paths: Path) -> None:
         """Declare files that the command reads, so that no output replaces one."""
@@ -151,6 +164,7 @@ class CommandContext:
 
     def write_text(self, lines: Iterable[str], file_format: str) -> None:
         """Write to the file of `-o`, or else to stdout."""
+        self._tell_notices()
         self.terminal.end_progress()
         if self.output:
             export.write_file(self.output, lines, file_format)

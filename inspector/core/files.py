@@ -1,7 +1,7 @@
 """Inspector's own folders, and writing a file so that it is whole or not there."""
 
 import os
-import stat
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -84,10 +84,11 @@ def _draft_of(target: Path) -> Iterator[BinaryIO]:
 
 
 def _copy_permissions(old: Path, new: Path) -> None:
-    """Keep the mode, and as far as this user may, the group and the owner."""
+    """Keep the permissions, and as far as this user may, the group and the owner."""
     status = old.stat()
     if sys.platform != "win32":
         for owner in (-1, status.st_uid):
             with suppress(OSError):
                 os.chown(new, owner, status.st_gid)
-    new.chmod(stat.S_IMODE(status.st_mode))
+    shutil.copystat(old, new)  # the mode, and on Linux an access control list
+    new.touch()
