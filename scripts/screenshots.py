@@ -18,14 +18,17 @@ from inspector.tui.app import InspectorApp
 from tests.chromium import chromium_page
 from tests.tui.driver import Driver
 
-README = {"tokens": ["2", "j", "j", "j", "enter"], "suspicious": ["3"]}
+README = {"tokens": ["2", "j", "j", "j", "enter"], "suspicious": ["3", "v"]}
 OTHERS = {
     "start": [],
     "filter": ["/", *"彩票 len>=4"],
     "wrong": ["/", *"category:gam"],
     "links": ["/", *"id:4046", "enter", "enter", "right"],
     "scripts": ["2"],
-    "findings": ["3", "v", "c"],
+    "families": ["3", "c"],
+    "grown": ["3", "v", "d"],
+    "category": ["3", "a"],
+    "origin": ["7"],
     "fragments": ["4", "pagedown", "G"],
     "defects": ["5"],
     "text": ["6", *"strawberry நீ 的事物"],
@@ -55,7 +58,7 @@ async def screen_as_html(keys: list[str], size: tuple[int, int], light: bool) ->
         app = InspectorApp(audit, mask=True)
         async with app.run_test(size=size, notifications=True) as pilot:
             driver = Driver(app, pilot)
-            await driver.press(*["t"] * light, *keys)
+            await driver.press(*(["t"] if light else []), *keys)
             await pilot.pause(0.3)
             lines = ("".join(c for s in strip for c in cells(s)) for strip in driver.strips())
             return f"<style>{STYLE}</style><main><p>{'<p>'.join(lines)}</main>"

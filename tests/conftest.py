@@ -1,3 +1,4 @@
+import asyncio
 import json
 import os
 from contextlib import suppress
@@ -5,6 +6,7 @@ from contextlib import suppress
 import pytest
 from hypothesis import settings
 
+import inspector
 from inspector.cli.main import run
 from tests import vocabs
 from tests.support import Outcome
@@ -70,3 +72,25 @@ class Cli:
 @pytest.fixture
 def cli(capsysbinary):
     return Cli(capsysbinary)
+
+
+@pytest.fixture
+def play(request):
+    """Runs `await script(driver)` in the app, by default on o200k at 80 by 24."""
+
+    from inspector.tui.app import InspectorApp
+    from tests.tui.driver import Driver
+
+    def start(script, vocabulary=None, size=(80, 24), **options):
+        if vocabulary is None:
+            request.getfixturevalue("known_names")
+
+        async def session():
+            app = InspectorApp(inspector.Audit(vocabulary or inspector.load("o200k")), **options)
+            async with app.run_test(size=size, notifications=True) as pilot:
+                await (driver := Driver(app, pilot)).settle()
+                await script(driver)
+
+        asyncio.run(session())
+
+    return start

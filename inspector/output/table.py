@@ -28,7 +28,7 @@ def draw(result: Result[Any], width: int) -> Iterator[Line]:
 
 def plain(result: Result[Any], width: int) -> Iterator[Line]:
     yield from heading(result, width)
-    if result.rows:
+    if result.rows and result.columns:
         yield []
         yield from rows_table(result)
 

@@ -23,7 +23,7 @@ class FilterBox(Field):
     ]
 
     def __init__(self) -> None:
-        super().__init__(placeholder="Filter, as in 彩票 or script:Han len>=6")
+        super().__init__(placeholder="Filter, as in script:Han")
         self.suggester = _Completions(use_cache=False, case_sensitive=True)
 
     async def action_complete(self) -> None:

@@ -36,6 +36,14 @@ class Driver:
         await self.pilot.press(*text)
         await self.settle()
 
+    async def choose(self, name, help_text):
+        """Run a command of the palette."""
+        await self.press("ctrl+p")
+        await self.type(name)
+        await self.until(help_text)
+        await self.pilot.pause(0.3)  # the palette fills its list in batches
+        await self.press("enter")
+
     def strips(self):
         """The screen's lines, dialogs and toasts included."""
         screen, (width, height) = self.app.screen, self.app.size

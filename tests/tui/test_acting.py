@@ -120,11 +120,7 @@ def test_help_tries_a_query_and_the_palette_runs_a_command(play):
         await ui.press("question_mark", "c", "down", "enter")
         assert '" the"' in ui.lines[2]
         assert not ui.app.bench.session.audit.marks
-        await ui.press("ctrl+p")
-        await ui.type("light")
-        await ui.until("Key: t")
-        await ui.pilot.pause(0.3)
-        await ui.press("enter")
+        await ui.choose("light", "Key: t")
         assert not ui.app.current_theme.dark
 
     play(script, inspector.load(AWKWARD))
@@ -134,11 +130,7 @@ def test_the_palette_shows_an_analysis_that_can_be_followed_and_exported(play, t
     first = inspector.longest(SAMPLE, "Latin", n=1)[0]
 
     async def script(ui):
-        await ui.press("ctrl+p")
-        await ui.type("Longest")
-        await ui.until("Rank the longest tokens")
-        await ui.pilot.pause(0.3)
-        await ui.press("enter")
+        await ui.choose("Longest", "Rank the longest tokens")
         await ui.until("the longest tokens of")
         await ui.press("e", "tab", "enter", "enter")
         assert ui.selected == first["left"]
@@ -178,3 +170,51 @@ def test_an_export_never_replaces_a_review_file(play, cli):
         assert "is a review file" in ui.text
 
     play(script, SAMPLE)
+
+
+def test_findings_come_surest_first_and_both_verdicts_move_on(play):
+    first, second, third = (row["id"] for row in inspector.suspicious(SAMPLE, sort="score")[:3])
+
+    async def script(ui):
+        await ui.press("3", "v")
+        assert ui.selected == first
+        await ui.press("c")
+        assert ui.selected == second
+        await ui.press("x")
+        assert ui.selected == third
+        assert "2 reviewed" in ui.lines[2]
+
+    play(script, SAMPLE)
+    marks = inspector.Audit(SAMPLE).marks
+    assert {i: mark.verdict for i, mark in marks.items()} == {
+        first: "confirmed",
+        second: "dismissed",
+    }
+
+
+def test_the_export_dialog_bans_and_prunes_the_current_list(play, tmp_path):
+    query = "is:suspicious len>=5"
+
+    async def script(ui):
+        for name in ("mine.ban-vllm.json", "mine.pruned.tiktoken"):
+            await ui.press("e")
+            await ui.type(name)
+            await ui.press("enter")
+
+    play(script, SAMPLE, query=query)
+    banned = json.loads((tmp_path / "mine.ban-vllm.json").read_bytes())
+    assert banned["logit_bias"]
+    assert banned == inspector.ban(SAMPLE, query, engine="vllm")
+    inspector.prune(SAMPLE, query, save_as="api.tiktoken")
+    assert (tmp_path / "mine.pruned.tiktoken").read_bytes() == (
+        tmp_path / "api.tiktoken"
+    ).read_bytes()
+
+
+def test_a_fallback_vocabulary_is_never_banned_or_pruned(play):
+    async def script(ui):
+        await ui.press("e")
+        assert "logit-bias" in ui.text
+        assert "Prune" not in ui.text
+
+    play(script, SAMPLE.with_source(fallback=True))

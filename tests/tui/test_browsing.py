@@ -176,3 +176,17 @@ def test_the_text_view_marks_tokens_that_cross_word_boundaries(play):
         assert "[，他]" in ui.text
 
     play(script)
+
+
+def test_a_block_of_the_origin_view_leads_to_its_tokens(play):
+    async def script(ui):
+        await ui.press("7")
+        assert "p50k_base extends" in ui.text
+        assert "English" in ui.text
+        y, line = next((y, line) for y, line in enumerate(ui.lines) if "50257..50280" in line)
+        await ui.pilot.click(offset=(line.index("50257"), y))
+        await ui.settle()
+        assert ui.selected == 50257
+        assert "24 of 50,281 tokens" in ui.text
+
+    play(script, real("p50k_base.tiktoken").named("p50k_base"), size=(80, 70))

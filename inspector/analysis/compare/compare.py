@@ -150,15 +150,19 @@ def verdict(rows: Sequence[CompareRow], names: Sequence[str]) -> str:
         alike = [n for n, row in zip(names, rows, strict=True) if badness(row) == badness(model)]
         return f"{listed(alike)} {'is' if len(alike) == 1 else 'are'}"
 
-    where = ""
-    if worst["worst_share"]:
-        language = language_name(worst["worst_language"])
-        where = f" (contamination takes {percent(worst['worst_share'])} of its {language} tokens)"
-    return (
-        f"{those_like(worst)} the worst, with {_amount(worst)}{where}, and "
-        f"{those_like(cleanest)} the cleanest, with {_amount(cleanest)}."
+    tied = worst["contaminated"] == cleanest["contaminated"]
+    text = (
+        f"{those_like(worst)} the worst, with {_amount(worst, junk=tied)}, and "
+        f"{those_like(cleanest)} the cleanest, with {_amount(cleanest, junk=tied)}."
     )
+    if worst["worst_share"] and not tied:
+        share, language = percent(worst["worst_share"]), language_name(worst["worst_language"])
+        text += (
+            f" In {names[rows.index(worst)]}, {share} of the {language} tokens are contaminated."
+        )
+    return text
 
 
-def _amount(row: CompareRow) -> str:
-    return f"{count(row['contaminated'], 'contaminated token')} and {row['junk']:,} of junk"
+def _amount(row: CompareRow, *, junk: bool = True) -> str:
+    text = count(row["contaminated"], "contaminated token")
+    return f"{text} and {count(row['junk'], 'junk token')}" if junk else text

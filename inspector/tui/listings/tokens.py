@@ -29,8 +29,8 @@ class Tokens(Listing):
 
     def gather(self, session: Session, progress: Progress) -> None:
         self.arrange(range(len(self.vocabulary)), progress)
-        for row in self.vocabulary.ordinary_indexes[-20:]:
-            _ = self.vocabulary.at(row).rank  # indexes the merges here, and not in the first draw
+        if self.vocabulary.merges is not None:
+            self.vocabulary.merges.build_index()  # here, so that drawing a row never waits for it
         scripts = self.query.scripts
         self._length = length_of(self.vocabulary, scripts) if scripts else None
         self.columns = (

@@ -1,0 +1,51 @@
+import inspector
+from inspector.analysis.compare.compare import score
+from inspector.contamination.findings import TRADES
+from inspector.core.names import short_names
+from tests.support import real, write_ranks
+
+JUNK = [f"lorem{n}" for n in range(10)]
+
+
+def made(tmp_path, name, tokens):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    return write_ranks(tmp_path / name, tokens)
+
+
+def test_no_amount_of_junk_outweighs_contamination(cli, tmp_path):
+    (tmp_path / "terms.csv").write_text("term,category\nlorem,boilerplate\nzzsmut,adult\n")
+    files = {"junky": JUNK, "smutty": ["zzsmut"], "plain": ["ab"]}
+    options = [part for name in files for part in ("-v", made(tmp_path, name, files[name]))]
+    options += ["--lexicon", "terms.csv"]
+    rows = cli.rows("compare", *options)
+    assert [(row["contaminated"], row["junk"]) for row in rows] == [(0, 10), (1, 0), (0, 0)]
+    assert rows[0]["by_category"] == {"boilerplate": 10}
+    opening = " ".join(cli.out("compare", *options).partition("\n\n")[0].split())
+    assert opening.startswith("smutty is the worst, with 1 contaminated token")
+    assert "plain is the cleanest" in opening
+
+
+def test_the_counts_are_those_of_the_other_commands():
+    sample = inspector.load("sample")
+    (row,), findings = inspector.compare(sample), inspector.suspicious(sample)
+    assert row["contaminated"] + row["junk"] == sum(row["by_category"].values()) == len(findings)
+    assert row["defects"] == len(inspector.defects(sample))
+    contaminated = [f["language"] for f in findings if f["category"] in TRADES]
+    assert row["by_language"]["zh"] == contaminated.count("zh")
+    assert row["worst_language"] == "zh"
+    assert 0 < row["worst_share"] < 1
+
+
+def test_an_ancestor_s_findings_count_as_inherited(known_names):
+    row = score(inspector.Audit(real("llama3")), 0)
+    findings = inspector.suspicious(real("llama3"))
+    assert row["by_ancestor"] == {"cl100k_base": sum(f["id"] < 100256 for f in findings)}
+    assert 0 < row["inherited_contaminated"] < row["inherited"] < len(findings)
+
+
+def test_a_short_name_is_the_known_one_or_the_file_s(tmp_path):
+    paths = [made(tmp_path, name, ["ab"]) for name in ("a/v.tiktoken", "b/v.tiktoken", "w")]
+    vocabularies = [*map(inspector.load, [*paths, paths[2]]), real("cl100k")]
+    names = short_names(vocabularies)
+    assert names[:2] + names[4:] == ["a/v.tiktoken", "b/v.tiktoken", "cl100k_base"]
+    assert [name[-5:] for name in names[2:4]] == ["w (1)", "w (2)"]
