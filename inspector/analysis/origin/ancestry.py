@@ -12,6 +12,7 @@ from inspector.analysis.result import Column, Result
 from inspector.core.arguments import check_vocabulary
 from inspector.core.progress import Progress
 from inspector.core.vocabulary import Vocabulary
+from inspector.core.wording import listed
 
 if TYPE_CHECKING:
     from inspector.contamination.audit import Audit
@@ -151,7 +152,7 @@ def _summary(
         related = {relation.relative for relation in relations}
         labels = [relatives.label_of(other) for other in others]
         unrelated = [label for label in dict.fromkeys(labels) if label not in related]
-        verdict = unrelated and f"{subject} is not related to {story.listed(unrelated, 'or')}."
+        verdict = unrelated and f"{subject} is not related to {listed(unrelated, 'or')}."
     elif not any(relation.kinship == "ancestor" for relation in relations):
         verdict = (
             f"{subject} has no ancestor among the {len(known_relations())} known vocabularies."

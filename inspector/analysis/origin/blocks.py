@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Literal, TypedDict
 
 from inspector.analysis.origin.relations import Relation
@@ -63,6 +63,8 @@ def _cuts(
     from inspector.analysis.origin.seams import seams  # numpy is slow to import
 
     starts, ends = set(seams(vocabulary)), set()
+    if alphabet := _closing_alphabet(vocabulary):
+        starts = {seam for seam in starts if seam < alphabet - _NEAR} | {alphabet}
     for source in sources:
         end = bisect_right(ids, source.last_id)
         nearest = min(starts, key=lambda seam: abs(seam - end), default=None)
@@ -73,6 +75,15 @@ def _cuts(
                 starts.remove(nearest)
         ends.add(end)
     return starts, ends
+
+
+def _closing_alphabet(vocabulary: Vocabulary) -> int | None:
+    """Where the single characters start that end a vocabulary. They can be too few for a seam."""
+    if vocabulary.byte_level:
+        return None
+    texts = map(vocabulary.texts.__getitem__, reversed(vocabulary.ordinary_indexes))
+    characters = sum(1 for _ in takewhile(lambda text: text and len(text) == 1, texts))
+    return len(vocabulary.ordinary_indexes) - characters if 20 <= characters < _NEAR else None
 
 
 def _kind(vocabulary: Vocabulary, places: range, earlier: Sequence[BlockKind]) -> BlockKind:

@@ -5,6 +5,7 @@ continue that mix.
 """
 
 from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,10 +38,26 @@ def seams(vocabulary: Vocabulary) -> dict[int, float]:
         peak = int(places[strengths.argmax()])
         place = _sharpest_split(classes, peak, list(found))
         restarting = any(0 < place - earlier < _FIRST_PLACE for earlier in found)
-        if strength > 2 * _LEAST_BITS or not restarting:
+        is_clear = strength > 2 * _LEAST_BITS or not restarting
+        if is_clear and not _is_among_ties(vocabulary, place):
             found[place] = strength
         strengths[(abs(places - peak) < _WINDOW) | (abs(places - place) < _WINDOW)] = 0
     return dict(sorted(found.items()))
+
+
+def _is_among_ties(vocabulary: Vocabulary, place: int) -> bool:
+    """Whether sorted words stand on both sides.
+
+    On a small corpus hundreds of merges have the same count. A trainer sorts those, which puts
+    each script in a run of its own.
+    """
+    indexes = vocabulary.ordinary_indexes
+    for side in (indexes[max(place - _WINDOW, 0) : place], indexes[place : place + _WINDOW]):
+        rising = sum(vocabulary.data[a] < vocabulary.data[b] for a, b in pairwise(side))
+        characters = sum(len(vocabulary.texts[index] or "") == 1 for index in side)
+        if rising < 0.7 * len(side) or characters > 0.7 * len(side):
+            return False
+    return True
 
 
 def _classes(vocabulary: Vocabulary) -> NDArray[np.int64]:
@@ -64,7 +81,9 @@ def _divergences(classes: NDArray[np.int64], places: NDArray[np.int64]) -> NDArr
 def _sharpest_split(classes: NDArray[np.int64], peak: int, others: list[int]) -> int:
     """The split near a peak that leaves the least entropy, without crossing another seam."""
     start = max([peak - _WINDOW // 2, *(place for place in others if place < peak)])
-    stop = min([peak + _WINDOW // 2, *(place for place in others if place > peak)])
+    is_last = peak + _WINDOW + _STEP > len(classes)  # then the block may be a short one
+    reach = _WINDOW if is_last else _WINDOW // 2
+    stop = min([peak + reach, *(place for place in others if place > peak)])
     totals = np.eye(classes.max() + 1)[classes[start:stop]].cumsum(axis=0)
     before = totals[:-1]
     return start + 1 + int((_bits(before) + _bits(totals[-1] - before)).argmin())

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from inspector.analysis.origin.blocks import BlockRow
 from inspector.analysis.origin.relations import Relation
-from inspector.core.wording import count
+from inspector.core.wording import count, listed
 
 
 def tell(name: str, relations: Sequence[Relation]) -> str:
@@ -65,11 +65,6 @@ def _amount(number: int, relation: Relation) -> str:
 
 def _names(relations: Sequence[Relation]) -> str:
     return listed([relation.relative for relation in relations])
-
-
-def listed(names: Sequence[str], word: str = "and") -> str:
-    """listed(["a", "b", "c"]) is "a, b and c"."""
-    return f" {word} ".join(filter(None, (", ".join(names[:-1]), names[-1])))
 
 
 def tell_blocks(name: str, blocks: Sequence[BlockRow]) -> str:
