@@ -1,9 +1,8 @@
 """The options that `ban`, `prune` and `convert` share."""
 
-from pathlib import Path
-
 import click
 
+from inspector.cli.corpus import field_option
 from inspector.cli.options import FILE, Decorator, _shared, together
 
 
@@ -11,11 +10,12 @@ def spare() -> Decorator:
     return together(
         click.option(
             "--spare",
-            type=click.Path(path_type=Path, allow_dash=True),
+            type=click.Path(allow_dash=True, readable=False),
             multiple=True,
             metavar="FILE",
-            help="A text file, or a folder of them, whose tokens are left alone.",
+            help="A file or folder of ordinary text, whose tokens are left alone. Repeat for more.",
         ),
+        field_option("text"),
         click.option(
             "--encoding",
             metavar="NAME",

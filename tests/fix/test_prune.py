@@ -110,6 +110,8 @@ def test_tokens_of_the_built_in_sentences_and_of_spare_files_stay(cli, tmp_path)
     assert "--encoding" in cli(*command, "--spare", "two.txt").refusal
     rows = cli.rows(*command, "--spare", "two.txt", "--encoding", "cp1252")
     assert actions(rows)["qj"] == "kept"
+    Path("three.jsonl").write_text('{"body": "\\u0071z"}\n')
+    assert actions(cli.rows(*command, "--spare", "three.jsonl", "--field", "body"))["qz"] == "kept"
 
 
 def test_the_rest_of_a_tokenizer_json_stays_as_it_was(tmp_path):

@@ -1,16 +1,15 @@
 """A list of tokens that an inference engine must not generate, in the form that it takes."""
 
 from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from inspector.analysis.fix import choose
-from inspector.analysis.fix.choose import AnyPath
 from inspector.contamination.audit import Audit
 from inspector.core.errors import check_choice
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import count, some
+from inspector.corpus.files import AnyPath
 
 EngineName = Literal["openai", "vllm", "llama.cpp", "transformers"]
 
@@ -49,6 +48,8 @@ def ban(
     engine: EngineName,
     n: int | None = None,
     spare: AnyPath | Iterable[AnyPath] = (),
+    field: str | None = None,
+    encoding: str | None = None,
     audit: Audit | None = None,
 ) -> dict[str, Any]:
     """Return the settings that stop an engine from generating the tokens that match.
@@ -58,8 +59,8 @@ def ban(
     """
     check_choice("engine", engine, ENGINES)
     audit = audit or Audit(vocabulary)
-    ids = choose.matching_ids(audit, query)
-    return run(vocabulary, ids, engine, audit, limit=n, spare=choose.spare_files(spare)).settings
+    texts, ids = choose.find_spare(spare, field, encoding), choose.matching_ids(audit, query)
+    return run(vocabulary, ids, engine, audit, limit=n, spare=texts).settings
 
 
 def run(
@@ -69,14 +70,13 @@ def run(
     audit: Audit,
     *,
     limit: int | None = None,
-    spare: Sequence[Path] = (),
-    encoding: str | None = None,
+    spare: choose.Spare = choose.NO_SPARE,
     progress: Progress = silent,
 ) -> BanList:
     """Ban these ids, less those that ordinary text uses and those past the limit."""
     check_choice("engine", engine, ENGINES)
     cap, chosen = ENGINES[engine].cap, sorted(set(ids))
-    used = choose.used_by_text(vocabulary, spare, encoding, progress)
+    used = choose.used_by_text(vocabulary, spare, progress)
     spared = [token_id for token_id in chosen if token_id in used]
     banned = [token_id for token_id in chosen if token_id not in used]
     notes = choose.guess_warnings(vocabulary)

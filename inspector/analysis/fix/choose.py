@@ -1,24 +1,45 @@
 """What `ban` and `prune` share: the tokens to act on, and those that ordinary text uses."""
 
 from collections.abc import Iterable, Sequence
-from os import PathLike
+from dataclasses import dataclass
 from pathlib import Path
 
 from inspector.analysis.query.grammar import parse
 from inspector.analysis.query.match import matching_indexes
 from inspector.contamination.audit import Audit
-from inspector.core.errors import InspectorError
-from inspector.core.progress import Progress, Task
-from inspector.core.textfile import read_blocks
+from inspector.core.progress import Progress
 from inspector.core.vocabulary import Vocabulary
+from inspector.corpus import reader
+from inspector.corpus.files import AnyPath, Source, files_of, find_sources, local_paths
 from inspector.encoding.counting import TokenCounter
 from inspector.encoding.encoders import encoder_for
 from inspector.encoding.probes import sentences
 
 DEFAULT_QUERY = "is:suspicious"
-BUILT_IN = "the built-in sentences"
 
-AnyPath = str | PathLike[str]
+
+@dataclass(frozen=True)
+class Spare:
+    """The user's own ordinary text, whose tokens are left alone."""
+
+    sources: Sequence[Source] = ()
+    field: str | None = None
+    """Where JSON Lines and Parquet have their text, if not in `text`."""
+    encoding: str | None = None
+
+    @property
+    def paths(self) -> list[Path]:
+        return local_paths(self.sources)
+
+
+NO_SPARE = Spare()
+
+
+def find_spare(
+    paths: AnyPath | Iterable[AnyPath], field: str | None = None, encoding: str | None = None
+) -> Spare:
+    """Find the files that these paths, folders and globs name."""
+    return Spare(find_sources(paths, field=field), field, encoding)
 
 
 def matching_ids(audit: Audit, query: str) -> list[int]:
@@ -27,36 +48,20 @@ def matching_ids(audit: Audit, query: str) -> list[int]:
     return [audit.vocabulary.ids[index] for index in indexes]
 
 
-def spare_files(spare: AnyPath | Iterable[AnyPath]) -> list[Path]:
-    """Return the files, with each folder replaced by the files under it that are not hidden."""
-    files = []
-    for path in map(Path, [spare] if isinstance(spare, str | PathLike) else spare):
-        if not path.is_dir():
-            files.append(path)
-            continue
-        inside = [
-            file
-            for file in sorted(path.rglob("*"))
-            if file.is_file() and not any(n.startswith(".") for n in file.relative_to(path).parts)
-        ]
-        if not inside:
-            raise InspectorError(f"The folder {path} has no text to spare. Give a text file.")
-        files += inside
-    return files
-
-
-def used_by_text(
-    vocabulary: Vocabulary, files: Sequence[Path], encoding: str | None, progress: Progress
-) -> dict[int, str]:
-    """Map each id that the built-in sentences or the files use to the first of them that does."""
-    encoder = encoder_for(vocabulary)
-    users = {i: BUILT_IN for ids in encoder.encode_batch(sentences()) for i in ids}
+def used_by_text(vocabulary: Vocabulary, spare: Spare, progress: Progress) -> dict[int, str]:
+    """Map each id that the built-in sentences or a spare file uses to the first that does."""
+    encoded = encoder_for(vocabulary).encode_batch(sentences())
+    users = {token_id: "the built-in sentences" for ids in encoded for token_id in ids}
+    files = files_of(spare.sources)
     for number, file in enumerate(files):
         counter = TokenCounter(vocabulary)
-        for block in read_blocks(file, encoding):
-            progress(Task("Reading the text to spare"), number, len(files))
-            counter.add(block)
-        users = dict.fromkeys(counter.by_id(), str(file)) | users
+        for document in reader.texts([file], spare.field or "text", spare.encoding):
+            counter.start_text()
+            for block in document:
+                progress("Reading the text to spare", number, len(files))
+                counter.add(block)
+        for token_id in counter.by_id():
+            users.setdefault(token_id, file.name)
     return users
 
 

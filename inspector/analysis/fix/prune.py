@@ -1,16 +1,16 @@
 """A tokenizer that can no longer produce the chosen tokens, with every other id unchanged."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Literal
 
 from inspector.analysis.fix import choose, keep, save
-from inspector.analysis.fix.choose import AnyPath
 from inspector.analysis.result import Column, Result, token_rows
 from inspector.contamination.audit import Audit
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Token, TokenRow, Vocabulary
 from inspector.core.wording import count
+from inspector.corpus.files import AnyPath
 
 CAVEAT = (
     "Text that had a pruned token now reaches the model as other tokens, which it may handle "
@@ -35,6 +35,8 @@ def prune(
     *,
     save_as: AnyPath,
     spare: AnyPath | Iterable[AnyPath] = (),
+    field: str | None = None,
+    encoding: str | None = None,
     audit: Audit | None = None,
 ) -> list[PruneRow]:
     """Save a copy that can't produce the tokens that match, and return a row for each of those.
@@ -42,9 +44,10 @@ def prune(
     A token is kept if other tokens or plain characters need it, or if the built-in sentences or
     the `spare` files use it. Kept tokens come first.
     """
-    audit, path, files = audit or Audit(vocabulary), Path(save_as), choose.spare_files(spare)
-    save.check_destination(vocabulary, path, [*files, *audit.lexicons, audit.review_file.path])
-    return list(run(vocabulary, choose.matching_ids(audit, query), path, spare=files).rows)
+    audit, path = audit or Audit(vocabulary), Path(save_as)
+    texts = choose.find_spare(spare, field, encoding)
+    save.check_destination(vocabulary, path, [*audit.lexicons, audit.review_file.path])
+    return list(run(vocabulary, choose.matching_ids(audit, query), path, spare=texts).rows)
 
 
 def run(
@@ -52,19 +55,18 @@ def run(
     ids: Iterable[int],
     path: Path,
     *,
-    spare: Sequence[Path] = (),
-    encoding: str | None = None,
+    spare: choose.Spare = choose.NO_SPARE,
     progress: Progress = silent,
 ) -> Result[PruneRow]:
     """Prune these ids, less those that must be kept, and save the result at `path`."""
-    save.check_destination(vocabulary, path, spare)
+    save.check_destination(vocabulary, path, spare.paths)
     chosen = set(ids)
-    used = choose.used_by_text(vocabulary, spare, encoding, progress)
+    used = choose.used_by_text(vocabulary, spare, progress)
     neighbours = keep.neighbours(vocabulary, chosen, progress)
     kept = keep.reasons_to_keep(vocabulary, chosen, neighbours, used)
     pruned = chosen - kept.keys()
     texts = _texts_at_risk(vocabulary, [*sorted(chosen), *neighbours])
-    draft = save.save(vocabulary, path, pruned, texts, spare, progress).draft
+    draft = save.save(vocabulary, path, pruned, texts, spare.paths, progress).draft
 
     def row(token: Token) -> PruneRow:
         if token.id in kept:

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from pathlib import Path
 
 import click
 
@@ -35,16 +34,17 @@ def ban(
     context: CommandContext,
     terms: Sequence[str],
     engine: str,
-    spare: Sequence[Path],
+    spare: Sequence[str],
+    field: str | None,
     encoding: str | None,
 ) -> None:
-    """The query is is:suspicious by default. Tokens that ordinary text uses are spared, and where
-    the engine takes only so many, the surest findings are kept.
+    """The default query is `is:suspicious`. Tokens that ordinary text uses are spared. If the list
+    is longer than the engine takes, the least sure findings are left out.
     """
     query = options.query_text(terms)
     grammar.parse(query)  # refuse a bad query before a vocabulary is fetched
-    files = choose.spare_files(spare)
-    context.reads(*files)
+    texts = choose.find_spare(spare, field, encoding)
+    context.reads(*texts.paths)
     vocabulary = context.vocabulary(exact=True)
     audit = context.audit(vocabulary)
     result = analysis.run(
@@ -53,8 +53,7 @@ def ban(
         engine,
         audit,
         limit=context.limit,
-        spare=files,
-        encoding=encoding,
+        spare=texts,
         progress=context.terminal.progress,
     )
     context.write_text([json.dumps(result.settings), "\n"], "json")

@@ -28,23 +28,24 @@ def prune(
     context: CommandContext,
     terms: Sequence[str],
     save: Path,
-    spare: Sequence[Path],
+    spare: Sequence[str],
+    field: str | None,
     encoding: str | None,
 ) -> None:
-    """The query is is:suspicious by default. Every other token keeps its id, so the model still
+    """The default query is `is:suspicious`. Every other token keeps its id, so the model still
     works. A token stays if ordinary text uses it, or if other tokens are built from it. -n limits
     the rows that are shown, not the tokens that are pruned.
     """
     query = options.query_text(terms)
     grammar.parse(query)  # refuse a bad query before a vocabulary is fetched
-    files = choose.spare_files(spare)
-    context.reads(*files)
+    texts = choose.find_spare(spare, field, encoding)
+    context.reads(*texts.paths)
     context.writes(save)
     vocabulary = context.vocabulary(exact=True)
     check_destination(vocabulary, save)
     ids = choose.matching_ids(context.audit(vocabulary), query)
     progress = context.terminal.progress
-    result = analysis.run(vocabulary, ids, save, spare=files, encoding=encoding, progress=progress)
+    result = analysis.run(vocabulary, ids, save, spare=texts, progress=progress)
     context.emit(result)
     if context.output or context.chosen_format != "table":
         context.notice(result.summary)
