@@ -31,11 +31,15 @@ def import_sheet(audit: Audit, path: Path, exported_fields: Collection[str]) -> 
     """
     rows = read_sheet(path)
     filled: dict[int, dict[str, Any]] = {}
-    outdated = []
+    outdated: list[int] = []
+    overruled: list[int] = []
     for row in rows:
         token_id = token_of(row, audit.vocabulary, path).id
         values = _values(row, path)
-        _drop_the_detectors(values, row, audit, token_id)
+        for key in _detector_fields(values, row, audit, token_id):
+            cell, correction = values.pop(key), getattr(audit.mark(token_id), key)
+            if correction and not _same(cell, correction) and row.line not in overruled[-1:]:
+                overruled.append(row.line)
         if _is_outdated(values, row, audit, token_id):
             outdated.append(row.line)
             values = {key: values[key] for key in ("verdict", "note") if key in values}
@@ -67,6 +71,11 @@ def import_sheet(audit: Audit, path: Path, exported_fields: Collection[str]) -> 
             f"Ignored the category and gloss on {name_lines(outdated)}: the detector no longer "
             "finds these tokens. Confirm them, or give the --lexicon of the export."
         )
+    if overruled:
+        notes.append(
+            f"Kept your corrections for {name_lines(overruled)}, where the file has the detector's "
+            "category or gloss. --clear removes a correction."
+        )
     if unchecked := [row.line for row in rows if not names_its_token(row)]:
         notes.append(
             f"Took the ids on {name_lines(unchecked)} for those of {audit.vocabulary.name}: "
@@ -91,17 +100,21 @@ def _values(row: SheetRow, path: Path) -> dict[str, Any]:
     return values
 
 
-def _drop_the_detectors(values: dict[str, Any], row: SheetRow, audit: Audit, token_id: int) -> None:
-    """Remove a category or gloss that is only what the export said, and so no correction."""
+def _detector_fields(
+    values: dict[str, Any], row: SheetRow, audit: Audit, token_id: int
+) -> set[str]:
+    """Return which of `category` and `gloss` are only what the export said, and no correction."""
+    fields: set[str] = set()
     if not values.keys() & {"category", "gloss"}:
-        return  # and the detector need not run
+        return fields  # and the detector need not run
     for finding in filter(None, (audit.detected.get(token_id), audit.finding(token_id))):
         for key, exported in (("category", finding.category), ("gloss", finding.gloss())):
             if key in values and _same(values[key], exported):
-                del values[key]
+                fields.add(key)
     # The reasons quote the gloss of a term, also of one from a lexicon that is not given now.
     if "gloss" in values and f"({values['gloss']};" in row.cells.get("reasons", ""):
-        del values["gloss"]
+        fields.add("gloss")
+    return fields
 
 
 def _is_outdated(values: dict[str, Any], row: SheetRow, audit: Audit, token_id: int) -> bool:

@@ -91,6 +91,13 @@ def test_a_masked_row_takes_a_verdict_and_stays_masked(cli):
     assert marks(cli) == {SMUTX: {"verdict": "confirmed", "gloss": "very lewd"}}
 
 
+def test_an_older_export_does_not_undo_a_correction(cli):
+    save(exported(cli, "suspicious"))
+    cli.out("review", ZORBLAX, "--category", "video", *OWN)
+    assert "Kept your corrections for line 2" in bring(cli).err
+    assert marks(cli) == {ZORBLAX: {"category": "video"}}
+
+
 def test_json_lines_are_read(cli):
     rows = cli.rows("suspicious", *OWN)
     rows[1]["verdict"] = "dismissed"

@@ -64,12 +64,12 @@ def review(
             "A token has one verdict. Give one of --confirm, --dismiss and --clear."
         )
     verdict = "confirmed" if confirm else "dismissed" if dismiss else None
-    given = Mark._fields, (verdict, note, category, gloss)
+    given = {"verdict": verdict, "note": note, "category": category, "gloss": gloss}
     # An empty --note or --gloss removes it.
-    fields = {key: value or None for key, value in zip(*given, strict=True) if value is not None}
+    fields = {key: value or None for key, value in given.items() if value is not None}
     chosen = list(dict.fromkeys(parse_ids(ids)))
     changes = bool(fields or clear)
-    if (sheet is not None) + (older is not None) + bool(chosen or changes) > 1:
+    if [sheet is not None, older is not None, bool(chosen or changes)].count(True) > 1:
         raise InspectorError("Verdicts come from one place. Give ids, or --from, or --carry.")
     if changes and not chosen:
         raise InspectorError(
@@ -100,5 +100,5 @@ def _change(audit: Audit, ids: list[int], fields: dict[str, Any], clear: bool) -
     audit.change_marks(ids, lambda _, old: (Mark() if clear else old)._replace(**fields))
     described = fields.get("category") or fields.get("gloss")
     if described and not all(audit.mark(token_id).verdict for token_id in ids):
-        return Changed(ids, ["A token that the detector missed also needs --confirm."])
+        return Changed(ids, ["If the detector missed a token, add --confirm to make it a finding."])
     return Changed(ids, [])
