@@ -4,7 +4,7 @@ import re
 
 _PART = (
     r"(?s)\\[pPxuU]\{[^}]*\}|\\[pP].|\\x[0-9A-Fa-f]{2}|\\u[0-9A-Fa-f]{4}|\\."  # escapes
-    r"|\[:\^?[a-z]+:\]|\[\^?\]?"  # a POSIX class, or the start of a set
+    r"|\[:\^?[a-z]+:\]|\[\^?\]?|--(?=[\[\\])"  # a POSIX class, a set's start, or a set difference
     r"|\(\?P<|\(\?[a-z-]+[:)]"  # a named group, or flags
     r"|\{[0-9]+(?:,[0-9]*)?\}\+?|."
 )
@@ -22,7 +22,7 @@ def to_oniguruma(pattern: str) -> str:
     flags: set[str] = set()
     groups: list[tuple[int, set[str]]] = []  # each open group's start, and the flags outside it
     atom = 0  # where the last character, set or group starts in `parts`
-    open_sets = 0
+    open_sets: list[str] = []  # what closes each of them
     for part in re.findall(_PART, pattern):
         if not open_sets and part.endswith("}+"):
             parts[atom:] = ["(?>", *parts[atom:], part[:-1], ")"]
@@ -34,10 +34,13 @@ def to_oniguruma(pattern: str) -> str:
         elif part.startswith("[:"):  # a POSIX class holds only ASCII in tiktoken
             part = f"[[{part}]&&[\\x00-\\x7f]]" if open_sets else part
         elif part.startswith("["):
-            open_sets += 1
+            open_sets.append("]")
         elif open_sets:
             if part == "]":
-                open_sets -= 1
+                part = open_sets.pop()
+            elif part == "--":
+                part = "&&[^"
+                open_sets[-1] += "]"
         elif part.startswith("("):
             if not part.endswith(")"):
                 groups.append((len(parts), flags))

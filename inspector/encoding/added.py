@@ -1,6 +1,7 @@
 """Cuts a text at its added tokens, for the libraries that don't know of them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from inspector.core.vocabulary import Vocabulary
@@ -13,10 +14,16 @@ def added_tokens(vocabulary: Vocabulary) -> dict[str, int]:
 
 
 class AddedTokens:
+    """Finds added tokens from left to right, and the longest where several start at one place."""
+
     def __init__(self, ids: Mapping[str, int]) -> None:
         self._ids = ids
-        longest_first = sorted(ids, key=len, reverse=True)
-        self._pattern = re.compile(f"({'|'.join(map(re.escape, longest_first))})")
+        # Grouped by their first character, thousands of tokens are ruled out in one step.
+        rests = defaultdict(list)
+        for text in sorted(ids, key=len, reverse=True):
+            rests[re.escape(text[0])].append(re.escape(text[1:]))
+        choices = (f"{first}(?:{'|'.join(rest)})" for first, rest in rests.items())
+        self._pattern = re.compile(f"({'|'.join(choices)})")
 
     def cut(self, text: str) -> Iterator[tuple[str, int | None]]:
         """Yield each added token with its id, and each text between them with None."""

@@ -31,6 +31,7 @@ def cuts_of_tiktoken(pattern):
         r"^\S+|\S+\s*$|[$^]|.",
         r"(?m)^\S+|.",
         r"(?s).{5}",
+        r"[\p{L}--\p{Han}]+|[\d--[1-3]]",
         r"(?is:M.{9})|.+",
         r"(?P<word>[[:alpha:]]+)|\p{Script=Han}+|[\xe0-\xe9\u041c]",
     ],

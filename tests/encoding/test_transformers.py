@@ -9,12 +9,21 @@ from tests.support import ANSWERS, path_of
 pytestmark = pytest.mark.transformers
 
 
-@pytest.mark.parametrize("model", ["gpt2", "deepseek", "xlm-roberta-base", "bert-base-chinese"])
-def test_the_ids_are_those_of_transformers(model):
-    from transformers import PreTrainedTokenizerFast
+@pytest.mark.parametrize(
+    ("model", "tokenizer_class"),
+    [
+        ("gpt2", "GPT2TokenizerFast"),
+        ("deepseek", "PreTrainedTokenizerFast"),
+        ("xlm-roberta-base", "XLMRobertaTokenizerFast"),
+        ("bert-base-chinese", "BertTokenizerFast"),
+    ],
+)
+def test_the_ids_are_those_of_transformers(model, tokenizer_class):
+    import transformers
 
-    path = path_of(f"{model}/tokenizer.json")
-    theirs, ours = PreTrainedTokenizerFast(tokenizer_file=str(path)), inspector.load(path)
+    folder = path_of(f"{model}/tokenizer.json").parent
+    theirs = getattr(transformers, tokenizer_class).from_pretrained(folder, local_files_only=True)
+    ours = inspector.load(folder)
     for text in [*ANSWERS["probes"], *map(parallel_text, LANGUAGES)]:
         expected = theirs.encode(text, add_special_tokens=False)
         assert inspector.tokenize(ours, text)["ids"] == expected, text
