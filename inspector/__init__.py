@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from inspector.analysis.look.search import search
     from inspector.analysis.look.show import show
     from inspector.analysis.origin.ancestry import ancestry, blocks
+    from inspector.analysis.origin.mixture import mixture
     from inspector.analysis.origin.scan import scan
     from inspector.analysis.text.cost import cost
     from inspector.analysis.text.labels import labels
@@ -61,6 +62,7 @@ __all__ = [
     "labels",
     "load",
     "longest",
+    "mixture",
     "prune",
     "scan",
     "scripts",

@@ -14,7 +14,7 @@ def main() -> NoReturn:
         code = run()
     except KeyboardInterrupt:  # during the imports
         code = 130
-    gc.freeze()  # spares the exit a last collection
+    gc.freeze()  # skips the slow garbage collection at exit
     sys.exit(code)
 
 

@@ -26,7 +26,7 @@ def columns() -> int:
 
 
 def is_terminal(stream: TextIO | None) -> bool:
-    """A stream is None if it was closed when the program started."""
+    """Whether the stream is a terminal. It is None if it was closed at the start."""
     return stream is not None and stream.isatty()
 
 
@@ -39,7 +39,7 @@ def has_colour(stream: TextIO | None) -> bool:
 
 
 def write(lines: Iterable[str], file_mark: bytes = b"") -> None:
-    """UTF-8 in any locale. `file_mark` goes first if stdout is a new file, as after `>`."""
+    """Write UTF-8 to stdout. `file_mark` goes first if stdout is a new file, as after `>`."""
     if sys.stdout is None:
         raise InspectorError("Standard output is closed. Open it, or write to a file with -o.")
     stream = sys.stdout.buffer

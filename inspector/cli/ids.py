@@ -8,7 +8,7 @@ from inspector.loaders.limits import MAX_TOKENS
 
 
 def parse_ids(words: Iterable[str]) -> list[int]:
-    """ "[1, 2]", "1 2" and the ranges "1-2" and "1..2" all give [1, 2]."""
+    """Parse ids and ranges: "[1, 2]", "1 2", "1-2" and "1..2" all give [1, 2]."""
     ids: list[int] = []
     for word in re.findall(r"[^\s,\[\]]+", " ".join(words)):
         match = re.fullmatch(r"([0-9]{1,18})(?:(?:-|\.\.)([0-9]{1,18}))?", word)

@@ -56,7 +56,7 @@ def cli(ctx: click.Context) -> None:
 
 
 def run(arguments: Sequence[str] | None = None) -> int:
-    """The exit code: 0 done, 1 a gate tripped, 2 bad usage or input, 130 interrupted."""
+    """Run a command. Return 0 if done, 2 for bad input, 130 if interrupted. A gate exits with 1."""
     context = CommandContext()
     try:
         cli.main(arguments, "inspector", obj=context, standalone_mode=False)

@@ -39,7 +39,7 @@ class Command(click.Command):
 
 
 class QueryCommand(Command):
-    """Takes `-kind:fragment` as a negated term, where click would see options."""
+    """A command that reads `-kind:fragment` as a negated query term, and not as options."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         end = args.index("--") if "--" in args else len(args)
@@ -147,7 +147,7 @@ def output(*, tokens: bool = False) -> Decorator:
 
 
 def findings() -> Decorator:
-    """The mask and all that decides what the detector finds, which the mask depends on."""
+    """Add --mask, and the two options that change which tokens it hides."""
     return together(
         _shared("--lexicon", type=FILE, multiple=True, help="Your own terms: a list or a CSV."),
         _shared("--review", type=FILE, help="The file of verdicts. [default: in your data folder]"),

@@ -1,4 +1,4 @@
-"""The display rule: the only way from a token's bytes to a screen."""
+"""How a token's bytes are shown. All text on a screen goes through this module."""
 
 import regex
 
@@ -30,7 +30,7 @@ def display_text(text: str) -> str:
 
 
 def printable(text: str) -> str:
-    """Any untrusted text, such as a path or a note, with what could drive a terminal escaped."""
+    """Escape whatever could drive a terminal in untrusted text, such as a path or a note."""
     return text if text.isprintable() else _IN_PROSE.sub(_escape, text)
 
 

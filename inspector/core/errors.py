@@ -1,4 +1,4 @@
-"""The one exception that users see, and the wording of a mistyped choice."""
+"""The exception that users see, and the messages for a mistyped choice."""
 
 from collections.abc import Iterable
 
@@ -6,14 +6,14 @@ from inspector.core.display import printable
 
 
 class InspectorError(Exception):
-    """Bad input, or something that can't be had. The message is one line: cause, then remedy."""
+    """Bad input, or a missing resource. The message is one line: the cause, then the remedy."""
 
     def __str__(self) -> str:
         return printable(super().__str__())  # it may quote a file
 
 
 class UnavailableError(InspectorError):
-    """A vocabulary is neither cached nor to be downloaded."""
+    """A vocabulary is not cached and can't be downloaded."""
 
 
 def nearest(value: str, choices: Iterable[str], cutoff: float = 0.4) -> list[str]:
@@ -25,7 +25,7 @@ def nearest(value: str, choices: Iterable[str], cutoff: float = 0.4) -> list[str
 
 
 def unknown_choice(what: str, value: str, choices: Iterable[str], hint: str = "") -> InspectorError:
-    """Lists a few choices in full, and of many only the nearest."""
+    """Return an error that lists the valid choices, or only the nearest if there are many."""
     names = list(dict.fromkeys(choices))
     if len(names) <= 12:
         remedy = f"Choose from: {', '.join(names)}."

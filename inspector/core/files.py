@@ -1,4 +1,4 @@
-"""Inspector's own folders, and writing a file so that it is whole or not there."""
+"""Inspector's own folders, and atomic writes."""
 
 import os
 import shutil
@@ -25,7 +25,7 @@ def data_folder() -> Path:
 
 
 def package_folder(name: str) -> Path:
-    """Where a dependency keeps its data, without the time that importing it takes."""
+    """Return a package's folder without importing it, which would take longer."""
     spec = find_spec(name)
     if spec is None or not spec.submodule_search_locations:
         raise InspectorError(f"The package {name} is missing. Install Inspector again.")

@@ -1,4 +1,4 @@
-"""Many byte strings joined into one, which finds a rare part far faster than a look at each."""
+"""Fast substring search over all tokens, by joining their bytes into one string."""
 
 from array import array
 from bisect import bisect_right

@@ -1,4 +1,4 @@
-"""Who is built from whom: the children and descendants of tokens."""
+"""Find the children and the descendants of tokens."""
 
 from collections import defaultdict
 
@@ -8,7 +8,7 @@ from inspector.core.vocabulary import Token, Vocabulary, per_vocabulary
 
 
 def children(token: Token, progress: Progress = silent) -> list[Token]:
-    """The tokens whose last merge takes this one."""
+    """Return the tokens that have this one as a parent."""
     vocabulary, part = token.vocabulary, token.data
     if vocabulary.merges is None:
         return []

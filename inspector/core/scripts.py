@@ -29,7 +29,7 @@ _EVERYDAY_NAMES = {
 
 @cache
 def script_of(char: str) -> str:
-    """The Script property, so `Common` for a digit."""
+    """Return a character's Unicode script. A digit's is `Common`."""
     return str(NAMES[unicode_tables.script(char)])
 
 
@@ -61,7 +61,7 @@ def script_names() -> dict[str, tuple[str, ...]]:
 
 
 def parse_script(name: str) -> tuple[str, ...]:
-    """`Hani` and `chinese` give ("Han",); `japanese` gives three scripts."""
+    """Return the scripts that a name means: ("Han",) for `Hani`, and three for `japanese`."""
     for known, scripts in script_names().items():
         if _key(known) == _key(name):
             return scripts

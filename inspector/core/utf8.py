@@ -1,4 +1,4 @@
-"""Partial UTF-8: what a run of bytes that is not whole characters is a piece of."""
+"""Partial UTF-8: describe bytes that are not whole characters."""
 
 import re
 from typing import Literal, NamedTuple
@@ -33,7 +33,7 @@ class Parts(NamedTuple):
 
 
 def loose(data: bytes) -> str:
-    """Text in which each stray byte is a lone surrogate, so that nothing is lost."""
+    """Decode without loss: each byte that is not valid UTF-8 becomes a lone surrogate."""
     return data.decode("utf-8", "surrogateescape")
 
 
@@ -46,7 +46,7 @@ def whole_characters(data: bytes) -> str:
 
 
 def split(data: bytes) -> Parts | None:
-    """None if no valid text contains these bytes."""
+    """Split a fragment into its parts. Return None if no valid text contains these bytes."""
     tail = match[0] if (match := _TAIL.match(data)) else b""
     head = match[0] if (match := _HEAD.search(data, max(len(data) - 3, 0))) else b""
     text = loose(data[len(tail) : len(data) - len(head)])
@@ -65,7 +65,7 @@ def shape_of(fragment: bytes) -> Shape:
 
 
 def head_range(head: bytes) -> tuple[int, int]:
-    """The first and last code points that start so: E0 A4 gives U+0900 and U+093F."""
+    """Return the first and last code points with these first bytes: E0 A4 gives 0900, 093F."""
     length, lowest, highest = (
         (2, 0x80, 0x7FF)
         if head[0] < 0xE0

@@ -1,4 +1,4 @@
-"""Counts, sizes and limits as messages spell them."""
+"""Format counts, sizes and lists for messages."""
 
 from collections.abc import Sequence
 
@@ -25,7 +25,7 @@ def clipped(text: str, most: int) -> str:
 
 
 def clipped_path(text: str, most: int) -> str:
-    """A path's end says more than its start."""
+    """Shorten a path from the left, because its end says more than its start."""
     return text if len(text) <= most else "…" + text[1 - most :]
 
 

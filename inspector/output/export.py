@@ -1,4 +1,4 @@
-"""Rows in the formats for programs. A token stays text in each of them."""
+"""Write rows as JSON, CSV and other formats. A token stays plain text in each."""
 
 import csv
 import io
@@ -76,7 +76,7 @@ def write_file(path: Path, texts: Iterable[str], file_format: str) -> None:
 
 
 def byte_order_mark(file_format: str) -> bytes:
-    """Without one, Excel reads a file in the system's old code page."""
+    """Return the mark that starts a CSV file. Without it, Excel assumes an old code page."""
     return b"\xef\xbb\xbf" if file_format == "csv" else b""
 
 
@@ -101,7 +101,7 @@ def _jsonl(result: Result[Any]) -> Iterator[str]:
 
 
 def _cells(result: Result[Any], guard: Callable[[str], str]) -> Iterator[list[str]]:
-    """The heading, and then each row. Only what began as text goes through `guard`."""
+    """Yield the heading and each row as text. `guard` escapes the cells that were strings."""
     yield list(result.fields)
     for row in result.rows:
         yield [_cell(name, row.get(name), guard) for name in result.fields]
@@ -158,7 +158,7 @@ def _markdown(result: Result[Any]) -> Iterator[str]:
 
 
 def _unique_ids(result: Result[Any]) -> Collection[int]:
-    """A row is a token, or a family with `ids`."""
+    """Return the ids of the rows, each of which is a token or a family with `ids`."""
     ids = (i for row in result.rows for i in ([row["id"]] if "id" in row else row["ids"]))
     return dict.fromkeys(token_id for token_id in ids if token_id is not None)
 

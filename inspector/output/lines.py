@@ -15,7 +15,7 @@ class Span(NamedTuple):
     text: str
     role: str = ""
     link: int | str | None = None
-    """Where a front end that can follow it goes: a token's id, or a query."""
+    """A token's id or a query, for a front end that can follow links."""
 
 
 Line = list[Span]
@@ -97,7 +97,7 @@ def render(spans: Line, *, colour: bool = False) -> str:
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Iterator[Line]:
-    """A heading that starts with `>` aligns right.
+    """Lay out a table. A heading that starts with `>` aligns its column right.
 
     Terminals disagree on the width of some tokens, so a token belongs in the last column, which
     is never padded.
@@ -120,7 +120,7 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Iterator[L
 def flow(
     items: Iterable[Cell], columns: int, *, first: Cell = "", gap: str = " "
 ) -> Iterator[Line]:
-    """Items set in lines of `columns`, each line after the first indented as far as `first`."""
+    """Wrap items into lines of `columns` cells. Later lines are indented to follow `first`."""
     current = line(first)
     indent = used = width(current)
     for item in map(line, items):

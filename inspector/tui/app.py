@@ -1,4 +1,4 @@
-"""The app, and its keys that act: review, copy, export, and open another vocabulary."""
+"""The app and its actions: review, copy, export, and open another vocabulary."""
 
 import re
 from collections.abc import Callable, Iterable

@@ -1,4 +1,4 @@
-"""The filter, the list and the detail pane: one place in the vocabulary, shown."""
+"""The filter, the list and the detail pane."""
 
 from dataclasses import replace
 
@@ -51,14 +51,14 @@ class Browser(Vertical):
 
     @property
     def place(self) -> Place:
-        """With the selection as it is now."""
+        """The current place, with the current selection."""
         listing, cursor = self.rows.listing, self.rows.cursor
         if listing and listing.place is self._wanted:
             return replace(self._wanted, selected=listing.keys[cursor], cursor=cursor)
         return self._wanted
 
     def go(self, session: Session, place: Place) -> None:
-        """The old list stays until the new one is there, unless it is of another view or mask."""
+        """Show a place. Within one view, the old list stays until the new one is ready."""
         old = self._wanted
         same_view = (place.view, place.by_family) == (old.view, old.by_family)
         if session is not self._session or not same_view or self.rows.listing is None:

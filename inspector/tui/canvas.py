@@ -14,12 +14,12 @@ GUTTER = 2
 
 
 class Canvas(ScrollView, can_focus=True):
-    """Its scroll bar is on the left: on the right, a token of disputed width would shift it."""
+    """The scroll bar is on the left, where a token of uncertain width can't shift it."""
 
     COMPONENT_CLASSES = {f"role--{role}" for role in (*ROLES, "cursor", "link", "match", "thumb")}  # noqa: RUF012
 
     def segments(self, number: int) -> Strip:
-        """The line with this number, which is below the count given to `hold`."""
+        """Draw one line. Its number is below the count that was given to `hold`."""
         raise NotImplementedError
 
     def hold(self, lines: int) -> None:

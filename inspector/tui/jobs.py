@@ -46,7 +46,7 @@ class Jobs:
 
     @property
     def slow(self) -> Job | None:
-        """The job to tell the user of: the latest, or the latest that knows how far it is."""
+        """The job to show in the title bar: the latest slow one, if possible with a known total."""
         late = [job for job in self._newest.values() if time.monotonic() - job.started > _PATIENCE]
         return max(late, key=lambda job: (bool(job.total), job.started), default=None)
 
@@ -61,7 +61,7 @@ class Jobs:
         delay: float = 0,
         after: str = "",
     ) -> None:
-        """`then` and `failed` run on the screen's thread.
+        """Run `work` in a thread, and then `then` or `failed` on the screen's thread.
 
         With `after`, the job lets that group's go first.
         """
@@ -114,7 +114,7 @@ class Jobs:
         self._app.run_worker(cast(Any, run), job.task, group)
 
     async def allow_a_moment(self, group: str, seconds: float = _MOMENT) -> None:
-        """Wait for a job that has only just begun. Most end at once."""
+        """Wait briefly for the group's job to end, as most do at once."""
         while (job := self._newest.get(group)) and time.monotonic() - job.started < seconds:
             await asyncio.sleep(0.003)
 

@@ -23,7 +23,7 @@ class Page(Canvas):
         link: int | str
 
     class Rewrap(Message):
-        """The page has another width."""
+        """Sent when the page's width changes."""
 
     def __init__(self, *, id: str | None = None) -> None:
         super().__init__(id=id)
@@ -65,7 +65,7 @@ class Page(Canvas):
             self.refresh()
 
     def action_climb(self, by: int) -> None:
-        """To the next line that has a link if it is nearly in sight, or else a line on."""
+        """Move to the next line with a link if it is on or next to the screen. Else scroll a line."""
         here = self._links[self._chosen][0] if self._links else 0
         beyond = [number for number, _ in self._links if (number - here) * by > 0]
         top = self.scroll_offset.y

@@ -15,14 +15,14 @@ class RowList(Canvas):
     BINDINGS = bindings("list")
 
     class Moved(Message):
-        """The cursor is on another item."""
+        """Sent when the cursor moves to another item."""
 
     listing: Listing | None = None
     cursor = 0
     _blank = ""
 
     def show(self, listing: Listing | None, cursor: int = 0, *, blank: str = "") -> None:
-        """`blank` is what an empty list says."""
+        """Show a listing, or the message `blank` if it is empty."""
         moved = listing is None or self.listing is None or cursor != self.cursor
         self.listing, self._blank = listing, blank
         self.cursor = max(min(cursor, len(listing or ()) - 1), 0)

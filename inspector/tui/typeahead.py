@@ -15,7 +15,7 @@ from textual.widgets import Input
 
 
 def key(keys: str, action: str, label: str = "", shown_as: str | None = None) -> Binding:
-    """A key with a label is in the footer."""
+    """Make a binding that acts at once. One with a label is shown in the footer."""
     return Binding(keys, action, label, show=bool(label), key_display=shown_as, priority=True)
 
 
@@ -24,7 +24,7 @@ def at_once(bindings: Iterable[BindingType]) -> list[BindingType]:
 
 
 async def catch_up(widget: Widget) -> None:
-    """Until the widget has taken the characters that were typed before now."""
+    """Wait until the widget has handled all the characters typed so far."""
     reached = asyncio.Event()
     if widget.call_later(reached.set):
         with suppress(TimeoutError):  # it may be closing
@@ -32,7 +32,7 @@ async def catch_up(widget: Widget) -> None:
 
 
 class Field(Input):
-    """A line to type in, where Backspace does not fall behind the letters after it."""
+    """A text input that handles Backspace in order with the letters around it."""
 
     BINDINGS = at_once(Input.BINDINGS)
 

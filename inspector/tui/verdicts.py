@@ -1,4 +1,4 @@
-"""Changes to the user's verdicts, each saved at once, and the way back from them."""
+"""Save changes to the user's verdicts, and undo them."""
 
 from collections.abc import Callable, Sequence
 
@@ -13,12 +13,12 @@ class Verdicts:
         self._before: list[dict[int, Mark]] = []
 
     def change(self, ids: Sequence[int], edit: Callable[[Mark], Mark]) -> str:
-        """Returns the tokens in words."""
+        """Edit and save the tokens' marks. Return a phrase such as "3 tokens"."""
         self._before.append(self._audit.change_marks(ids, lambda _, mark: edit(mark)))
         return in_words(ids)
 
     def undo(self) -> str:
-        """Returns what happened, as a sentence."""
+        """Undo the last change, and return a sentence that says what happened."""
         if not self._before:
             return "There is nothing to undo."
         marks = self._before[-1]

@@ -1,4 +1,4 @@
-"""The one screen: its layout, and the way from one place to another and back."""
+"""The main screen: its layout, and moving between views and back."""
 
 from dataclasses import replace
 from typing import Any
@@ -87,12 +87,12 @@ class Workbench(Screen[None]):
         self._jobs.start("detect", "Looking for spam", self.session.audit.detect, show_findings)
 
     def visit(self, place: Place) -> None:
-        """Go somewhere that Back returns from."""
+        """Go to a place, and remember the current one for Back."""
         self._history.append(self.place)
         self._show(place)
 
     def rearrange(self, **changes: Any) -> None:
-        """Show the same place again, as it is now."""
+        """Show the current place again, with these changes."""
         self._show(replace(self.place, **changes), focus=False)
 
     def _show(self, place: Place, *, focus: bool = True) -> None:

@@ -27,7 +27,7 @@ class DecodeRow(TypedDict):
 
 
 def decode(vocabulary: Vocabulary, ids: Iterable[int] | int) -> DecodeRow:
-    """The tokens' bytes, joined. `text` is None where they are not whole characters."""
+    """Join the tokens' bytes. `text` is None if they are not whole characters."""
     tokens = [vocabulary[token_id] for token_id in (ids if isinstance(ids, Iterable) else [ids])]
     parts = [MASK.encode() if token.masked else token.data for token in tokens]
     data = b"".join(parts)
@@ -53,7 +53,7 @@ def _characters(parts: Sequence[bytes]) -> Iterator[tuple[bytes, range]]:
 
 
 def whole_groups(parts: Sequence[bytes]) -> list[range]:
-    """The places of the parts, in the shortest runs that make whole characters."""
+    """Group the parts into the shortest runs that make whole characters."""
     groups, start = [], 0
     for place in range(1, len(parts) + 1):
         if place == len(parts) or not b"\x80" <= parts[place][:1] < b"\xc0":

@@ -38,7 +38,7 @@ def fragment_row(token: Token) -> FragmentRow:
 
 
 def fragment_facts(token: Token) -> FragmentFacts:
-    """`examples` are the first of the `builds` whole tokens that descend from it."""
+    """Describe a fragment. `builds` counts the whole tokens that descend from it."""
     is_fragment = token.kind == "fragment"
     parts = utf8.split(token.data) if is_fragment and not token.masked else None
     first, last = utf8.head_range(parts.head) if parts and parts.head else (None, None)
@@ -56,7 +56,7 @@ def fragment_facts(token: Token) -> FragmentFacts:
 
 
 def scripts_of_fragment(data: bytes) -> tuple[str, ...]:
-    """Those of its whole characters, or else the only script that its head mostly starts."""
+    """Return the scripts of a fragment's whole characters, or of those that it can start."""
     parts = utf8.split(data)
     if parts is None:
         return ()

@@ -58,7 +58,7 @@ def longest(
     include_all: bool = False,
     n: int = 30,
 ) -> list[LongestRow]:
-    """The `n` longest tokens, or all for 0. Those with no letter need `include_all`."""
+    """Return the `n` longest tokens, or all for 0. Those with no letter need `include_all`."""
     return list(run(vocabulary, script, by=by, include_all=include_all, n=n).rows)
 
 
@@ -69,7 +69,7 @@ def rank(
     include_all: bool = False,
     written: Written | None = None,
 ) -> Ranking:
-    """`written` are the scripts' tokens, where the caller has them already."""
+    """Sort tokens by length. A caller that has the scripts' tokens passes them as `written`."""
     check_choice("unit", by, UNITS)
     written = written or (vocabulary.written_in(scripts) if scripts else None)
     letters, among = written or (None, vocabulary.ordinary_indexes)

@@ -22,7 +22,7 @@ _MOST_LINES = 200
 def in_full(
     token: Token, facts: TokenFacts, audit: Audit, columns: int, *, wait: bool = True
 ) -> Iterator[Line]:
-    """Without `wait`, the finding is left open until the detector has run."""
+    """Draw all that is known of a token. Without `wait`, don't wait for the detector."""
     yield from heading(token)
     yield from _origin(token, facts, columns)
     yield from _meaning(facts, columns)
@@ -109,7 +109,7 @@ def _anatomy(token: Token, facts: TokenFacts, columns: int) -> Iterator[Line]:
 
 
 def _tree(root: Token) -> Iterator[tuple[Cell, Cell, Cell]]:
-    """A subtree that has been drawn is not drawn again."""
+    """Yield the rows of a token's merge tree. A repeated subtree is drawn only once."""
     stack = [(root, "", "")]
     drawn: set[int] = set()
     while stack and len(drawn) <= _MOST_LINES:

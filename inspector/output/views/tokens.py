@@ -29,7 +29,7 @@ def named(token: Token) -> Span:
 
 
 def highlighted(token: Token, spans: Iterable[tuple[int, int]]) -> Line:
-    """`spans` are offsets in the token's loose text. A mark stays with its base."""
+    """Draw a token with these spans of its text highlighted. An accent stays with its letter."""
     text, spans = loose(token.data), list(spans)
     if token.masked or not spans:
         return [named(token)]
@@ -38,13 +38,16 @@ def highlighted(token: Token, spans: Iterable[tuple[int, int]]) -> Line:
         lambda g: any(start < g.end() and g.start() < end for start, end in spans),
     )
     return line(
-        "##" * token.continuation,
-        *(Span(display_text("".join(g[0] for g in run)), "match" * hit) for hit, run in graphemes),
+        "##" if token.continuation else "",
+        *(
+            Span(display_text("".join(g[0] for g in run)), "match" if hit else "")
+            for hit, run in graphemes
+        ),
     )
 
 
 def seam(token: Token) -> Line:
-    """The token with its last merge marked. A seam inside a character follows the token."""
+    """Draw a token with its last merge marked. A merge inside a character is shown after it."""
     if token.masked or (parents := token.parents) is None:
         return [named(token)]
     halves = line(named(parents[0]), Span("|", "seam"), named(parents[1]))
@@ -62,7 +65,7 @@ def coloured(pieces: Sequence[str]) -> Line:
 
 
 def head_range(facts: "FragmentFacts") -> str:
-    """Such as `U+0900–U+093F Devanagari`."""
+    """Describe the characters that a fragment can start, as in `U+0900–U+093F Devanagari`."""
     if facts["first"] is None or facts["last"] is None:
         return ""
     blocks, scripts = facts["blocks"], facts["range_scripts"]

@@ -1,4 +1,4 @@
-"""What the list and the detail pane need of a view."""
+"""The base class of the lists that the app shows."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -16,7 +16,7 @@ from inspector.tui.session import Place, Session
 class Column(NamedTuple):
     title: str
     size: int
-    """Below zero, it aligns right. The last column, the token's, has no size."""
+    """The width. A negative one aligns right, and the last column has none."""
 
 
 class Listing(ABC):
@@ -25,7 +25,7 @@ class Listing(ABC):
     sorts: ClassVar[bool] = True
 
     keys: Sequence[object]
-    """One for each item: the same in every listing that has the item."""
+    """An identifier for each item, which keeps the selection when the list changes."""
     total: int
     """How many items there are with no filter."""
     columns: Sequence[Column]
@@ -47,11 +47,11 @@ class Listing(ABC):
 
     @abstractmethod
     def detail(self, index: int, columns: int, progress: Progress) -> Iterator[Line]:
-        """Runs in a worker."""
+        """Draw an item for the detail pane. This runs in a worker."""
 
     @abstractmethod
     def row(self, index: int) -> Mapping[str, Any]:
-        """What an export holds of an item."""
+        """Return an item as a row for export."""
 
     def token(self, index: int) -> Token | None:
         return None

@@ -27,7 +27,7 @@ _LONGEST = 20
 
 
 class Scripts(Listing):
-    """A filter keeps the scripts that have a matching token."""
+    """The scripts. A filter keeps those that have a matching token."""
 
     row_type = ScriptRow
     noun = ("script", "scripts")

@@ -87,7 +87,7 @@ class Tokens(Listing):
 
 
 class Findings(Tokens):
-    """Its columns leave room for each token's meaning."""
+    """The findings, one token a row, with room for each one's meaning."""
 
     noun = ("finding", "findings")
 
