@@ -65,7 +65,7 @@ class Page(Canvas):
             self.refresh()
 
     def action_climb(self, by: int) -> None:
-        """Move to the next line with a link if it is on or next to the screen. Else scroll a line."""
+        """Move to the next line with a link if that is nearly in sight. Else scroll a line."""
         here = self._links[self._chosen][0] if self._links else 0
         beyond = [number for number, _ in self._links if (number - here) * by > 0]
         top = self.scroll_offset.y

@@ -33,13 +33,13 @@ def lengths(vocabulary: Vocabulary, longest: int) -> list[int]:
 
 
 def along_ranks(
-    vocabulary: Vocabulary, findings: Iterable[Finding], bins: int
+    vocabulary: Vocabulary, findings: Iterable[Finding], bins: int, span: int
 ) -> list[Counter[Category]]:
-    """The findings in each of `bins` equal stretches of the order of learning."""
+    """The findings in each of `bins` equal stretches of the first `span` places of learning."""
     order = vocabulary.learning_order
     categories = {vocabulary.index_of(finding.id): finding.category for finding in findings}
     counts: list[Counter[Category]] = [Counter() for _ in range(bins)]
     for place, index in enumerate(order):
         if index in categories:
-            counts[place * bins // len(order)][categories[index]] += 1
+            counts[place * bins // span][categories[index]] += 1
     return counts

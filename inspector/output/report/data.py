@@ -3,48 +3,39 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import zip_longest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from inspector.analysis import registry
 from inspector.analysis.audit import defects
-from inspector.analysis.audit.suspicious import FamilyRow, family_row, group, select
-from inspector.analysis.compare import distributions
+from inspector.analysis.audit.suspicious import select
+from inspector.analysis.compare.compare import CompareRow, score
 from inspector.analysis.compare.info import InfoRow, info
 from inspector.analysis.compare.scripts import ScriptRow, scripts
 from inspector.analysis.look.fragments import FragmentRow, fragments
 from inspector.analysis.look.longest import rank_each_script
+from inspector.analysis.origin.ancestry import AncestryRow, Blocks, run_blocks
+from inspector.analysis.origin.ancestry import run as run_ancestry
+from inspector.analysis.result import Result
 from inspector.analysis.text.cost import CostRow, cost
 from inspector.contamination.audit import Audit
 from inspector.contamination.findings import Finding
-from inspector.core.display import MASK
 from inspector.core.errors import InspectorError
 from inspector.core.progress import Progress
 from inspector.core.utf8 import Shape
 from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import clipped
 from inspector.languages.identify import gloss
-from inspector.output.report.charts import Chart, stacked
+from inspector.output.mask import Mask
 
-MOST_FAMILIES = 1500
-
-_LONGEST = 16
-_STRETCHES = 20
 _EXAMPLES = 8
 _WIDEST = 60
 
 
 class Veiled(NamedTuple):
-    """A text, and what the reader sees in its place on asking for explicit tokens."""
+    """A text, and what replaces it when the reader asks to see explicit tokens."""
 
     shown: str
     hidden: str | None = None
-
-
-class Family(NamedTuple):
-    row: FamilyRow
-    stem: Veiled
-    reasons: list[Veiled]
-    confirmed: int
 
 
 class Cause(NamedTuple):
@@ -57,6 +48,10 @@ class Cause(NamedTuple):
 @dataclass(frozen=True)
 class ReportData:
     audit: Audit
+    name: str
+    """Its known name or its file's, and never a local path."""
+    anchor: str
+    """What stands for it in the ids of its sections."""
     mask: bool
     progress: Progress
 
@@ -66,7 +61,8 @@ class ReportData:
 
     @cached_property
     def view(self) -> Vocabulary:
-        return self.audit.masked()
+        """What the analyses get: it has the short name, and explicit tokens are masked."""
+        return self.audit.masked().named(self.name)
 
     def veil(self, shown: str, hidden: str) -> Veiled:
         """The one place where an explicit text gets into the page, or with the mask does not."""
@@ -77,6 +73,9 @@ class ReportData:
         return self.veil(clipped(shown, _WIDEST), clipped(hidden, _WIDEST))
 
     def meaning(self, token_id: int) -> Veiled:
+        """A finding's own gloss, or else the dictionary's for each word."""
+        if finding := self.audit.finding(token_id):
+            return self.veil(finding.gloss(mask=True), finding.gloss())
         words = " · ".join(sense for _, sense in gloss((self.vocabulary[token_id].text or "")[:24]))
         return self.veil("" if self.view[token_id].masked else words, words)
 
@@ -84,16 +83,29 @@ class ReportData:
     def info(self) -> InfoRow:
         return info(self.vocabulary)
 
-    @property
-    def figures(self) -> dict[str, int]:
-        return {
-            "Tokens": self.info["ordinary"],
-            "Scripts": len(self.scripts),
-            "Likely findings": len(self.likely),
-            "Possible ones": len(self.possible),
-            "Fragments": self.info["fragments"],
-            "Defects": len(self.checkup.defects),
-        }
+    @cached_property
+    def score(self) -> CompareRow:
+        return score(self.audit, len(self.checkup.defects))
+
+    @cached_property
+    def ancestry(self) -> Result[AncestryRow]:
+        return run_ancestry(self.view)
+
+    @cached_property
+    def blocks(self) -> Blocks:
+        return run_blocks(self.view, audit=self.audit)
+
+    @cached_property
+    def mixture(self) -> Result[Any] | str:
+        return self.result("mixture")
+
+    def result(self, name: str) -> Result[Any] | str:
+        """The masked result of an analysis of the registry, or the reason why it has none."""
+        (analysis,) = (known for known in registry.overviews() if known.name == name)
+        try:
+            return Mask([self.audit]).apply(analysis.overview(self.view, self.audit, self.progress))
+        except InspectorError as error:
+            return str(error)
 
     @cached_property
     def likely(self) -> list[Finding]:
@@ -118,40 +130,6 @@ class ReportData:
         }
 
     @cached_property
-    def groups(self) -> list[list[Finding]]:
-        return group(self.likely) + group(self.possible)
-
-    @cached_property
-    def families(self) -> list[Family]:
-        families = []
-        for members in self.groups[:MOST_FAMILIES]:
-            row, plain = family_row(members, mask=True), family_row(members, mask=False)
-            pairs = zip_longest(row["reasons"], plain["reasons"], fillvalue="")
-            reasons = [self.veil(*pair) for pair in pairs]
-            confirmed = sum(self.audit.mark(i).verdict == "confirmed" for i in row["ids"])
-            stem = self.veil(row["family"] or MASK, plain["family"])
-            families.append(Family(row, stem, reasons, confirmed))
-        return families
-
-    @cached_property
-    def rank_chart(self) -> Chart:
-        stacks = distributions.along_ranks(self.vocabulary, self.likely, _STRETCHES)
-        size = len(self.vocabulary.learning_order) / _STRETCHES
-        starts = (n * size for n in range(_STRETCHES))
-        names = [
-            f"{start / 1000:.0f}k" if start and size > 999 else f"{start:.0f}" for start in starts
-        ]
-        order = {"BPE": "Merge rank", "Unigram": "Place by score"}.get(self.vocabulary.model, "Id")
-        titles = (f"{order}, in stretches of {size:,.0f} tokens", "Likely findings")
-        return stacked([{str(c): n for c, n in s.items()} for s in stacks], names, 4, titles)
-
-    @cached_property
-    def length_chart(self) -> Chart:
-        sizes = distributions.lengths(self.vocabulary, _LONGEST)
-        names = [*map(str, range(_LONGEST)), f"{_LONGEST}+"]
-        return stacked([{"": size} for size in sizes], names, 2, ("Whole characters", "Tokens"))
-
-    @cached_property
     def fragments(self) -> list[FragmentRow]:
         return fragments(self.view)
 
@@ -166,7 +144,7 @@ class ReportData:
 
     @cached_property
     def checkup(self) -> defects.Checkup:
-        return defects.check(self.vocabulary, (), self.progress)
+        return defects.check(self.view, (), self.progress)
 
     @cached_property
     def causes(self) -> list[Cause]:
@@ -182,7 +160,7 @@ class ReportData:
     def costs(self) -> dict[str, CostRow]:
         """By language. Empty for a vocabulary that can't encode text."""
         try:
-            rows = cost(self.vocabulary, baseline=False)
+            rows = cost(self.view, baseline=False)
         except InspectorError:
             return {}
         return {row["language"] or "": row for row in rows}

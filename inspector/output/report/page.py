@@ -2,29 +2,38 @@
 
 import base64
 import hashlib
+import re
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from inspector.analysis import registry
 from inspector.analysis.audit import undertrained
-from inspector.analysis.compare.distributions import histogram
+from inspector.analysis.compare.compare import badness, verdict
 from inspector.analysis.compare.scripts import largest_first
+from inspector.analysis.result import Column, Result, Row
 from inspector.contamination.audit import Audit
 from inspector.contamination.findings import CATEGORIES, DETECTOR_VERSION, MEANINGS
+from inspector.contamination.held_out import HELD_OUT
 from inspector.core.display import printable
+from inspector.core.names import short_names
 from inspector.core.outputs import writing_output
 from inspector.core.progress import Progress, silent
 from inspector.core.utf8 import SHAPES
 from inspector.core.wording import percent
-from inspector.output.report.charts import Chart, stacked
+from inspector.languages.names import language_name
+from inspector.output import table
+from inspector.output.lines import line, render
+from inspector.output.report import figures, findings, summary
 from inspector.output.report.data import ReportData
-from inspector.output.report.summary import sentences
 from inspector.output.views.tokens import head_range
 
 _TEMPLATES = Path(__file__).with_name("templates")
+_SCRIPTS = ("lists.js", "findings.js", "charts.js")
 
 
 def write_report(
@@ -35,19 +44,25 @@ def write_report(
     scores: undertrained.Scores | None = None,
     progress: Progress = silent,
 ) -> None:
-    """`scores` are those of the first vocabulary."""
-    dossiers = [ReportData(audit, mask, progress) for audit in audits]
-    script = (_TEMPLATES / "page.js").read_text(encoding="utf-8")
+    """Write the page. `scores` are the under-trained tokens of the first vocabulary."""
+    names = short_names([audit.vocabulary for audit in audits])
+    everyone = [
+        ReportData(audit, name, anchor, mask, progress)
+        for audit, name, anchor in zip(audits, names, _anchors(names), strict=True)
+    ]
+    script = "\n".join((_TEMPLATES / name).read_text(encoding="utf-8") for name in _SCRIPTS)
     template = _environment().get_template("page.html")
     html = template.render(
-        dossiers=dossiers,
-        several=len(dossiers) > 1,
+        everyone=everyone,
+        several=len(everyone) > 1,
+        ranked=sorted(everyone, key=lambda d: badness(d.score), reverse=True),
+        verdict=verdict([d.score for d in everyone], names),
         mask=mask,
         reviewed=any(audit.marks for audit in audits),
-        scripts=largest_first(dossier.scripts.values() for dossier in dossiers),
-        languages=next((list(d.costs) for d in dossiers if d.costs), []),
+        scripts=largest_first(d.scripts.values() for d in everyone),
+        languages=next((list(d.costs) for d in everyone if d.costs), []),
         scores=scores,
-        score_chart=scores and _score_chart(scores),
+        plain_analyses=_without_a_template(),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
@@ -64,9 +79,20 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    environment.filters |= {"n": "{:,}".format, "percent": percent, "head_range": head_range}
+    environment.filters |= {
+        "n": "{:,}".format,
+        "percent": percent,
+        "head_range": head_range,
+        "language": language_name,
+    }
     environment.globals |= {
-        "sentences": sentences,
+        "summary": summary,
+        "figures": figures,
+        "families": findings.families,
+        "most_tokens": findings.MOST_TOKENS,
+        "cell_text": _cell_text,
+        "bar_shares": table.bar_shares,
+        "held_out": HELD_OUT,
         "categories": CATEGORIES,
         "meanings": MEANINGS,
         "shapes": SHAPES,
@@ -77,7 +103,21 @@ def _environment() -> Environment:
     return environment
 
 
-def _score_chart(scores: undertrained.Scores) -> Chart:
-    bins = histogram(scores.by_id.values(), 24)
-    names, titles = [f"{b.low:.2f}" for b in bins], ("Score", "Tokens, on a log scale")
-    return stacked([{"": b.size} for b in bins], names, 4, titles, logarithmic=True)
+def _anchors(names: Sequence[str]) -> list[str]:
+    """A word for each name that can stand in an address."""
+    words = [re.sub(r"[^A-Za-z0-9_]+", "-", name).strip("-") for name in names]
+    return [
+        word if word and words.count(word) == 1 else f"{word}-{number}"
+        for number, word in enumerate(words, 1)
+    ]
+
+
+def _without_a_template() -> list[registry.Analysis]:
+    """The analyses that are drawn from their columns, having no file in `templates/sections`."""
+    own = {path.stem for path in (_TEMPLATES / "sections").iterdir()}
+    return [a for a in registry.overviews() if a.in_report and a.name not in own]
+
+
+def _cell_text(result: Result[Any], column: Column, row: Row) -> str:
+    cell = table.cell(result, column, row)
+    return "–" if cell is None else render(line(cell))

@@ -1,69 +1,103 @@
-"""A vocabulary's findings in a few plain sentences."""
+"""The first screen: the reader's questions about a vocabulary, answered in plain words."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Sequence
 
-from inspector.analysis.audit.suspicious import tally
-from inspector.contamination.findings import MEANINGS
-from inspector.core.wording import count, percent
+from inspector.contamination.findings import TRADES
+from inspector.contamination.held_out import HELD_OUT
+from inspector.core.wording import count, listed, percent
+from inspector.languages.names import language_name
 from inspector.output.report.data import ReportData
 
+_IN_PLAIN_WORDS = {
+    "gambling": "gambling advertising",
+    "adult": "adult sites",
+    "game": "pirate game servers",
+    "video": "pirate video sites",
+    "spam": "other spam",
+}
+_HEAVY_SHARE, _HEAVY_COUNT = 0.05, 100
+_TRACE = 10
+"""Fewer contaminated tokens than this are only traces."""
 
-def sentences(dossier: ReportData) -> list[str]:
-    parts = (_contamination, _coverage, _defects, _cost)
-    return list(filter(None, (" ".join(part(dossier)) for part in parts)))
+
+def grade(d: ReportData) -> str:
+    """One word, which is also a CSS class."""
+    found, share = d.score["contaminated"], d.score["worst_share"] or 0
+    if found >= _HEAVY_COUNT and share >= _HEAVY_SHARE:
+        return "heavy"
+    if found >= _TRACE:
+        return "some"
+    return "traces" if found else "clean"
 
 
-def _contamination(dossier: ReportData) -> Iterator[str]:
-    total, likely = dossier.info["ordinary"], dossier.likely
-    if likely:
-        categories = tally(dossier.vocabulary, likely)
-        (first, largest), *others = categories.items()
-        script, most = sum(categories.values(), Counter[str]()).most_common(1)[0]
-        yield (
-            f"{len(likely):,} of its {total:,} tokens ({percent(len(likely) / max(total, 1))}) "
-            "likely came from spam or other junk in the tokenizer's training text."
-        )
-        if script in dossier.scripts and 2 * most > len(likely) > 1:
-            yield f"Of those, {most:,} are in {script} script{' (Chinese)' * (script == 'Han')}."
-        then = f", then {MEANINGS[others[0][0]]} ({others[0][1].total():,})" if others else ""
-        yield f"The largest kind is {MEANINGS[first]} ({largest.total():,}){then}."
-    else:
-        yield f"None of its {total:,} tokens is a likely sign of spam in the training text."
-    if weaker := len(dossier.possible):
-        yield f"Weaker evidence marks {count(weaker, 'other token')} as possible."
-    verdicts = Counter(mark.verdict for mark in dossier.audit.marks.values())
+def headline(d: ReportData) -> str:
+    return {
+        "heavy": "is heavily contaminated",
+        "some": "is contaminated",
+        "traces": "has traces of contamination",
+        "clean": "shows no contamination",
+    }[grade(d)]
+
+
+def amount(d: ReportData) -> str:
+    found, total, junk = d.score["contaminated"], d.score["tokens"], d.score["junk"]
+    text = f"None of its {total:,} tokens is a likely sign of spam."
+    if found:
+        share = percent(found / max(total, 1))
+        text = f"{found:,} of its {total:,} tokens ({share}) likely came from spam."
+    if junk:
+        others = f"{junk:,} more" if found else f"{junk:,}"
+        text += f" {others} {'is' if junk == 1 else 'are'} junk, such as website boilerplate."
+    return text
+
+
+def with_what(d: ReportData) -> str:
+    counts = [(c, n) for c, n in d.score["by_category"].items() if c in TRADES]
+    text = listed([f"{_IN_PLAIN_WORDS[category]} ({n:,})" for category, n in counts])
+    return f"{text[:1].upper()}{text[1:]}."
+
+
+def in_which_language(d: ReportData) -> str:
+    by_language, worst = d.score["by_language"], d.score["worst_language"]
+    if worst is None:
+        return "Their language could not be told."
+    name, share = language_name(worst), percent(d.score["worst_share"] or 0)
+    text = f"{name} is hit hardest: {share} of its {name} tokens ({by_language[worst]:,})."
+    others = [f"{language_name(c)} ({n:,})" for c, n in by_language.items() if c != worst]
+    if len(others) > 3:
+        others[3:] = [count(len(others) - 3, "more language")]
+    return f"{text} Others are in {listed(others)}." if others else text
+
+
+def from_whom(d: ReportData) -> str:
+    found, inherited = d.score["contaminated"], d.score["inherited_contaminated"]
+    if not inherited:
+        ancestors = [row["relative"] for row in d.ancestry.rows if row["relation"] == "ancestor"]
+        why = f"None came from {listed(ancestors, 'or')}, which it is built on."
+        return f"Its own training text. {why if ancestors else 'It has no known ancestor.'}"
+    source = listed(list(d.score["by_ancestor"]))
+    if inherited == found:
+        return f"Not its own: all of it came with {source}, which it is built on."
+    return (
+        f"{inherited:,} came with {source}, which it is built on, and {found - inherited:,} from "
+        "its own training text."
+    )
+
+
+def how_sure(everyone: Sequence[ReportData]) -> str:
+    score = HELD_OUT
+    text = (
+        f"On {count(score.vocabularies, 'vocabulary', 'vocabularies')} held out of its "
+        f"development, the detector found {score.contaminated_likely / score.contaminated:.0%} of "
+        f"{score.contaminated:,} contaminated tokens, and wrongly flagged {score.clean_likely:,} "
+        f"of {score.clean:,} clean ones. The labels are a model's. So the true count is probably "
+        "higher, and a single finding can be wrong."
+    )
+    verdicts = Counter(mark.verdict for d in everyone for mark in d.audit.marks.values())
     if verdicts["confirmed"] or verdicts["dismissed"]:
-        yield (
-            f"The auditor confirmed {verdicts['confirmed']:,} and dismissed "
-            f"{verdicts['dismissed']:,}, and these counts follow those verdicts."
+        text += (
+            f" The auditor confirmed {verdicts['confirmed']:,} and dismissed "
+            f"{verdicts['dismissed']:,}, and the counts follow those verdicts."
         )
-
-
-def _coverage(dossier: ReportData) -> Iterator[str]:
-    if top := next(iter(dossier.scripts.values()), None):
-        yield (
-            f"It has tokens in {count(len(dossier.scripts), 'script')}; {top['script']} takes "
-            f"{percent(top['share'])} of the vocabulary."
-        )
-    if fragments := dossier.info["fragments"]:
-        yield f"It holds {count(fragments, 'byte fragment')}: tokens that are not whole characters."
-
-
-def _defects(dossier: ReportData) -> Iterator[str]:
-    if worst := max(dossier.causes, key=lambda cause: cause.size, default=None):
-        defects = count(len(dossier.checkup.defects), "defect")
-        yield f"It has {defects}. The commonest cause, with {worst.size:,}: {worst.cause}."
-    elif not dossier.checkup.notes:
-        yield "No entry is wasted."
-
-
-def _cost(dossier: ReportData) -> Iterator[str]:
-    spelled = [row for row in dossier.costs.values() if row["premium"]]
-    if len(spelled) > 1:
-        dearest = max(spelled, key=lambda row: row["tokens"])
-        yield (
-            f"On a short sample, {dearest['language']} costs the most: "
-            f"{dearest['premium']:.1f} times the tokens of English"
-            f"{', and some of it cannot be spelled at all' * bool(dearest['unknown'])}."
-        )
+    return text

@@ -1,0 +1,60 @@
+"""The findings as the page lists them: families, and in each its tokens with their reasons."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from inspector.analysis.audit.suspicious import family_row, group
+from inspector.analysis.origin.inheritance import inherited_from
+from inspector.contamination.findings import Category, Finding, Level
+from inspector.core.display import MASK
+from inspector.core.wording import clipped
+from inspector.output.report.data import ReportData, Veiled
+
+MOST_TOKENS = 4000
+"""The page lists at most so many of one vocabulary's findings, the surest ones."""
+_WIDEST = 300
+
+
+class Member(NamedTuple):
+    finding: Finding
+    reasons: list[Veiled]
+    inherited_from: str | None
+
+
+class Family(NamedTuple):
+    category: Category
+    level: Level
+    score: float
+    stem: Veiled
+    gist: Veiled
+    """Its meaning, or else its commonest reason."""
+    members: list[Member]
+
+
+def families(d: ReportData) -> list[Family]:
+    """The likely families and then the possible ones, each largest first."""
+    ranked = [f for found in (d.likely, d.possible) for f in sorted(found, key=lambda f: -f.score)]
+    levels = (
+        [f for f in ranked[:MOST_TOKENS] if f.level == name] for name in ("likely", "possible")
+    )
+    return [_family(d, members) for found in levels for members in group(found)]
+
+
+def _family(d: ReportData, members: Sequence[Finding]) -> Family:
+    safe, plain = family_row(members, mask=True), family_row(members, mask=False)
+    gists = (clipped(row["gloss"] or row["reasons"][0], _WIDEST) for row in (safe, plain))
+    return Family(
+        safe["category"],
+        safe["level"],
+        max(member.score for member in members),
+        d.veil(clipped(safe["family"], 60) or MASK, clipped(plain["family"], 60)),
+        d.veil(*gists),
+        [_member(d, member) for member in members],
+    )
+
+
+def _member(d: ReportData, finding: Finding) -> Member:
+    pairs = zip_longest(finding.sentences(mask=True), finding.sentences(), fillvalue="")
+    reasons = [d.veil(clipped(safe, _WIDEST), clipped(plain, _WIDEST)) for safe, plain in pairs]
+    return Member(finding, reasons, inherited_from(d.view, finding.id))
