@@ -9,7 +9,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 import wordfreq
-from pythainlp.corpus import tnc
+from pythainlp.corpus import provinces, thai_words, tnc
 
 from inspector.languages.base import DATA
 from inspector.languages.cedict import dictionary
@@ -18,6 +18,7 @@ from inspector.languages.spaced import LANGUAGE_BITS
 
 WORDFREQ = "From wordfreq by Robyn Speer, CC BY-SA 4.0. README.md credits its sources."
 PHRASE_LISTS = ("zh", "ja", "ko")
+ONE_IN_A_MILLION = 600
 ISO_CODES = {"fil": "tl", "sh": "hr"}
 
 
@@ -27,13 +28,21 @@ def write_list(code: str, credit: str, by_centibel: Sequence[Sequence[str]]) -> 
     (DATA / f"{code}.txt.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
 
 
-def thai_words() -> list[list[str]]:
+def thai_list() -> list[list[str]]:
     counts = {word: n for word, n in tnc.word_freqs() if n > 1 and not word.isascii()}
     total = sum(counts.values())
     by_centibel: list[list[str]] = [[] for _ in range(800)]
     for word, n in sorted(counts.items()):
         by_centibel[round(-100 * math.log10(n / total))].append(word)
-    return by_centibel
+    # The corpus is small and cuts compounds, so a dictionary word counts as one in a million.
+    listed = {word for words in by_centibel[: ONE_IN_A_MILLION + 1] for word in words}
+    dictionary_words = {word for word in (*thai_words(), *provinces()) if " " not in word} - listed
+    rarer = by_centibel[ONE_IN_A_MILLION + 1 :]
+    return [
+        *by_centibel[:ONE_IN_A_MILLION],
+        [*by_centibel[ONE_IN_A_MILLION], *sorted(dictionary_words)],
+        *([word for word in words if word not in dictionary_words] for words in rarer),
+    ]
 
 
 def spaced_words(codes: Sequence[str]) -> Iterator[tuple[bytes, int]]:
@@ -45,7 +54,7 @@ def spaced_words(codes: Sequence[str]) -> Iterator[tuple[bytes, int]]:
 def main() -> None:
     for code in PHRASE_LISTS:
         write_list(code, WORDFREQ, wordfreq.get_frequency_list(code))
-    write_list("th", "From PyThaiNLP's list of the Thai National Corpus, CC0 1.0.", thai_words())
+    write_list("th", "From PyThaiNLP's word lists, CC0 1.0.", thai_list())
 
     codes = sorted(wordfreq.available_languages("small").keys() - set(PHRASE_LISTS))
     heading = f"{WORDFREQ} Languages: {' '.join(ISO_CODES.get(code, code) for code in codes)}"

@@ -1,27 +1,26 @@
 """The detector's findings on one vocabulary, together with the user's verdicts."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from threading import Lock
 
 from inspector.contamination.cache import findings_of
-from inspector.contamination.findings import REVIEW, Finding, Reason
+from inspector.contamination.findings import Finding
 from inspector.contamination.review import Mark, ReviewFile
-from inspector.contamination.terms import built_in, match_key
+from inspector.contamination.terms import built_in
 from inspector.contamination.user_lexicon import load_lexicon
+from inspector.contamination.verdicts import with_verdicts
 from inspector.core.arguments import check_vocabulary
 from inspector.core.progress import Progress, silent
-from inspector.core.utf8 import loose
 from inspector.core.vocabulary import Vocabulary
 
 AnyPath = str | PathLike[str]
 
 
 class Audit:
-    """Nothing is read or detected until it is asked for.
+    """The findings on a vocabulary. The detector runs when they are first asked for.
 
     `lexicons` are files of the user's own terms. `review` is the file of verdicts, by default the
     one in the user's data folder.
@@ -45,6 +44,7 @@ class Audit:
         self._lexicons = list(map(load_lexicon, self.lexicons))
         self._own_terms = [term for lexicon in self._lexicons for term in lexicon.terms]
         self._detected: dict[int, Finding] | None = None
+        self._with_marks: tuple[dict[int, Mark], dict[int, Finding]] | None = None
         self._detecting = Lock()
 
     def __getstate__(self) -> dict[str, object]:
@@ -71,7 +71,7 @@ class Audit:
         return self.detect(self.progress) if self._detected is None else self._detected
 
     def detect(self, progress: Progress) -> dict[int, Finding]:
-        """Runs once, however many threads ask."""
+        """Run the detector once, however many threads ask."""
         with self._detecting:
             if self._detected is None:
                 self._detected = findings_of(self.vocabulary, self._own_terms, progress)
@@ -91,30 +91,36 @@ class Audit:
     def change_marks(
         self, ids: Iterable[int], edit: Callable[[int, Mark], Mark]
     ) -> dict[int, Mark]:
-        """Saved at once. Returns the marks as they were."""
+        """Edit these tokens' marks and save them. Return the marks as they were."""
         before = self.review_file.change(self.vocabulary, ids, edit)
         self.marks = self.review_file.marks(self.vocabulary)
         return before
 
     def finding(self, token_id: int) -> Finding | None:
-        """A confirmed token is `likely` whatever the detector says, and a dismissed one clean."""
-        verdict, found = self.mark(token_id).verdict, self.detected.get(token_id)
-        if verdict != "confirmed":
-            return None if verdict else found
-        own_text = match_key(loose(self.vocabulary[token_id].data)).strip()
-        found = found or Finding(token_id, "odd", "likely", (), own_text)
-        reason = Reason(REVIEW, found.category, "likely")
-        return replace(found, level="likely", score=1.0, reasons=(*found.reasons, reason))
+        """Return a token's finding with the verdicts applied, or None if it is clean.
+
+        A confirmed token is `likely` whatever the detector says. A dismissed one is clean, and is
+        no evidence against others.
+        """
+        return self._judged().get(token_id)
 
     def findings(self) -> list[Finding]:
-        ids = sorted({*self.marks, *self.detected})
-        return [finding for finding in map(self.finding, ids) if finding]
+        """Return every finding with the verdicts applied, in id order."""
+        return list(self._judged().values())
 
     def explicit_terms(self) -> list[str]:
-        """The explicit terms of the built-in lexicon and the user's, for masking free text."""
-        terms = (*built_in(), *self._own_terms)
-        return [term.text for term in terms if term.explicit]
+        """Return the explicit terms of every lexicon, for masking free text."""
+        return [term.text for term in (*built_in(), *self._own_terms) if term.explicit]
 
     def masked(self) -> Vocabulary:
-        """The vocabulary with its explicit tokens hidden, dismissed or not."""
-        return self.vocabulary.masking(i for i, found in self.detected.items() if found.explicit)
+        """Return the vocabulary with its explicit tokens hidden, dismissed or not."""
+        found = (*self.detected.values(), *self._judged().values())
+        return self.vocabulary.masking(finding.id for finding in found if finding.explicit)
+
+    def _judged(self) -> dict[int, Finding]:
+        """The findings for the present marks. A change of verdict replaces `marks` as a whole."""
+        marks, remembered = self.marks, self._with_marks
+        if remembered is None or remembered[0] is not marks:
+            remembered = marks, with_verdicts(self.vocabulary, self.detected, marks)
+            self._with_marks = remembered
+        return remembered[1]

@@ -1,45 +1,55 @@
-"""The detector: every signal in turn, and then a finding for each token with a reason."""
+"""The detector: it runs every signal, and makes a finding of each token that has a reason."""
 
 from collections.abc import Callable, Sequence
 from operator import attrgetter
 
+from inspector.contamination.describe import language_of_finding, meaning_of
 from inspector.contamination.evidence import Evidence
+from inspector.contamination.explicit import explicit_indexes, marked_reasons
 from inspector.contamination.families import name_families
 from inspector.contamination.findings import Finding
 from inspector.contamination.signals import (
     chains,
+    company,
+    compounds,
     family,
     fan_out,
     fragments,
     identifiers,
-    lexicon,
     mojibake,
+    phrase_terms,
     pieces,
     spread,
     stuffing,
     surprise,
+    word_terms,
 )
 from inspector.contamination.terms import Term
+from inspector.contamination.weighing import level_of, score_of
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Vocabulary
-from inspector.languages.identify import token_language
 
 
 def _grow(evidence: Evidence) -> None:
-    """Families and spread feed each other until neither finds more."""
+    """Run family and spread, which feed each other, until neither finds more."""
     followed: set[int] = set()
     while fresh := evidence.likely - followed:
         family.run(evidence, fresh)
-        spread.run(evidence, evidence.likely - followed)
+        spread.run(evidence, fresh)
         followed |= fresh
 
 
-# A signal may build on the reasons of those before it.
-SIGNALS = (
-    lexicon.run,
+# A signal may build on the reasons of those before it. The first steps only load what they read.
+_STEPS: Sequence[Callable[[Evidence], object]] = (
+    attrgetter("phrases"),
+    attrgetter("surprise"),
+    phrase_terms.run,
+    word_terms.run,
+    compounds.run,
     fan_out.run,
     _grow,
     stuffing.run,
+    company.run,
     mojibake.run,
     surprise.run,
     chains.run,
@@ -49,43 +59,30 @@ SIGNALS = (
 )
 
 
-def _mark_explicit_quotes(evidence: Evidence) -> None:
-    """A reason for a token of another category may hold an explicit one as its example."""
-    keys, ids = evidence.phrases.keys, evidence.vocabulary.ids
-    adult = [index for index in evidence.reasons if evidence.category(index) == "adult"]
-    adult_ids = {ids[index] for index in adult}
-    adult_keys = {keys[index] for index in adult if index in keys}
-    for reasons in evidence.reasons.values():
-        for place, reason in enumerate(reasons):
-            if reason.term in adult_keys or not adult_ids.isdisjoint(reason.cited):
-                reasons[place] = reason._replace(explicit=True)
-
-
 def detect(
     vocabulary: Vocabulary, terms: Sequence[Term], progress: Progress = silent
 ) -> dict[int, Finding]:
-    """The findings by id, in id order."""
+    """Return the findings by id, in id order."""
     evidence = Evidence(vocabulary, terms)
-    # Much of the time goes into what the first signal would read, so that counts as steps too.
-    steps: Sequence[Callable[[Evidence], object]]
-    steps = (attrgetter("phrases"), attrgetter("phrases.surprise"), *SIGNALS)
-    for done, step in enumerate(steps):
-        progress("Looking for contamination", done, len(steps))
+    for done, step in enumerate(_STEPS):
+        progress("Looking for contamination", done, len(_STEPS))
         step(evidence)
-    _mark_explicit_quotes(evidence)
     families = name_families(evidence)
-    findings = (
-        Finding(
+    explicit = explicit_indexes(evidence)
+    findings = {}
+    for index, reasons in sorted(marked_reasons(evidence, explicit).items()):
+        language = language_of_finding(evidence, index)
+        findings[vocabulary.ids[index]] = Finding(
             vocabulary.ids[index],
             evidence.category(index),
-            evidence.level(index),
-            tuple(evidence.reasons[index]),
+            level_of(reasons),
+            reasons,
             families[index],
-            language=token_language(vocabulary.at(index)),
-            score=0.75 if index in evidence.likely else 0.25,
-            meaning=next((r.gloss for r in evidence.reasons[index] if r.gloss), ""),
-            explicit=evidence.category(index) == "adult",
+            language=language,
+            score=score_of(reasons),
+            meaning=meaning_of(
+                vocabulary.data[index], language, evidence.matches.get(index, ()), reasons
+            ),
+            explicit=index in explicit,
         )
-        for index in sorted(evidence.reasons)
-    )
-    return {finding.id: finding for finding in findings}
+    return findings

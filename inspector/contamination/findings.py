@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, get_args
 from inspector.contamination.sentences import sentence
 from inspector.core.display import display_text
 
-DETECTOR_VERSION = "1"
+DETECTOR_VERSION = "2"
 """Rises with each release whose signals or lexicon give other findings."""
 
 Category = Literal[
@@ -31,7 +31,7 @@ TRADES: tuple[Category, ...] = ("gambling", "adult", "game", "video", "spam")
 
 MEANINGS: dict[Category, str] = {
     "gambling": "lottery, casino and betting advertising",
-    "adult": "explicit sites and their advertising",
+    "adult": "explicit sites and their advertising, and obscenities",
     "game": "private game servers and cheats",
     "video": "pirate streaming and download sites",
     "spam": "search-engine spam of other trades",
@@ -60,9 +60,11 @@ class Reason(NamedTuple):
     gloss: str = ""
     """What the term means."""
     source: str = ""
-    """The lexicon that has the term."""
+    """The lexicon that has the term, or the encoding that garbled the token."""
     cited: tuple[int, ...] = ()
-    """The ids of the tokens that serve as examples."""
+    """The ids of the tokens that the reason rests on."""
+    needed: float = 0
+    """The reason falls if dismissals leave fewer of them than this."""
     example: str = ""
     """The first of them, as it is displayed."""
     figures: tuple[float, ...] = ()

@@ -1,10 +1,10 @@
-"""The detector's score on model-labelled vocabularies that it was not developed on."""
+"""The detector's first score on vocabularies whose labels were set aside while it was written."""
 
 from typing import NamedTuple
 
 
-class HeldOut(NamedTuple):
-    """How many tokens had each label, and how many of them were flagged at each level."""
+class Tally(NamedTuple):
+    """Counts of labelled tokens, and of those that the detector flags at each level."""
 
     vocabularies: int
     contaminated: int
@@ -17,4 +17,5 @@ class HeldOut(NamedTuple):
     clean_possible: int
 
 
-HELD_OUT = HeldOut(4, 664, 489, 617, 612, 186, 24_849, 17, 582)
+# These are the figures of detector version 1, until version 2 has been scored.
+HELD_OUT = Tally(4, 664, 489, 617, 612, 186, 24_849, 17, 582)

@@ -1,97 +1,88 @@
-"""Tokens in scripts that write no spaces, where a token can be a whole phrase."""
+"""The tokens in scripts where one token can be a whole phrase, indexed by their parts."""
 
 from collections import defaultdict
-from collections.abc import Collection
-from functools import cached_property
-from itertools import islice, pairwise
+from collections.abc import Collection, Mapping
+from itertools import pairwise
 
 import regex
 
-from inspector.contamination.terms import match_key
-from inspector.core.vocabulary import Vocabulary
-from inspector.languages.base import PhraseLanguage
+from inspector.contamination.keys import bare
+from inspector.languages.base import PhraseLanguage, Split
 from inspector.languages.identify import PHRASE_LANGUAGES, fold, language_of
 
 SCRIPTS = ("Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar")
 
 UNSPACED = regex.compile("[" + "".join(rf"\p{{{script}}}" for script in SCRIPTS) + "]")
-_HAN = regex.compile(r"\p{Han}")
-_LETTERS = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]")
-_EDGES = regex.compile(r"^[^\p{L}\p{N}\p{M}]+|[^\p{L}\p{N}\p{M}]+$")
 
-
-def phrase_key(text: str) -> str:
-    """Without punctuation at its ends, and in Simplified characters unless it is Japanese."""
-    key = match_key(text if text.isalpha() else _EDGES.sub("", text))
-    return fold(key)
+LONGEST_STEM = 32
 
 
 class Phrases:
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self._vocabulary = vocabulary
-        self.language: PhraseLanguage = PHRASE_LANGUAGES["zh"]
-        """The language whose phrases are judged by their structure."""
-        texts = vocabulary.texts
-        indexes = vocabulary.written_in(SCRIPTS).indexes
-        self.keys = {index: phrase_key(texts[index] or "") for index in indexes}
-        self.by_pair: defaultdict[str, list[int]] = defaultdict(list)
-        """The indexes that hold each pair of neighbouring characters."""
+    def __init__(self, texts: Mapping[int, str]) -> None:
+        """`texts` has the text of each such token by its index."""
+        self._spellings = {index: bare(text) for index, text in texts.items()}
+        self.keys = {index: fold(spelling) for index, spelling in self._spellings.items()}
         self.by_key: defaultdict[str, list[int]] = defaultdict(list)
-        self._holders: dict[str, list[int]] = {}
-        self._parts: dict[str, list[str]] = {}
+        self._by_pair: defaultdict[str, list[int]] = defaultdict(list)
         for index, key in self.keys.items():
             self.by_key[key].append(index)
             for pair in pairs_of(key):
-                self.by_pair[pair].append(index)
+                self._by_pair[pair].append(index)
+        self.languages: dict[int, PhraseLanguage] = {}
+        """The language of each token of several characters, if it is one with a word list."""
+        for index, spelling in self._spellings.items():
+            if len(spelling) > 1 and (code := language_of(spelling)) in PHRASE_LANGUAGES:
+                self.languages[index] = PHRASE_LANGUAGES[code]
+        self._holders: dict[str, list[int]] = {}
+        self._parts: dict[str, list[str]] = {}
+        self._splits: dict[int, Split] = {}
 
-    def containing(self, text: str) -> list[int]:
-        if text not in self._holders:
-            with_a_pair = (self.by_pair.get(pair, ()) for pair in pairs_of(text))
+    def containing(self, part: str) -> list[int]:
+        """Return the indexes of the tokens whose key holds `part`."""
+        if part not in self._holders:
+            with_a_pair = (self._by_pair.get(pair, ()) for pair in pairs_of(part))
             indexes: Collection[int] = min(with_a_pair, key=len, default=self.keys)
-            self._holders[text] = [index for index in indexes if text in self.keys[index]]
-        return self._holders[text]
+            self._holders[part] = [index for index in indexes if part in self.keys[index]]
+        return self._holders[part]
 
     def inside(self, key: str) -> list[str]:
-        """The shorter keys, of two characters or more, that this one holds."""
+        """Return the shorter keys, of two characters or more, that this one holds."""
         if key not in self._parts:
-            size = min(len(key), 32)
+            size = min(len(key), LONGEST_STEM)
             parts = {key[a:b] for a in range(size) for b in range(a + 2, size + 1)} - {key}
-            self._parts[key] = sorted(self.by_key.keys() & parts)
+            self._parts[key] = sorted(part for part in parts if part in self.by_key)
         return self._parts[key]
 
-    def in_a_word(self, key: str) -> bool:
-        """Whether a token is a dictionary word that holds this, as 菲律宾 holds 律宾."""
-        return any(self.is_word(self.keys[index]) for index in self.containing(key))
+    def spelled(self, index: int, part: str | None = None) -> str:
+        """Return a token's key, or a part of it, as the token's language spells it."""
+        key, language = self.keys[index], self.languages.get(index)
+        spelling = language.fold(self._spellings[index]) if language else key
+        if part is None:
+            return spelling
+        start = key.find(part)
+        return spelling[start : start + len(part)] if start >= 0 else part
 
-    def is_word(self, key: str) -> bool:
-        return self.language.is_word(key)
+    def split(self, index: int) -> Split:
+        """Return the likeliest words of a token that is in `languages`."""
+        if index not in self._splits:
+            self._splits[index] = self.languages[index].split(self.spelled(index))
+        return self._splits[index]
 
-    @cached_property
-    def judged(self) -> list[int]:
-        """The indexes of the phrases in `language`, commonest in training first."""
-        indexes = {
-            index
-            for index, key in self.keys.items()
-            if len(_HAN.findall(key)) > 1
-            and language_of("".join(_LETTERS.findall(key))) == self.language.code
-        }
-        return list(filter(indexes.__contains__, self._vocabulary.learning_order))
+    def is_word(self, index: int) -> bool:
+        language = self.languages.get(index)
+        return language is not None and language.is_word(self.spelled(index))
 
-    @cached_property
-    def surprise(self) -> dict[int, float]:
-        """How many times rarer each judged token is in ordinary text than its rank implies."""
-        if not self.judged:
-            return {}
-        shares = (share for word, share in self.language.shares.items() if len(word) > 1)
-        implied = list(islice(shares, len(self.judged)))
-        implied += implied[-1:] * (len(self.judged) - len(implied))
-        surprise = {}
-        for index, share in zip(self.judged, implied, strict=True):
-            text = (self._vocabulary.texts[index] or "").strip()
-            other = PHRASE_LANGUAGES["ja"]
-            elsewhere = other.share(text) if other.is_word(text) else 0
-            surprise[index] = share / max(self.language.split(self.keys[index]).share, elsewhere)
-        return surprise
+    def is_part_of_word(self, index: int) -> bool:
+        """Whether it is cut from an ordinary word, as 林匹克 is from 奥林匹克 ("Olympic")."""
+        language = self.languages.get(index)
+        return language is not None and language.is_part_of_word(self.spelled(index))
+
+    def units(self, index: int) -> list[str]:
+        """Return the smallest parts of a token's key that can carry a meaning."""
+        if self.languages[index].writes_syllables:
+            return pairs_of(self.keys[index][:LONGEST_STEM])
+        shortest = self.languages[index].shortest_word
+        return [fold(word) for word in self.split(index).words if len(word) >= shortest]
 
 
 def pairs_of(key: str) -> list[str]:

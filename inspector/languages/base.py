@@ -2,8 +2,11 @@
 
 import gzip
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
+
+from inspector.core.scripts import scripts_of
 
 DATA = Path(__file__).with_name("data")
 
@@ -11,7 +14,11 @@ _UNLISTED = 1e-9
 """The share that is assumed for a character that is in no list."""
 _COLLOCATION = 40
 """How much more often neighbouring words of a real phrase meet than chance would have it."""
-_LONGEST_PHRASE = 24
+_LONGEST_PHRASE = 32
+_COMMON_WORDS = 80_000
+_COMMON = 3e-6
+_CUT_WORDS = 20_000
+"""Only so many words are common enough for a part of one to be learned as a token."""
 
 
 def share_of(centibels: int) -> float:
@@ -40,6 +47,14 @@ class Language:
         """Return the text's words that have a known English meaning, each with that meaning."""
         return []
 
+    def romanise(self, text: str) -> str:
+        """Return how the text is read, in Latin letters, or "" if it is written in them."""
+        if set(scripts_of(text)) <= {"Latin"}:
+            return ""
+        from anyascii import anyascii
+
+        return anyascii(text).lower()
+
 
 class Split(NamedTuple):
     share: float
@@ -50,7 +65,15 @@ class Split(NamedTuple):
 class PhraseLanguage(Language):
     """A language in which one token can hold several words, with no space between them."""
 
+    writes_spaces = False
+    """Whether a space stands between its clauses or phrases."""
+    writes_syllables = True
+    """Whether a character is a syllable, so that any two of them can be a word."""
+    shortest_word = 2
+    """A shorter run of characters belongs to too many words to say anything about one."""
     longest_word = 8
+    shortest_phrase = 3
+    """The characters that it takes, as a rule, to write more than one word."""
 
     @cached_property
     def shares(self) -> dict[str, float]:
@@ -66,19 +89,65 @@ class PhraseLanguage(Language):
     def share(self, word: str) -> float:
         return self.shares.get(word, 0)
 
+    def share_at(self, rank: int) -> float:
+        """Return the share of the word of this rank, the commonest being 0."""
+        return self._ranked_shares[min(rank, len(self._ranked_shares) - 1)]
+
+    def is_common(self, word: str) -> bool:
+        return self.share(word) > _COMMON
+
+    def shares_script_with(self, code: str) -> bool:
+        return code == self.code
+
     def split(self, phrase: str) -> Split:
-        """Return the words that the phrase most likely consists of."""
+        """Return the words that the phrase most likely consists of.
+
+        A token is cut from running text, so it may start or end in the middle of a word.
+        """
         shares = self.shares
-        if shares.get(phrase, 0) > 1e-6:
+        if shares.get(phrase, 0) > _COMMON:
             return Split(shares[phrase], [phrase])
-        best: list[tuple[float, list[str]]] = [(1 / _COLLOCATION, [])]
-        for end in range(1, min(len(phrase), _LONGEST_PHRASE) + 1):
+        phrase = phrase[:_LONGEST_PHRASE]
+        starts, ends = self._parts_of_words
+        best: list[tuple[float, list[str]]] = [(1, [])]
+        for end in range(1, len(phrase) + 1):
             options = []
             for start in range(max(end - self.longest_word, 0), end):
                 word = phrase[start:end]
-                if share := shares.get(word, _UNLISTED if len(word) == 1 else 0):
+                share = shares.get(word, 0)
+                if start == 0:
+                    share = max(share, ends.get(word, 0))
+                if end == len(phrase):
+                    share = max(share, starts.get(word, 0))
+                if share or len(word) == 1:
                     before, words = best[start]
-                    factor = min(share * _COLLOCATION, 1) if words else share * _COLLOCATION
+                    share = share or _UNLISTED
+                    factor = min(share * _COLLOCATION, 1) if words else share
                     options.append((before * factor, [*words, word]))
             best.append(max(options))
         return Split(*best[-1])
+
+    def is_part_of_word(self, text: str) -> bool:
+        """Whether a longer word holds the text, as 奥林匹克 ("Olympic") holds 林匹克."""
+        return len(text) >= self.shortest_phrase and text in self._long_words
+
+    @cached_property
+    def _long_words(self) -> str:
+        common = islice(self.shares, _COMMON_WORDS)
+        return "\n".join(
+            word for word in common if len(word) > self.shortest_phrase and self.is_word(word)
+        )
+
+    @cached_property
+    def _ranked_shares(self) -> list[float]:
+        return list(self.shares.values())
+
+    @cached_property
+    def _parts_of_words(self) -> tuple[dict[str, float], dict[str, float]]:
+        """The starts of common words and their ends, each with the share of its commonest word."""
+        starts: dict[str, float] = {}
+        ends: dict[str, float] = {}
+        for word, share in reversed(list(islice(self.shares.items(), _CUT_WORDS))):
+            for cut in range(2 if self.writes_syllables else 1, len(word)):
+                starts[word[:cut]] = ends[word[-cut:]] = share
+        return starts, ends

@@ -17,6 +17,9 @@ class Chinese(PhraseLanguage):
     def is_word(self, text: str) -> bool:
         return text in dictionary()
 
+    def shares_script_with(self, code: str) -> bool:
+        return code in ("zh", "ja")
+
     def glosses(self, text: str) -> list[tuple[str, str]]:
         """Return the dictionary's longest words, left to right: [("彩票", "lottery ticket")]."""
         book, folded, words, start = dictionary(), self.fold(text), [], 0

@@ -20,6 +20,7 @@ PHRASE_LANGUAGES: dict[str, PhraseLanguage] = {
 
 _SHORTEST_WORD = 3
 """A shorter run of an alphabet's letters is a word in too many languages."""
+_FAR_LIKELIER = 10
 _ENGLISH_LOAN = 3
 """Every language's text quotes English, so another language must use a word this much more."""
 
@@ -29,8 +30,8 @@ def language(code: str) -> Language:
 
 
 def fold(text: str) -> str:
-    """Return the text in the spelling under which its language compares it."""
-    return CHINESE.fold(text) if HAN.search(text) and not KANA.search(text) else text
+    """Return the form in which all texts are compared. Each character keeps its place."""
+    return text if text.isascii() else CHINESE.fold(text)
 
 
 def gloss(text: str) -> list[tuple[str, str]]:
@@ -46,7 +47,7 @@ def language_of(text: str) -> str | None:
     """
     script = "Latin" if text.isascii() else _main_script(text)
     if script == "Han":
-        return "ja" if JAPANESE.is_certain(CHINESE.fold(text)) else "zh"
+        return "ja" if _is_japanese(text.strip()) else "zh"
     candidates = WRITTEN_IN.get(script, ())
     if len(candidates) < 2:
         return candidates[0] if candidates else None
@@ -77,6 +78,20 @@ def token_languages(vocabulary: Vocabulary) -> list[str | None]:
 def tokens_per_language(vocabulary: Vocabulary) -> Counter[str]:
     """Count the vocabulary's tokens in each language. Those with none are left out."""
     return Counter(filter(None, token_languages(vocabulary)))
+
+
+def _is_japanese(text: str) -> bool:
+    """Whether a text with Han characters is far likelier as Japanese than as Chinese."""
+    if KANA.search(text):
+        return True
+    folded = CHINESE.fold(text)
+    if JAPANESE.is_certain(folded):
+        return True
+    if CHINESE.is_common(folded) or not JAPANESE.can_write(text):
+        return False
+    if len(text) < JAPANESE.shortest_phrase - 1 and not JAPANESE.is_word(text):
+        return False
+    return JAPANESE.split(text).share > _FAR_LIKELIER * CHINESE.split(folded).share
 
 
 def _main_script(text: str) -> str:

@@ -22,11 +22,11 @@ _BY_SCRIPT = {
     "Khmer": "km Khmer",
     "Lao": "lo Lao",
     "Latin": (
-        "en English, ca Catalan, cs Czech, da Danish, de German, es Spanish, et Estonian, "
-        "fi Finnish, fr French, hr Croatian, hu Hungarian, id Indonesian, is Icelandic, "
-        "it Italian, lt Lithuanian, lv Latvian, ms Malay, nb Norwegian, nl Dutch, pl Polish, "
-        "pt Portuguese, ro Romanian, sk Slovak, sl Slovenian, sv Swedish, sw Swahili, "
-        "tl Tagalog, tr Turkish, vi Vietnamese"
+        "en English, az Azerbaijani, ca Catalan, cs Czech, da Danish, de German, es Spanish, "
+        "et Estonian, fi Finnish, fr French, hr Croatian, hu Hungarian, id Indonesian, "
+        "is Icelandic, it Italian, lt Lithuanian, lv Latvian, ms Malay, nb Norwegian, "
+        "nl Dutch, pl Polish, pt Portuguese, ro Romanian, sk Slovak, sl Slovenian, sv Swedish, "
+        "sw Swahili, tl Tagalog, tr Turkish, uz Uzbek, vi Vietnamese"
     ),
     "Malayalam": "ml Malayalam",
     "Myanmar": "my Burmese",

@@ -5,7 +5,11 @@ from inspector.languages.base import PhraseLanguage
 
 class Thai(PhraseLanguage):
     code = "th"
-    longest_word = 20
+    longest_word = 16
+    writes_spaces = True
+    writes_syllables = False
+    shortest_word = 3
+    shortest_phrase = 6
 
 
 THAI = Thai()

@@ -1,1 +1,1 @@
-"""One module for each kind of evidence. Each has a `run`; `detect` orders them."""
+"""One module for each kind of evidence. Each has a `run`, and `detect` puts them in order."""

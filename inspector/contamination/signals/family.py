@@ -1,41 +1,46 @@
-"""Families: a phrase that is no word, and lives mostly inside flagged tokens, is their stem."""
+"""Family: a phrase that is no word, and lives mostly inside flagged tokens, is their stem."""
 
-from inspector.contamination.evidence import SURPRISING, Evidence
-from inspector.contamination.findings import Reason
-from inspector.core.display import display_text
+from inspector.contamination.evidence import Evidence
+from inspector.contamination.findings import TRADES, Level, Reason
+from inspector.contamination.phrases import LONGEST_STEM
 
 _SHARE = 0.5
+_SLIGHTLY_ODD = 10
 
 
 def run(evidence: Evidence, fresh: set[int]) -> None:
-    """Looks at the stems of the `fresh` indexes: those flagged since the last run."""
+    """Look at the stems of the `fresh` tokens: those that became `likely` since the last run."""
     phrases = evidence.phrases
-    sources = {phrases.keys[index] for index in evidence.judged_spam(evidence.likely)}
-    news = {phrases.keys[index] for index in evidence.judged_spam(fresh)}
-    stems = news.union(*map(phrases.inside, news))
+    keys = {phrases.keys[index] for index in fresh if index in phrases.languages}
+    stems = keys.union(*map(phrases.inside, keys))
     for stem in sorted(stems, key=lambda stem: (-len(stem), stem)):
+        own = phrases.by_key[stem]
+        if len(stem) > LONGEST_STEM or own[0] not in phrases.languages:
+            continue
         members = phrases.containing(stem)
-        if evidence.likely.issuperset(members) or evidence.phrases.is_word(stem):
+        if evidence.likely.issuperset(members):
             continue
-        if stem not in sources and phrases.in_a_word(stem):
+        flagged = [i for i in members if i in evidence.likely and evidence.category(i) != "odd"]
+        others = len(members) - sum(index not in evidence.likely for index in own)
+        if not flagged or len(flagged) < _SHARE * others:
             continue
-        flagged = [index for index in members if evidence.is_spam(index)]
-        others = len(members) - sum(not evidence.is_spam(index) for index in phrases.by_key[stem])
-        # A phrase that is not surprising in itself must never be seen in other company.
-        surprise = max(phrases.surprise.get(index, 0) for index in phrases.by_key[stem])
-        needed = _SHARE if surprise >= SURPRISING else 1 if len(stem) > 2 and surprise >= 1 else 2
-        if len(flagged) < needed * others:
+        if evidence.likely.isdisjoint(own) and evidence.is_ordinary(own[0]):
             continue
-        example = max(flagged, key=lambda index: len(phrases.keys[index]))
-        reason = Reason(
-            "family",
-            evidence.usual_category(flagged),
-            "likely",
-            term=stem,
-            cited=(evidence.vocabulary.ids[example],),
-            example=display_text(phrases.keys[example]),
-            figures=(len(flagged), len(members)),
-        )
+        # A phrase that is not odd in itself must never be seen in other company.
+        if any(map(evidence.is_odd, own)):
+            needed = _SHARE * others
+        elif len(stem) >= phrases.languages[own[0]].shortest_phrase and len(flagged) == others:
+            needed = others
+        else:
+            continue
+        category, term = evidence.usual_category(flagged), phrases.spelled(own[0])
+        reason = Reason("family", category, "likely", term=term, figures=(len(members),))
+        reason = evidence.citing(reason, flagged, needed)
         for index in members:
-            if index not in evidence.likely and not evidence.phrases.is_word(phrases.keys[index]):
-                evidence.post(index, reason, stem)
+            sure = category in TRADES and (
+                index in evidence.added or evidence.is_odd(index, _SLIGHTLY_ODD)
+            )
+            level: Level = "likely" if sure else "possible"
+            given = reason._replace(level=level)
+            if evidence.adds_to(index, given) and not evidence.is_ordinary(index):
+                evidence.post(index, given, term)

@@ -1,22 +1,70 @@
-"""Fan-out: a phrase that nobody says, inside many tokens, is a keyword. It needs no lexicon."""
+"""Fan-out: a stem inside many odd phrases is the keyword of a campaign. It needs no lexicon."""
+
+from collections import Counter
 
 from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import Reason
 
-_FEWEST = 6
+_AROUND_A_NAME = 6
+_AROUND_A_WORD = 4
+_SHARE = 0.5
+_OF_BAR = 0.03
+_KNOWN = 2
 
 
 def run(evidence: Evidence) -> None:
+    odd = list(filter(evidence.is_odd, evidence.surprise))
+    _around_names(evidence, odd)
+    _around_words(evidence, odd)
+
+
+def _around_names(evidence: Evidence, odd: list[int]) -> None:
+    """The stem is itself a token that nobody says, such as a brand."""
     phrases = evidence.phrases
-    for stem in dict.fromkeys(phrases.keys[r] for r in phrases.surprise if evidence.surprising(r)):
+    for stem, own in {phrases.keys[index]: index for index in odd}.items():
+        if len(stem) < phrases.languages[own].shortest_phrase or evidence.votes(own):
+            continue
         members = phrases.containing(stem)
-        if len(members) <= _FEWEST:
+        longer = {phrases.keys[i]: i for i in members if i != own and evidence.is_odd(i)}
+        longer.pop(stem, None)
+        if len(longer) < _AROUND_A_NAME:
             continue
-        longer = {phrases.keys[index] for index in members if evidence.surprising(index)} - {stem}
-        if len(stem) < 3 or len(longer) < _FEWEST or evidence.phrases.is_word(stem):
-            continue
-        category = evidence.usual_category(members)
-        reason = Reason("fan-out", category, "likely", term=stem, figures=(len(longer),))
+        category, term = evidence.usual_category(members), phrases.spelled(own)
+        reason = Reason("fan-out", category, "likely", term=term)
+        reason = evidence.citing(reason, longer.values(), _AROUND_A_NAME)
         for index in members:
-            if index not in evidence.likely:
-                evidence.post(index, reason, stem)
+            if evidence.adds_to(index, reason) and not evidence.is_ordinary(index):
+                evidence.post(index, reason, term)
+
+
+def _around_words(evidence: Evidence, odd: list[int]) -> None:
+    """The stem is an everyday word, but here it keeps to phrases that nobody says."""
+    phrases = evidence.phrases
+    holders = Counter(unit for index in odd for unit in phrases.units(index))
+    for stem in (stem for stem, times in holders.most_common() if times >= _AROUND_A_WORD):
+        members = {phrases.keys[index]: index for index in phrases.containing(stem)}
+        members.pop(stem, None)
+        strange = [i for i in members.values() if evidence.stands_out(i, _OF_BAR)]
+        if len(strange) < (needed := max(_AROUND_A_WORD, _SHARE * len(members))):
+            continue
+        category, term = evidence.usual_category(strange), phrases.spelled(strange[0], stem)
+        reason = Reason("fan-out", category, "possible", "word", term=term, figures=(len(members),))
+        reason = evidence.citing(reason, strange, needed)
+        # Where several of them are known to be spam, the stem is that trade's.
+        spam = list(filter(evidence.is_spam, members.values()))
+        if len(spam) >= _KNOWN:
+            reason = Reason(
+                "spread",
+                evidence.usual_category(spam),
+                "likely",
+                term=term,
+                figures=(len(members),),
+            )
+            reason = evidence.citing(reason, spam, _KNOWN)
+        for index in phrases.containing(stem):
+            if (
+                evidence.is_odd(index)
+                and not evidence.votes(index)
+                and evidence.adds_to(index, reason)
+            ):
+                evidence.post(index, reason, term)

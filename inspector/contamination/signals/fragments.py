@@ -1,11 +1,10 @@
-"""Fragments inherit from the whole tokens that they go on to build."""
+"""Fragments: bytes that are no whole text are judged by the whole tokens that hold them."""
 
 from itertools import islice
 
 from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import Level, Reason
-from inspector.core.display import display
-from inspector.core.haystack import indexes_holding
+from inspector.core.haystack import Haystack
 from inspector.core.utf8 import whole_characters
 
 _SHARE = 0.8
@@ -14,26 +13,29 @@ _SHARE = 0.8
 def run(evidence: Evidence) -> None:
     vocabulary = evidence.vocabulary
     data = vocabulary.data
-    flagged = b"\0".join(data[index] for index in evidence.reasons)
-    most = int(len(evidence.reasons) / _SHARE) + 1  # with so many holders, too few can be flagged
-    for index in vocabulary.fragment_indexes:
-        text = whole_characters(data[index]).strip()
-        if not text or data[index] not in flagged:
+    flagged = evidence.reasons.keys() - evidence.added.keys()
+    in_flagged = b"\0".join(data[index] for index in flagged if not data[index].isascii())
+    suspects = [
+        index
+        for index in vocabulary.fragment_indexes
+        if whole_characters(data[index]).strip() and data[index] in in_flagged
+    ]
+    if not suspects:
+        return
+    texts = [index for index, text in enumerate(vocabulary.texts) if text and not text.isascii()]
+    haystack = Haystack([data[index] for index in texts])
+    most = int(len(flagged) / _SHARE) + 1  # with so many holders, too few can be flagged
+    for index in suspects:
+        wholes = [texts[place] for place in islice(haystack.holding(data[index]), most)]
+        needed = _SHARE * len(wholes)
+        found = [whole for whole in wholes if whole in flagged]
+        if not found or len(found) < needed:
             continue
-        holders = indexes_holding(vocabulary, data[index])
-        wholes = list(islice((w for w in holders if vocabulary.texts[w] is not None), most))
-        found = [whole for whole in wholes if whole in evidence.reasons]
-        if not found or len(found) < _SHARE * len(wholes):
-            continue
-        longest = max(found, key=lambda whole: len(data[whole]))
-        sure = sum(whole in evidence.likely for whole in found) >= _SHARE * len(wholes)
-        level: Level = "likely" if sure else "possible"
-        reason = Reason(
-            "fragment",
-            evidence.category(longest),
-            level,
-            cited=(vocabulary.ids[longest],),
-            example=display(data[longest]),
-            figures=(len(found), len(wholes)),
+        sure = [whole for whole in found if whole in evidence.likely]
+        level: Level = "likely" if len(sure) >= needed else "possible"
+        cited = sure if level == "likely" else found
+        longest = max(cited, key=lambda whole: len(data[whole]))
+        reason = Reason("fragment", evidence.category(longest), level, figures=(len(wholes),))
+        evidence.post(
+            index, evidence.citing(reason, cited, needed), *evidence.stems.get(longest, [])[:1]
         )
-        evidence.post(index, reason, *evidence.stems.get(longest, [])[:1])

@@ -1,6 +1,6 @@
 """Identifiers: where a vocabulary has seen next to no source code, camelCase came from a dump.
 
-Brand names such as YouTube are in the word lists, and are cleared.
+Brand names such as YouTube are in the word lists or in other vocabularies, and are cleared.
 """
 
 import re
@@ -8,38 +8,46 @@ import re
 from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import Category, Reason
 
-_HUMPED = re.compile(r" ?[A-Za-z]*[a-z][A-Z][A-Za-z]*")
+_CAMEL_CASE = re.compile(r" ?[A-Za-z]*[a-z][A-Z][A-Za-z]*")
 _HANDLE = re.compile(r"^ ?The[A-Z]|(Fan|Bot|Guy|Girl|Gamer|Redditor)([A-Z]|$)")
 _METHOD = re.compile(r" ?(get|set|to|on|is|has|add)[A-Z]")
+_HUMP = re.compile(r"[a-z][A-Z]")
+_NAME = re.compile(r" [A-Z][a-z]+[A-Z][A-Za-z][a-z]*| ?Ma?c[A-Z][a-z]+| ?[a-z]{1,3}[A-Z][a-z]+")
+"""A brand in running text, a surname, or a name after a Bantu or Irish prefix, as in isiXhosa."""
+_MOST = 60
 _RARE = 0.005
 _METHODS_OF_CODE = 12
 _SHORTEST = 8
 
 
-def _humped(evidence: Evidence) -> list[int]:
-    texts = enumerate(evidence.vocabulary.texts)
-    mixed = ((index, t) for index, t in texts if t and not t.islower() and not t.istitle())
-    return [index for index, text in mixed if text.isascii() and _HUMPED.fullmatch(text)]
+def run(evidence: Evidence) -> None:
+    texts, indexes = evidence.texts, _camel_case(evidence)
+    share = len(indexes) / max(len(texts), 1)
+    methods = sum(bool(_METHOD.match(texts[index])) for index in indexes)
+    if share > _RARE or methods >= _METHODS_OF_CODE:
+        return
+    suspects = [index for index in indexes if _is_suspect(evidence, index)]
+    if len(suspects) > _MOST:
+        # So many are the names of brands and sites, which seldom have more than two parts.
+        suspects = [index for index in suspects if len(_HUMP.findall(texts[index])) > 1]
+    for index in suspects:
+        category = category_by_shape(texts[index])
+        evidence.post(index, Reason("identifier", category, "possible", figures=(share,)))
 
 
-def category_of(text: str) -> Category:
-    """A guess from the shape: handles are one lower-case run, or name a kind of person."""
+def _is_suspect(evidence: Evidence, index: int) -> bool:
+    text = evidence.texts[index]
+    if len(text.strip()) < _SHORTEST or (_NAME.fullmatch(text) and not _HANDLE.search(text)):
+        return False
+    return not evidence.votes(index) and not evidence.is_ordinary(index)
+
+
+def category_by_shape(text: str) -> Category:
+    """Guess what a string is: a handle is one lower-case run, or names a kind of person."""
     return "username" if _HANDLE.search(text) or text.strip().islower() else "dump"
 
 
-def run(evidence: Evidence) -> None:
-    texts, indexes = evidence.vocabulary.texts, _humped(evidence)
-    share = len(indexes) / len(texts)
-    if (
-        share > _RARE
-        or sum(bool(_METHOD.match(texts[r] or "")) for r in indexes) >= _METHODS_OF_CODE
-    ):
-        return
-    words = evidence.words_among(texts[index] for index in indexes)
-    for index in indexes:
-        text = (texts[index] or "").strip()
-        surname = text.startswith(("Mc", "Mac"))
-        if len(text) >= _SHORTEST and not surname and texts[index] not in words:
-            evidence.post(
-                index, Reason("identifier", category_of(text), "possible", figures=(share,))
-            )
+def _camel_case(evidence: Evidence) -> list[int]:
+    texts = enumerate(evidence.vocabulary.texts)
+    mixed = ((index, t) for index, t in texts if t and not t.islower() and not t.istitle())
+    return [index for index, text in mixed if text.isascii() and _CAMEL_CASE.fullmatch(text)]

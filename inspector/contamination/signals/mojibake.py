@@ -5,52 +5,102 @@ from contextlib import suppress
 
 from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import Level, Reason
+from inspector.languages.identify import PHRASE_LANGUAGES, language_of
+from inspector.languages.spaced import usage
 
-_SUSPECTS = frozenset([*map(chr, range(0x80, 0x100)), "\ufffd"])
 _C1 = re.compile("[\x80-\x9f]")
-_LEAD_BYTES = re.compile("(?:[ÃÂ][\x80-\x9f]?){2,}|â€|ï¿|ï»|Ã[ƒ‚]")
+_LEAD_BYTES = re.compile("(?:[ÃÂ][\x80-\x9f]?){2,}|â€|ï¿|ï»|Ã[ƒ‚]|[ÐÑ][\x80-¿]|à[¤¥¦§¸¹]|ãƒ|ã‚")
 _MISREAD_LEAD = re.compile("[Â-ßà-ð][\x80-¿ŒœŠšŸŽžƒˆ˜–-›€™]")
+_UPPER_HALF = re.compile("[À-ÿ]{2,}")
+
+# In Windows-1251, UTF-8's first bytes for Cyrillic are Р and С, and those for punctuation are вЂ.
+_SECOND = "[" + bytes(range(0x80, 0xC0)).decode("cp1251", "ignore") + "]"
+_UNNATURAL = "[ЂЃѓ‚„†‡€‰‹Ќќџ¤¦§©¬®°±µ¶·№ѕЅґ]"
+"""Second bytes that follow no Р or С in real text, as ё, і and others do."""
+_UTF8_AS_1251 = re.compile(
+    f"(?:[РС]{_SECOND}){{2,}}|[РС]{_SECOND}(?<![ЁІЄЇЈЉЊЎЋ])(?=[РС])|[РС]{_UNNATURAL}|вЂ{_SECOND}?|пїЅ"
+)
+_SUSPECT = re.compile("[\x80-\xff\ufffdРСЂЅ]")
+
+_MULTI_BYTE = {"gbk": "GBK", "cp932": "Shift JIS", "cp874": "Windows-874", "cp949": "EUC-KR"}
+
+
+_FEWEST_LEGACY = 3
 
 
 def run(evidence: Evidence) -> None:
-    texts = evidence.vocabulary.texts
-    for index in evidence.vocabulary.indexes_with(_SUSPECTS):
-        if found := _western(text := texts[index] or ""):
-            stem, reason = found
+    suspects = [
+        i for i, text in enumerate(evidence.texts) if not text.isascii() and _SUSPECT.search(text)
+    ]
+    for index in suspects:
+        text = evidence.texts[index]
+        if reason := _as_western(text) or _as_cyrillic(text):
             # A vocabulary keeps single characters for coverage, however rare they were.
-            level: Level = "likely" if len(text.strip()) > 1 else "possible"
-            evidence.post(index, reason._replace(level=level), stem)
-    for index in evidence.phrases.surprise:
-        if evidence.surprising(index) and (
-            original := _read_as_gbk(evidence, evidence.phrases.keys[index])
-        ):
-            evidence.post(index, _reason("misread", original, "GBK"))
+            if len(text.strip()) == 1:
+                reason = reason._replace(level="possible")
+            shared = reason.variant in ("lead", "replacement")
+            evidence.post(index, reason, reason.term if shared else "")
+    _legacy_as_western(evidence, suspects)
+    for index in filter(evidence.is_odd, evidence.surprise):
+        if reason := _as_asian(evidence.texts[index].strip()):
+            evidence.post(index, reason)
 
 
-def _reason(variant: str, term: str = "", encoding: str = "") -> Reason:
-    return Reason("mojibake", "mojibake", "possible", variant, term=term, source=encoding)
+def _reason(variant: str, term: str = "", encoding: str = "", level: Level = "likely") -> Reason:
+    return Reason("mojibake", "mojibake", level, variant, term=term, source=encoding)
 
 
-def _western(text: str) -> tuple[str, Reason] | None:
+def _as_western(text: str) -> Reason | None:
+    """Recognise UTF-8 that was read as Windows-1252 or Latin-1."""
     if "\ufffd" in text:
-        return "\ufffd", _reason("replacement")
+        return _reason("replacement", "\ufffd")
     if _MISREAD_LEAD.search(text):
         from ftfy import fix_encoding
 
         if (fixed := fix_encoding(text)) != text and not _C1.search(fixed):
-            return "", _reason("misread", fixed, "Windows-1252")
+            return _reason("misread", fixed, "Windows-1252")
     if match := _LEAD_BYTES.search(text):
-        return match[0][:2], _reason("lead", match[0][:2])
-    if _C1.search(text):
-        return "", _reason("control")
-    return None
+        return _reason("lead", match[0][:2], "Windows-1252")
+    return _reason("control") if _C1.search(text) else None
 
 
-def _read_as_gbk(evidence: Evidence, key: str) -> str | None:
-    """Three GBK characters take the six bytes of two in UTF-8."""
-    with suppress(UnicodeError):
-        original = key.encode("gbk").decode()
-        known = original in evidence.phrases.language.shares or set(original) == {"\ufffd"}
-        if len(key) > 2 and known and not evidence.phrases.is_word(key):
-            return original
+def _legacy_as_western(evidence: Evidence, suspects: list[int]) -> None:
+    """Flag Windows-1251 that was read as Latin-1, such as ÷òî for что. No word is all accents."""
+    originals = {
+        index: text.encode("latin-1").decode("cp1251")
+        for index in suspects
+        if _UPPER_HALF.fullmatch(text := evidence.texts[index].strip())
+        if len(set(text.lower())) > 1 and index not in evidence.reasons
+        if not evidence.is_ordinary(index)
+    }
+    # Two accented letters do meet in real words, so they count only beside longer runs.
+    is_present = sum(len(text) > 2 for text in originals.values()) >= _FEWEST_LEGACY
+    for index, original in originals.items():
+        if len(original) > 2 or is_present:
+            is_word = len(original) > 2 and usage(original.lower())
+            evidence.post(
+                index, _reason("legacy", original, level="likely" if is_word else "possible")
+            )
+
+
+def _as_cyrillic(text: str) -> Reason | None:
+    """Recognise UTF-8 that was read as Windows-1251, such as РЅР° for на."""
+    match = _UTF8_AS_1251.search(text)
+    if not match:
+        return None
+    try:
+        return _reason("misread", match[0].encode("cp1251").decode(), "Windows-1251")
+    except UnicodeError:
+        return _reason("lead", match[0][:2], "Windows-1251")
+
+
+def _as_asian(text: str) -> Reason | None:
+    """Recognise UTF-8 that was read in an Asian encoding: three GBK characters for two of UTF-8."""
+    for codec, name in _MULTI_BYTE.items():
+        with suppress(UnicodeError):
+            original = text.encode(codec).decode()
+            language = PHRASE_LANGUAGES.get(language_of(original) or "")
+            is_word = language is not None and language.share(original) > 0
+            if len(text) > 2 and (is_word or set(original) == {"\ufffd"}):
+                return _reason("misread", original, name, "possible")
     return None

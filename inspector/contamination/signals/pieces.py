@@ -1,62 +1,71 @@
 """Pieces: a token that is no word, and only goes into flagged tokens, was learned from them."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import islice
 
 from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import Reason
-from inspector.core.display import display_text
+from inspector.contamination.phrases import LONGEST_STEM
+from inspector.core.haystack import indexes_holding
 
 _SHORTEST = 5
 _NEAR = 0.7
 """Frequency falls as 1 / rank, so a piece this near its whole was mostly seen inside it."""
+_MOST_WHOLES = 30
 
 
 def run(evidence: Evidence) -> None:
-    texts = evidence.vocabulary.texts
-    flagged = [index for index in evidence.reasons if index not in evidence.phrases.surprise]
-    pieces = [*_of_phrases(evidence, flagged), *_of_words(evidence, flagged)]
+    flagged = evidence.reasons.keys() - evidence.everyday - evidence.added.keys()
+    # A piece of a merely surprising phrase is no better evidence than that phrase was.
+    flagged -= {
+        i for i in flagged - evidence.likely if evidence.reasons[i][0].signal == "rank surprise"
+    }
+    pieces = [
+        (index, wholes)
+        for index, wholes in (*_of_phrases(evidence, flagged), *_of_words(evidence, flagged))
+        if wholes and flagged.issuperset(wholes)
+    ]
     involved = {index for piece, wholes in pieces for index in (piece, *wholes)}
     order = evidence.vocabulary.learning_order
     place = {index: n for n, index in enumerate(order) if index in involved}
     for index, wholes in pieces:
-        if (
-            index in evidence.reasons
-            or not wholes
-            or not all(w in evidence.reasons for w in wholes)
-        ):
-            continue
         if place[index] >= _NEAR * min(place[whole] for whole in wholes):
-            longest = max(wholes, key=lambda whole: len(texts[whole] or ""))
-            example = display_text(texts[longest] or "")
-            cited = (evidence.vocabulary.ids[longest],)
-            reason = Reason(
-                "piece", evidence.category(longest), "possible", cited=cited, example=example
-            )
+            longest = max(wholes, key=lambda whole: len(evidence.texts[whole]))
+            reason = Reason("piece", evidence.category(longest), "possible")
+            reason = evidence.citing(reason, wholes, len(wholes))
             evidence.post(index, reason, *evidence.stems.get(longest, [])[:1])
 
 
-def _of_phrases(evidence: Evidence, flagged: list[int]) -> Iterator[tuple[int, list[int]]]:
-    """Each token inside a flagged phrase, with all that hold it. Chinese has its own signals."""
+def _is_open(evidence: Evidence, index: int) -> bool:
+    known = index in evidence.reasons or index in evidence.added
+    return not known and not evidence.is_ordinary(index)
+
+
+def _of_phrases(evidence: Evidence, flagged: set[int]) -> Iterator[tuple[int, list[int]]]:
+    """Yield each token inside a flagged phrase, with all the tokens that hold it."""
     phrases = evidence.phrases
     outer = [phrases.keys[index] for index in flagged if index in phrases.keys]
     for key in sorted({part for whole in outer for part in phrases.inside(whole)}):
-        if len(key) >= _SHORTEST and not phrases.surprise.keys() & phrases.by_key[key]:
-            wholes = [index for index in phrases.containing(key) if phrases.keys[index] != key]
-            yield from ((index, wholes) for index in phrases.by_key[key])
+        for index in phrases.by_key[key]:
+            language = phrases.languages.get(index)
+            shortest = language.shortest_phrase if language else _SHORTEST
+            if len(key) >= shortest and not evidence.votes(index) and _is_open(evidence, index):
+                yield index, [i for i in phrases.containing(key) if phrases.keys[i] != key]
 
 
-def _of_words(evidence: Evidence, flagged: list[int]) -> Iterator[tuple[int, list[int]]]:
-    """Each token that starts a flagged word and is none itself, with all that start with it."""
-    texts = evidence.vocabulary.texts
-    spaced = [
-        text for index in flagged if index not in evidence.phrases.keys and (text := texts[index])
-    ]
-    starts = {text[:end] for text in spaced for end in range(_SHORTEST, min(len(text), 32))}
-    openings = {start[:_SHORTEST] for start in starts}
-    alike = sorted((t, index) for index, t in enumerate(texts) if t and t[:_SHORTEST] in openings)
-    starts -= evidence.words_among(text for text, _ in alike if text in starts)
-    for place, (text, index) in enumerate(alike):
-        if text in starts:
-            end = bisect_left(alike, (text + "\U0010ffff", 0), place)
-            yield index, [whole for _, whole in alike[place + 1 : end]]
+def _of_words(evidence: Evidence, flagged: set[int]) -> Iterator[tuple[int, list[int]]]:
+    """Yield each token that starts or ends a flagged word, with the tokens that hold it."""
+    vocabulary, texts = evidence.vocabulary, evidence.texts
+    words = [texts[index] for index in flagged if index not in evidence.phrases.keys]
+    parts = {
+        part
+        for word in words
+        for size in range(_SHORTEST, min(len(word), LONGEST_STEM))
+        for part in (word[:size], word[-size:])
+    }
+    for index in (index for index, text in enumerate(texts) if text in parts):
+        if _is_open(evidence, index):
+            holders = indexes_holding(vocabulary, vocabulary.data[index])
+            others = list(islice((i for i in holders if i != index), _MOST_WHOLES))
+            if len(others) < _MOST_WHOLES:
+                yield index, others

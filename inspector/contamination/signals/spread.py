@@ -1,31 +1,30 @@
-"""Spread: a pair of characters that keeps to flagged tokens flags other surprising ones."""
+"""Spread: a word that keeps to flagged tokens casts doubt on the other odd phrases that hold it."""
 
 from inspector.contamination.evidence import Evidence
-from inspector.contamination.findings import Reason
-from inspector.contamination.phrases import pairs_of
+from inspector.contamination.findings import TRADES, Level, Reason
 
 _FEWEST = 3
 _SHARE = 0.3
+_SLIGHTLY_ODD = 10
 
 
 def run(evidence: Evidence, fresh: set[int]) -> None:
-    """Looks at the pairs of the `fresh` indexes: those flagged since the last run."""
+    """Look at the words of the `fresh` tokens: those that became `likely` since the last run."""
     phrases = evidence.phrases
-    known = evidence.judged_spam(evidence.likely)
-    for pair in sorted({pair for index in known & fresh for pair in pairs_of(phrases.keys[index])}):
-        members = phrases.by_pair[pair]
+    known = {i for i in evidence.likely if i in phrases.languages and evidence.category(i) != "odd"}
+    for unit in sorted({unit for index in known & fresh for unit in phrases.units(index)}):
+        members = phrases.containing(unit)
         flagged = list(filter(known.__contains__, members))
-        if len(flagged) < max(_FEWEST, _SHARE * len(members)):
+        needed = max(_FEWEST, _SHARE * len(members))
+        if len(flagged) < needed or len(flagged) == len(members):
             continue
-        category = evidence.usual_category(flagged)
-        reason = Reason(
-            "spread", category, "likely", term=pair, figures=(len(flagged), len(members))
-        )
+        category, term = evidence.usual_category(flagged), phrases.spelled(flagged[0], unit)
+        reason = Reason("spread", category, "likely", term=term, figures=(len(members),))
+        reason = evidence.citing(reason, flagged, needed)
         for index in members:
-            open_case = index not in evidence.likely and index not in evidence.everyday
-            if (
-                open_case
-                and evidence.surprising(index)
-                and not evidence.phrases.is_word(phrases.keys[index])
-            ):
-                evidence.post(index, reason, pair)
+            if index in known or not evidence.is_odd(index, _SLIGHTLY_ODD):
+                continue
+            sure = category in TRADES and evidence.is_odd(index) and not evidence.votes(index)
+            level: Level = "likely" if sure else "possible"
+            if evidence.adds_to(index, given := reason._replace(level=level)):
+                evidence.post(index, given, term)

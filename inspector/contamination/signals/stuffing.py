@@ -1,55 +1,66 @@
-"""Keyword stuffing: innocent words that a trade strings into a phrase which no dictionary has.
+"""Keyword stuffing: words of a trade, each innocent alone, strung into a phrase that nobody says.
 
-What that proves depends on the company: on how much of the same trade the vocabulary holds.
+How much that proves depends on how much of the same trade the vocabulary is known to hold.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 from inspector.contamination.evidence import Evidence
-from inspector.contamination.findings import Reason
-from inspector.contamination.signals.lexicon import quote
+from inspector.contamination.findings import TRADES, Category, Level, Reason
+from inspector.contamination.keys import token_key
+from inspector.contamination.signals.term_reasons import longest, term_reason
+from inspector.contamination.terms import Term
 
 _PRESENT = 3
+_ABUNDANT = 8
 _FLAGGED_SHARE = 0.25
-_RARE_PHRASE = 10
+_SLIGHTLY_ODD = 10
+_OF_BAR = 0.03
 
 
 def run(evidence: Evidence) -> None:
-    phrases, likely, is_mostly_spam = (
-        evidence.phrases,
-        set(evidence.likely),
-        evidence.is_mostly_spam(),
-    )
-    company = Counter(evidence.category(index) for index in phrases.surprise if index in likely)
-    for index, hints in evidence.hints.items():
-        key, judged = phrases.keys[index], index in phrases.surprise
-        hints = [term for term in {term.text: term for term in hints}.values() if term.text != key]
-        if not hints or index in likely or index in evidence.everyday:
+    languages = evidence.phrases.languages
+    known: defaultdict[tuple[Category, object], list[int]] = defaultdict(list)
+    for index in sorted(evidence.likely):
+        known[evidence.category(index), languages.get(index)].append(index)
+    found = []
+    for index, terms in evidence.matches.items():
+        if index in evidence.likely or index in evidence.everyday or evidence.is_ordinary(index):
             continue
-        if judged and (evidence.phrases.is_word(key) or not evidence.surprising(index, 0.5)):
-            continue
-        category, agreeing = Counter(term.category for term in hints).most_common(1)[0]
-        hints = [term for term in hints if term.category == category]
-        reason = Reason(
-            "keyword stuffing", category, "possible", example=" with ".join(map(quote, hints))
+        if hints := [
+            term for term in longest(terms) if token_key(term.text) != evidence.key(index)
+        ]:
+            category = Counter(term.category for term in hints).most_common(1)[0][0]
+            hints = [term for term in hints if term.category == category]
+            alike = known[category, languages.get(index)]
+            found.append((index, hints[0], _reason(evidence, index, hints, alike)))
+    for index, hint, reason in found:
+        if reason:
+            evidence.post(index, reason, hint.text)
+
+
+def _reason(evidence: Evidence, index: int, hints: list[Term], known: list[int]) -> Reason | None:
+    """`known` are the tokens that are already `likely` in this category and language."""
+    phrases, hint = evidence.phrases, hints[0]
+    ranked = index in evidence.surprise
+    rare = evidence.is_odd(index, _SLIGHTLY_ODD) if ranked else not evidence.votes(index)
+    level: Level = "likely" if hint.category in TRADES and rare else "possible"
+    holders = phrases.containing(token_key(hint.text)) if index in phrases.keys else []
+    flagged = [i for i in holders if i in evidence.likely]
+    if len(flagged) >= (needed := max(_PRESENT, _FLAGGED_SHARE * len(holders))):
+        reason = term_reason("keyword stuffing", hint, level, "flagged")
+        return evidence.citing(reason._replace(figures=(len(holders),)), flagged, needed)
+    # `spam` is many trades, so its other tokens say nothing about this one.
+    present = len(known) >= _PRESENT and hint.category in TRADES and hint.category != "spam"
+    if len(hints) > 1 and rare:
+        reason = term_reason("keyword stuffing", hint, "possible")._replace(figures=(len(hints),))
+        return (
+            evidence.citing(reason._replace(level="likely"), known, _PRESENT) if present else reason
         )
-        members = phrases.containing(hints[0].text)
-        flagged = len(likely.intersection(members))
-        if flagged >= max(_PRESENT, _FLAGGED_SHARE * len(members)):
-            reason = reason._replace(variant="flagged", figures=(flagged, len(members)))
-            if (
-                judged
-                and is_mostly_spam
-                and len(key) > 2
-                and len(evidence.phrases.language.split(key)[1]) > 1
-            ):
-                reason = reason._replace(level="likely")
-        elif company[category] >= _PRESENT and (
-            is_mostly_spam or evidence.surprising(index, _RARE_PHRASE)
-        ):
-            reason = reason._replace(variant="company", figures=(company[category],))
-            if not judged or len(key) < 3:
-                continue
-        elif agreeing < 2 or not evidence.surprising(index, _RARE_PHRASE):
-            continue
-        evidence.post(index, reason, hints[0].text)
+    if present and len(known) >= _ABUNDANT and evidence.is_odd(index) and not evidence.votes(index):
+        return evidence.citing(
+            term_reason("keyword stuffing", hint, "likely", "trade"), known, _ABUNDANT
+        )
+    if evidence.stands_out(index, _OF_BAR) and index not in evidence.reasons:
+        return term_reason("keyword stuffing", hint, "possible", "odd")
+    return None

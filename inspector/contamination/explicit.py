@@ -1,0 +1,47 @@
+"""Which tokens are explicit, whatever their category, and which reasons quote one."""
+
+from inspector.contamination.evidence import Evidence
+from inspector.contamination.findings import Reason
+from inspector.contamination.keys import token_key
+from inspector.contamination.resemblance import Resemblance
+
+_RESEMBLES = 0.3
+"""Hiding a token by mistake costs little, so a minority of its characters is enough."""
+_VAGUE = ("spam", "odd")
+
+
+def explicit_indexes(evidence: Evidence) -> set[int]:
+    """Return the flagged tokens that the mask must hide."""
+    phrases, ids = evidence.phrases, evidence.vocabulary.ids
+    explicit = {
+        index
+        for index, reasons in evidence.reasons.items()
+        if any(reason.category == "adult" for reason in reasons)
+        or any(term.explicit for term in evidence.matches.get(index, ()))
+    }
+    # Adult sites advertise as video sites do, in words that no lexicon lists in full.
+    flagged = [index for index in evidence.reasons if index in phrases.languages]
+    resemblance = Resemblance(evidence, filter(evidence.is_spam, flagged))
+    for index in flagged:
+        category = evidence.category(index)
+        open_case = category == "video" or (category in _VAGUE and index in evidence.likely)
+        if open_case and resemblance.shares(index).get("adult", 0) >= _RESEMBLES:
+            explicit.add(index)
+    # A piece gives away the tokens that it is cut from.
+    explicit_ids = {ids[index] for index in explicit}
+    for index, reasons in evidence.reasons.items():
+        if any(r.signal in ("piece", "fragment") and r.cited[0] in explicit_ids for r in reasons):
+            explicit.add(index)
+    return explicit
+
+
+def marked_reasons(evidence: Evidence, explicit: set[int]) -> dict[int, tuple[Reason, ...]]:
+    """Return each token's reasons, with those that quote an explicit token marked as such."""
+    ids = {evidence.vocabulary.ids[index] for index in explicit}
+    keys = set(map(evidence.key, explicit)) - {""}
+
+    def marked(reason: Reason) -> Reason:
+        quotes = not ids.isdisjoint(reason.cited[:1]) or token_key(reason.term) in keys
+        return reason._replace(explicit=True) if quotes else reason
+
+    return {index: tuple(map(marked, reasons)) for index, reasons in evidence.reasons.items()}

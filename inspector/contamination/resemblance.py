@@ -1,0 +1,46 @@
+"""Which trade a phrase resembles, going by the characters of the tokens known to be spam."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from inspector.contamination.evidence import Evidence
+from inspector.contamination.findings import Category
+from inspector.contamination.phrases import LONGEST_STEM, pairs_of
+
+_CLEARLY = 0.9
+
+
+class Resemblance:
+    def __init__(self, evidence: Evidence, spam: Iterable[int]) -> None:
+        self._evidence = evidence
+        self._seen_in: defaultdict[str, Counter[Category]] = defaultdict(Counter)
+        for index in spam:
+            for mark in self._marks(index):
+                self._seen_in[mark][evidence.category(index)] += 1
+
+    def shares(self, index: int) -> dict[Category, float]:
+        """Return each trade's share of the vote, in which each mark that spam has counts once."""
+        votes: defaultdict[Category, float] = defaultdict(float)
+        seen = [self._seen_in[mark] for mark in self._marks(index) if mark in self._seen_in]
+        for counts in seen:
+            for category, times in counts.items():
+                votes[category] += times / counts.total() / len(seen)
+        return votes
+
+    def category(self, index: int) -> Category:
+        """Return the likeliest trade. A stray character is too little to call a token adult."""
+        shares = self.shares(index)
+        if shares.get("adult", 0) < _CLEARLY and not self.shares_a_word(index):
+            shares.pop("adult", None)
+        return max(shares, key=shares.__getitem__, default="spam")
+
+    def shares_a_word(self, index: int) -> bool:
+        return any(unit in self._seen_in for unit in self._evidence.phrases.units(index))
+
+    def _marks(self, index: int) -> list[str]:
+        """Return the token's pairs of characters, and its characters where each is a syllable."""
+        key = self._evidence.key(index)[:LONGEST_STEM]
+        language = self._evidence.phrases.languages[index]
+        if language.writes_syllables:
+            return [*dict.fromkeys(key), *pairs_of(key)]
+        return self._evidence.phrases.units(index)

@@ -1,0 +1,106 @@
+"""The lexicon's terms in scripts that write no spaces, where a term may stand anywhere."""
+
+from collections import defaultdict
+from itertools import accumulate
+
+from inspector.contamination.evidence import Evidence
+from inspector.contamination.findings import TRADES
+from inspector.contamination.keys import token_key
+from inspector.contamination.phrases import LONGEST_STEM, UNSPACED
+from inspector.contamination.signals.term_reasons import (
+    is_telling,
+    longest,
+    post_everyday,
+    post_term,
+)
+from inspector.contamination.terms import Term, match_key
+
+
+def run(evidence: Evidence) -> None:
+    for index, matched in _matches(evidence).items():
+        evidence.matches[index] = matched
+        language = evidence.phrases.languages.get(index)
+        for term in longest(list(filter(is_telling, matched)), language.code if language else None):
+            if term.strength == "jargon":
+                _post_jargon(evidence, index, term)
+            else:
+                _post_topic(evidence, index, term)
+
+
+def _post_jargon(evidence: Evidence, index: int, term: Term) -> None:
+    is_template = term.language and term.category == "boilerplate"
+    if is_template and not evidence.is_odd(index, evidence.bar(index)):
+        post_term(evidence, index, term, "possible", "common")
+    elif term.language and _is_everyday_elsewhere(evidence, index, term):
+        post_term(evidence, index, term, "possible", "ambiguous")
+    else:
+        post_term(evidence, index, term, "likely")
+
+
+def _is_everyday_elsewhere(evidence: Evidence, index: int, term: Term) -> bool:
+    """Whether the token is a common word of another language, as 私服 is in Japanese."""
+    language = evidence.phrases.languages.get(index)
+    return (
+        language is not None and language.code != term.language and evidence.phrases.is_word(index)
+    )
+
+
+def _post_topic(evidence: Evidence, index: int, term: Term) -> None:
+    if token_key(term.text) == evidence.key(index):
+        post_everyday(evidence, index, term)
+    elif term.category not in TRADES:
+        if evidence.is_odd(index):
+            post_term(evidence, index, term, "possible", "phrase")
+    elif evidence.is_ordinary(index):
+        post_everyday(evidence, index, term)
+    elif evidence.is_odd(index) and not evidence.votes(index) and _is_rife(evidence, term):
+        post_term(evidence, index, term, "likely", "phrase")
+    else:
+        post_term(evidence, index, term, "possible", "phrase")
+
+
+def _is_rife(evidence: Evidence, term: Term) -> bool:
+    """Whether several odd phrases hold the term. One alone may be a name or a new word."""
+    holders = evidence.phrases.containing(token_key(term.text))
+    return len({evidence.key(index) for index in holders if evidence.is_odd(index)}) > 1
+
+
+def _matches(evidence: Evidence) -> dict[int, list[Term]]:
+    phrases = evidence.phrases
+    found: defaultdict[int, list[Term]] = defaultdict(list)
+    for term in evidence.terms if phrases.keys else ():
+        if term.text.isascii() or not UNSPACED.search(term.text):
+            continue
+        key = token_key(term.text)
+        for index in phrases.containing(key):
+            if term.language == "ja" and term.text not in match_key(evidence.texts[index]):
+                continue  # only its Chinese twin is there
+            if phrases.keys[index] == key or not (
+                term.whole_word or _is_accident(evidence, index, term, key)
+            ):
+                found[index].append(term)
+    return found
+
+
+def _is_accident(evidence: Evidence, index: int, term: Term, key: str) -> bool:
+    """Whether a built-in term only spans a gap between words, as 配资 does in 分配资源.
+
+    It is an accident too inside a longer word that does not start or end with it.
+    """
+    phrases = evidence.phrases
+    language = phrases.languages.get(index)
+    start = phrases.keys[index].index(key)
+    if term.language is None or language is None or start + len(key) > LONGEST_STEM:
+        return False
+    if term.language != language.code and not (
+        language.shares_script_with(term.language) and len(key) > 2
+    ):
+        return evidence.is_ordinary(index) or not language.shares_script_with(term.language)
+    words = phrases.split(index).words
+    if len(words) == 1:
+        return len(key) < language.shortest_phrase and language.is_common(words[0])
+    bounds = {0, *accumulate(map(len, words))}
+    if start in bounds and start + len(key) in bounds:
+        return False
+    all_words = all(len(word) > 1 and language.is_word(word) for word in words)
+    return len(key) < language.shortest_phrase + 1 and (all_words or not evidence.is_odd(index, 1))

@@ -1,0 +1,124 @@
+"""The lexicon's terms in scripts that write spaces, where a term must start a word."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import regex
+
+from inspector.contamination.evidence import Evidence
+from inspector.contamination.phrases import UNSPACED
+from inspector.contamination.signals.term_reasons import (
+    is_telling,
+    longest,
+    post_everyday,
+    post_term,
+)
+from inspector.contamination.terms import Term, match_key
+from inspector.core.haystack import indexes_holding
+from inspector.languages.identify import language_of
+from inspector.languages.spaced import usage
+
+_WORD = regex.compile(r"\p{Lu}+(?![\p{Ll}\p{M}])|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}\u200c]+|\p{N}+")
+_PREFIX = 3
+_LONGEST_TERM = 128
+_TELLING = 5
+"""A shorter term starts unrelated words by chance."""
+_AMBIGUOUS = 6
+_MOST_HOLDERS = 50
+_COMMON = 3e-6
+"""A word with this share of a language's text is an everyday one."""
+
+
+def spaced_terms(evidence: Evidence) -> list[Term]:
+    return [t for t in evidence.terms if t.text.isascii() or not UNSPACED.search(t.text)]
+
+
+def run(evidence: Evidence) -> None:
+    found: defaultdict[int, dict[Term, str]] = defaultdict(dict)
+    for index, term, word in _word_starts(evidence, spaced_terms(evidence)):
+        if not _is_another_word(evidence, index, term, word):
+            found[index][term] = word
+    for index, words in found.items():
+        evidence.matches.setdefault(index, []).extend(words)
+        language = language_of(next(iter(words.values()))) or "en"
+        for term in longest(list(filter(is_telling, words)), language):
+            _post(evidence, index, term, words[term])
+
+
+def _is_another_word(evidence: Evidence, index: int, term: Term, word: str) -> bool:
+    """Whether a built-in term is only spelled like a word of another language, or starts one."""
+    if term.language is None or word == term.text:
+        return False
+    used = usage(word)
+    at_home = used.get(term.language, 0)
+    foreign = max(used.values(), default=0) > 10 * at_home
+    return foreign and len(term.text) < _TELLING
+
+
+def _post(evidence: Evidence, index: int, term: Term, word: str) -> None:
+    used = usage(word)
+    at_home, anywhere = used.get(term.language or "", 0), max(used.values(), default=0)
+    continues = evidence.vocabulary.ids[index] in evidence.vocabulary.continuations
+    if term.language is None and term.strength == "jargon":
+        post_term(evidence, index, term, "likely")
+    elif term.strength != "jargon":
+        if evidence.is_ordinary(index) or evidence.key(index) == term.text:
+            post_everyday(evidence, index, term)
+        else:
+            post_term(evidence, index, term, "possible", "phrase")
+    elif word != term.text and anywhere > max(_COMMON, 10 * at_home):
+        post_everyday(evidence, index, term)
+    elif term.category == "boilerplate" and (anywhere or evidence.votes(index)):
+        post_term(evidence, index, term, "possible", "common")
+    elif (
+        continues
+        or _is_inside_words(evidence, index, word)
+        or anywhere > 10 * max(_COMMON, at_home)
+    ):
+        post_term(evidence, index, term, "possible", "ambiguous")
+    else:
+        post_term(evidence, index, term, "likely")
+
+
+def _is_inside_words(evidence: Evidence, index: int, word: str) -> bool:
+    """Whether a short token with no space in front also goes into words, as cialis does."""
+    if len(word) > _AMBIGUOUS or evidence.texts[index] != word:
+        return False
+    holders = indexes_holding(evidence.vocabulary, word.encode())
+    others = (evidence.words[holder] for holder in islice(holders, _MOST_HOLDERS))
+    return any(not other.startswith(word) and usage(other) for other in others)
+
+
+def _word_starts(evidence: Evidence, terms: Sequence[Term]) -> Iterator[tuple[int, Term, str]]:
+    """Yield each index with a term at the start of one of its words, that term, and the word."""
+    by_start: defaultdict[str, list[Term]] = defaultdict(list)
+    for term in terms:
+        by_start[term.text[:_PREFIX]].append(term)
+    short = [term for term in terms if len(term.text) < _PREFIX]
+    short_texts = tuple(term.text for term in short)
+    openings = {s: (*(t.text for t in alike), *short_texts) for s, alike in by_start.items()}
+    for index, (text, key) in enumerate(zip(evidence.texts, evidence.words, strict=True)):
+        is_one_word = key.isalpha() and (text[2:].islower() or text.islower())
+        for word, rest in ((key, key),) if is_one_word else _words_of(text):
+            if rest.startswith(openings.get(rest[:_PREFIX], short_texts)):
+                for term in (*by_start.get(rest[:_PREFIX], ()), *short):
+                    if _starts(term, word, rest):
+                        yield index, term, max(word, term.text, key=len)
+
+
+def _words_of(text: str) -> Iterator[tuple[str, str]]:
+    """Yield each word of a text, and the text from there on. camelCase parts words too."""
+    for match in _WORD.finditer(text):
+        rest = match_key(text[match.start() : match.start() + _LONGEST_TERM])
+        # Vietnamese word segmenters join the syllables of a word with an underscore.
+        yield match_key(match[0]), rest if rest.isascii() else rest.replace("_", " ")
+
+
+def _starts(term: Term, word: str, rest: str) -> bool:
+    """A term that runs on past the word, as pornhub does in PornHub, must end with a word."""
+    if not rest.startswith(term.text):
+        return False
+    if len(term.text) > len(word):
+        return not rest[len(term.text) :][:1].isalpha()
+    return not term.whole_word or term.text == word
