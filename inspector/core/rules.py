@@ -74,6 +74,8 @@ class PipelineRules(_Rules):
     settings: Json
     keeps_unknown: bool = False
     """Whether text with no token stays a piece of its own, as in subword-nmt."""
+    drops_missing_bytes: bool = False
+    """Whether a byte with no byte piece is left out after merging, as in llama.cpp."""
     repairs_text: bool = False
     """Whether ftfy and HTML unescaping come before the normalizer, as in CLIP's own code."""
 

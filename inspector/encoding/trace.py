@@ -103,7 +103,9 @@ def _replay_list(
     for symbol, unit, start in zip(spelled, units, _offsets(units), strict=False):
         if symbol in id_of:
             stand_ins = [symbol]
-        elif model.get("byte_fallback") and all(byte_piece(byte) in id_of for byte in unit):
+        elif (model.get("byte_fallback") and all(byte_piece(byte) in id_of for byte in unit)) or (
+            isinstance(rules, PipelineRules) and rules.drops_missing_bytes
+        ):
             stand_ins = [byte_piece(byte) for byte in unit]
         else:
             stand_ins = [""] if unknown is not None and not (fused and symbols[-1:] == [""]) else []

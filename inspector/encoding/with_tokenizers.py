@@ -6,7 +6,7 @@ from functools import cached_property
 
 from inspector.core.merges import ListedMerges
 from inspector.core.rules import Json, PipelineRules, steps_of
-from inspector.core.spelling import BYTE_TABLE
+from inspector.core.spelling import BYTE_TABLE, byte_piece
 from inspector.core.utf8 import loose
 from inspector.core.vocabulary import Vocabulary
 from inspector.encoding.library import Encoder, PreToken, calling
@@ -27,7 +27,12 @@ class TokenizersEncoder(Encoder):
         self._vocabulary, self._repairs_text = vocabulary, rules.repairs_text
         self._settings = {k: v for k, v in rules.settings.items() if k not in _LEFT_OUT}
         self.whole_first = bool(rules.settings["model"].get("ignore_merges"))
-        self._dense = vocabulary.ids[-1] == len(vocabulary) - 1
+        self._spare_pieces: list[str] = []
+        """The byte pieces that the vocabulary lacks. They get indexes past its end."""
+        if rules.drops_missing_bytes:
+            pieces = set(map(byte_piece, range(256)))
+            self._spare_pieces = sorted(pieces.difference(vocabulary.entries or ()))
+        self._dense = vocabulary.ids[-1] == len(vocabulary) - 1 and not self._spare_pieces
         with calling(self.library, vocabulary):
             self.may_skip_text = any(map(_removes_text, steps_of(self._settings)))
             self.unknown = self._find_unknown()
@@ -53,7 +58,8 @@ class TokenizersEncoder(Encoder):
             return self._pretokenizer(self._repaired(text))
 
     def _ids(self, indexes: list[int]) -> list[int]:
-        return indexes if self._dense else [self._vocabulary.ids[index] for index in indexes]
+        ids = self._vocabulary.ids
+        return indexes if self._dense else [ids[index] for index in indexes if index < len(ids)]
 
     def _repaired(self, text: str) -> str:
         if not self._repairs_text:
@@ -99,7 +105,7 @@ class TokenizersEncoder(Encoder):
             model["unk_token"] = entries[vocabulary.index_of(self.unknown)]
         if vocabulary.scores is not None:
             return model | {"vocab": list(zip(entries, vocabulary.scores, strict=True))}
-        model["vocab"] = {entry: index for index, entry in enumerate(entries)}
+        model["vocab"] = {entry: index for index, entry in enumerate(entries + self._spare_pieces)}
         if isinstance(merges := vocabulary.merges, ListedMerges):
             # An added token that is in the model too has the model's spelling there.
             model["vocab"] |= {

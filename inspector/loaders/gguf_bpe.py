@@ -55,12 +55,13 @@ def _rules(keys: Keys, scheme: Scheme, reserved: Reserved) -> PipelineRules:
         cuts["pretokenizers"].insert(0, {"type": "WhitespaceSplit"})
     elif scheme.space and keys.name("metaspace.prepend_scheme") == "first":
         cuts["pretokenizers"].insert(0, METASPACE | {"prepend_scheme": "first"})
-    return pipeline(
+    rules = pipeline(
         model,
         normalizer=_normalizer(keys, scheme),
         pre_tokenizer=cuts,
         added_tokens=_mask_token(keys, reserved),
     )
+    return replace(rules, drops_missing_bytes=model["byte_fallback"])
 
 
 def _normalizer(keys: Keys, scheme: Scheme) -> Json | None:

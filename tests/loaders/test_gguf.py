@@ -100,6 +100,12 @@ def test_some_names_are_not_byte_level(load, keys, text, expected):
     )
 
 
+def test_a_byte_with_no_piece_is_dropped_and_keeps_its_neighbours_apart(load):
+    vocabulary = load(model="gemma4", tokens=["a", "aa", "<0x0A>"], merges=["a a"])
+    assert entries(vocabulary, "a?a\naa") == ["a", "a", "<0x0A>", "aa"]
+    assert "Can't spell ?" in inspector.tokenize(vocabulary, "a?")["notes"][0]
+
+
 def test_text_after_a_user_defined_piece_gets_a_space_and_a_control_name_is_plain(load):
     tokens = ["<unk>", "<x>", "</s>", "▁", "a", "▁a", *BYTE_PIECES]
     vocabulary = load(model="llama", tokens=tokens, token_type=[2, 4, 4, 1, 1, 1] + [6] * 256)
