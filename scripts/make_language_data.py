@@ -1,4 +1,4 @@
-"""Make the files in inspector/languages/data: python scripts/make_language_data.py
+"""Make the word lists in inspector/languages/data: python scripts/make_language_data.py
 
 It needs `pip install wordfreq pythainlp`. Inspector ships these tables because they load ten times
 as fast as the libraries do. The README beside them has the credits and licences.
@@ -12,13 +12,14 @@ import wordfreq
 from pythainlp.corpus import provinces, thai_words, tnc
 
 from inspector.languages.base import DATA
-from inspector.languages.cedict import dictionary
 from inspector.languages.hashed import write_table
 from inspector.languages.spaced import LANGUAGE_BITS
 
 WORDFREQ = "From wordfreq by Robyn Speer, CC BY-SA 4.0. README.md credits its sources."
 PHRASE_LISTS = ("zh", "ja", "ko")
 ONE_IN_A_MILLION = 600
+RAREST = 700
+"""In centibels. Rarer words are two thirds of a list, and change next to no finding."""
 ISO_CODES = {"fil": "tl", "sh": "hr"}
 
 
@@ -53,16 +54,12 @@ def spaced_words(codes: Sequence[str]) -> Iterator[tuple[bytes, int]]:
 
 def main() -> None:
     for code in PHRASE_LISTS:
-        write_list(code, WORDFREQ, wordfreq.get_frequency_list(code))
+        write_list(code, WORDFREQ, wordfreq.get_frequency_list(code)[:RAREST])
     write_list("th", "From PyThaiNLP's word lists, CC0 1.0.", thai_list())
 
     codes = sorted(wordfreq.available_languages("small").keys() - set(PHRASE_LISTS))
     heading = f"{WORDFREQ} Languages: {' '.join(ISO_CODES.get(code, code) for code in codes)}"
     write_table(DATA / "spaced.bin", heading, spaced_words(codes))
-
-    forms = dict(sorted(dictionary().simplified_forms.items()))
-    lines = ["From CC-CEDICT, CC BY-SA 4.0.", "".join(forms), "".join(forms.values()), ""]
-    (DATA / "zh-simplified.txt").write_text("\n".join(lines), encoding="utf-8", newline="\n")
 
 
 if __name__ == "__main__":

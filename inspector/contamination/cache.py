@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
+from zlib import crc32
 
 from inspector.contamination.findings import Finding, Reason
 from inspector.contamination.terms import Term, built_in
@@ -64,7 +65,7 @@ def _key(vocabulary: Vocabulary, own_terms: Sequence[Term]) -> str:
     for folder in ("contamination", "core", "languages"):
         for file in sorted((_PACKAGE / folder).rglob("*.*")):
             if file.suffix != ".pyc":
-                key.update(file.read_bytes())
+                key.update(b"%d " % crc32(file.read_bytes()))
     return key.hexdigest()[:32]
 
 

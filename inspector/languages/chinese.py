@@ -1,10 +1,10 @@
 """Chinese: Traditional characters fold to Simplified ones, and CC-CEDICT says what is a word."""
 
+import gzip
 from functools import cached_property
 
 from inspector.core.scripts import script_of
 from inspector.languages.base import DATA, PhraseLanguage
-from inspector.languages.cedict import dictionary
 
 
 class Chinese(PhraseLanguage):
@@ -15,21 +15,28 @@ class Chinese(PhraseLanguage):
         return text.translate(self._simplified)
 
     def is_word(self, text: str) -> bool:
-        return text in dictionary()
+        return text in self._meanings
 
     def shares_script_with(self, code: str) -> bool:
         return code in ("zh", "ja")
 
     def glosses(self, text: str) -> list[tuple[str, str]]:
         """Return the dictionary's longest words, left to right: [("彩票", "lottery ticket")]."""
-        book, folded, words, start = dictionary(), self.fold(text), [], 0
+        folded, words, start = self.fold(text), [], 0
         while start < len(text):
             ends = range(min(len(text), start + self.longest_word), start, -1)
-            end = next((end for end in ends if folded[start:end] in book), start)
+            end = next((end for end in ends if folded[start:end] in self._meanings), start)
             if "Han" in map(script_of, text[start:end]):
-                words.append((text[start:end], book.meaning(folded[start:end])))
+                words.append((text[start:end], self._meanings[folded[start:end]]))
             start = max(end, start + 1)
         return words
+
+    @cached_property
+    def _meanings(self) -> dict[str, str]:
+        """The dictionary's words in Simplified characters, each with one sense."""
+        _credit, *columns = gzip.decompress((DATA / "zh-meanings.txt.gz").read_bytes()).split(b"\n")
+        words, meanings = (column.decode().split("\t") for column in columns)
+        return dict(zip(words, meanings, strict=True))
 
     @cached_property
     def _simplified(self) -> dict[int, int]:

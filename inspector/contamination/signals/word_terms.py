@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from string import punctuation
 
 import regex
 
@@ -98,9 +99,12 @@ def _word_starts(evidence: Evidence, terms: Sequence[Term]) -> Iterator[tuple[in
     short = [term for term in terms if len(term.text) < _PREFIX]
     short_texts = tuple(term.text for term in short)
     openings = {s: (*(t.text for t in alike), *short_texts) for s, alike in by_start.items()}
+    mixed = evidence.phrases.keys
     for index, (text, key) in enumerate(zip(evidence.texts, evidence.words, strict=True)):
-        is_one_word = key.isalpha() and (text[2:].islower() or text.islower())
-        for word, rest in ((key, key),) if is_one_word else _words_of(text):
+        # Most tokens are one word. Unlike isalpha, isidentifier allows the vowel signs of Hindi.
+        key = key.lstrip(punctuation)
+        is_one_word = key.isidentifier() and "_" not in key and text[2:] == text[2:].lower()
+        for word, rest in ((key, key),) if is_one_word and index not in mixed else _words_of(text):
             if rest.startswith(openings.get(rest[:_PREFIX], short_texts)):
                 for term in (*by_start.get(rest[:_PREFIX], ()), *short):
                     if _starts(term, word, rest):

@@ -57,7 +57,7 @@ def _findings(vocabulary: Vocabulary, rows: Sequence[FindingRow], width: int) ->
 
 def _details(row: FindingRow) -> list[str]:
     details = list(row["reasons"])
-    if row["gloss"]:
+    if row["gloss"] and not any(row["gloss"] in reason for reason in details):
         details.insert(0, f"gloss: {row['gloss']}")
     if row["inherited_from"]:
         details.append(f"inherited from {row['inherited_from']}")
