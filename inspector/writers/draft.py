@@ -7,7 +7,9 @@ from typing import NamedTuple
 from inspector.core import placeholders
 from inspector.core.errors import InspectorError
 from inspector.core.rules import Json
+from inspector.core.utf8 import NEVER_IN_UTF8
 from inspector.core.vocabulary import Vocabulary
+from inspector.core.wording import count
 
 
 class Draft(NamedTuple):
@@ -28,6 +30,18 @@ class InexactError(InspectorError):
             f"Can't write {vocabulary.name} as {file_format} without changing the ids of some "
             f"texts: {cause}. {remedy}"
         )
+
+
+def check_bytes(vocabulary: Vocabulary, file_format: str) -> None:
+    """Refuse to go between tiktoken and tokenizers if a byte of valid text has no token."""
+    present = {vocabulary.data[index] for index in vocabulary.ordinary_indexes}
+    needed = (byte for byte in range(256) if byte not in NEVER_IN_UTF8)
+    if missing := sum(bytes([byte]) not in present for byte in needed):
+        cause = (
+            f"it has no token for {count(missing, 'byte')}, which tokenizers drops and tiktoken "
+            "fails on"
+        )
+        raise InexactError(vocabulary, file_format, cause, "Keep the format that it has.")
 
 
 def assign_placeholders(

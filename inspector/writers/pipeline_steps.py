@@ -13,7 +13,7 @@ from inspector.core.rules import (
     then_byte_table,
 )
 from inspector.core.vocabulary import Vocabulary
-from inspector.writers.draft import InexactError
+from inspector.writers.draft import InexactError, check_bytes
 
 FORMAT = "a tokenizer.json"
 _USE_PUBLISHED = "Use the tokenizer.json that was published with the model, if there is one."
@@ -22,13 +22,16 @@ _USE_PUBLISHED = "Use the tokenizer.json that was published with the model, if t
 def settings_for(vocabulary: Vocabulary) -> Json:
     """Return all that a tokenizer.json holds, except for the tokens and the merges."""
     match rules := vocabulary.rules:
-        case NoRules(cause):
-            pass
+        case NoRules():
+            cause = rules.reason
         case _ if rules.stand_in:
             cause = str(vocabulary.guess)
         case TiktokenRules():
+            check_bytes(vocabulary, FORMAT)
             return _from_tiktoken(rules)
-        case PipelineRules(settings) if not rules.keeps_unknown:
+        case PipelineRules(repairs_text=True):
+            cause = "it repairs a text with ftfy first, and tokenizers can't"
+        case PipelineRules(settings) if not rules.keeps_unknown and vocabulary.format != "ctc":
             defaults = {"decoder": _decoder(vocabulary), "post_processor": _bert_marks(vocabulary)}
             return defaults | settings
         case SentencePieceRules() if not rules.by_text:
@@ -74,7 +77,7 @@ def _from_sentencepiece(vocabulary: Vocabulary, rules: SentencePieceRules) -> Js
     return {
         "added_tokens": [{"id": token_id, "normalized": True} for token_id in added],
         "normalizer": {"type": "Sequence", "normalizers": normalizers},
-        "decoder": _space_decoder(strip_first=spec.add_dummy_prefix),
+        "decoder": _space_decoder(vocabulary, strip_first=spec.add_dummy_prefix),
         "model": {
             "type": "BPE",
             "unk_token": next(piece.piece for piece in model.pieces if piece.type == piece.UNKNOWN),
@@ -92,15 +95,20 @@ def _decoder(vocabulary: Vocabulary) -> Json:
     if spelling.space:
         assert isinstance(vocabulary.rules, PipelineRules)
         kinds = {step["type"] for step in steps_of(vocabulary.rules.settings)}
-        return _space_decoder(strip_first=not kinds.isdisjoint(("Metaspace", "Prepend")))
+        return _space_decoder(
+            vocabulary, strip_first=not kinds.isdisjoint(("Metaspace", "Prepend"))
+        )
     steps = [BYTE_LEVEL if spelling.byte_table else {"type": "Fuse"}]
     if spelling.suffix:
         steps.append(_replace({"String": spelling.suffix}, " "))
     return steps[0] if len(steps) == 1 else {"type": "Sequence", "decoders": steps}
 
 
-def _space_decoder(*, strip_first: bool) -> Json:
-    steps: list[Json] = [_replace({"String": "▁"}, " "), {"type": "ByteFallback"}, {"type": "Fuse"}]
+def _space_decoder(vocabulary: Vocabulary, *, strip_first: bool) -> Json:
+    steps = [_replace({"String": "▁"}, " ")]
+    if vocabulary.byte_pieces:
+        steps.append({"type": "ByteFallback"})
+    steps.append({"type": "Fuse"})
     if strip_first:
         steps.append({"type": "Strip", "content": " ", "start": 1, "stop": 0})
     return {"type": "Sequence", "decoders": steps}

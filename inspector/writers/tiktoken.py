@@ -10,13 +10,13 @@ from inspector.core.merges import RankedMerges
 from inspector.core.placeholders import placeholder_ids, pruned_ids
 from inspector.core.progress import Progress
 from inspector.core.rules import PATTERNS, PipelineRules, TiktokenRules
-from inspector.core.utf8 import NEVER_IN_UTF8
 from inspector.core.vocabulary import Vocabulary
-from inspector.core.wording import count, some
+from inspector.core.wording import some
 from inspector.loaders.tiktoken import dump
-from inspector.writers.draft import Draft, InexactError, assign_placeholders
+from inspector.writers.draft import Draft, InexactError, assign_placeholders, check_bytes
 from inspector.writers.patterns import single_pattern
 
+_FORMAT = "a .tiktoken file"
 _SPECIALS_SHOWN = 8
 
 
@@ -24,7 +24,7 @@ def write(vocabulary: Vocabulary, pruned: Set[int], progress: Progress) -> Draft
     """List the tokens by id. The notes say what tiktoken must be given beside the file."""
     rules = rules_for(vocabulary)
     if not isinstance(vocabulary.rules, TiktokenRules):
-        _check_bytes(vocabulary)
+        check_bytes(vocabulary, _FORMAT)
         _check_merges(vocabulary, progress)
     indexes = vocabulary.ordinary_indexes
     tokens = {vocabulary.ids[index]: vocabulary.data[index] for index in indexes}
@@ -46,21 +46,13 @@ def rules_for(vocabulary: Vocabulary) -> TiktokenRules:
     spelling = vocabulary.spelling
     if not vocabulary.byte_level or spelling.prefix or spelling.suffix:
         raise _inexact(vocabulary, "that format holds only BPE over plain bytes")
-    if not isinstance(rules, PipelineRules) or rules.stand_in:
+    if not isinstance(rules, PipelineRules) or rules.stand_in or rules.repairs_text:
         raise _inexact(vocabulary, "its way of cutting text is not known")
     found = single_pattern(rules.settings)
     if found is None:
         cause = "tiktoken cuts text by one pattern, and this has other steps before its model"
         raise _inexact(vocabulary, cause)
     return found
-
-
-def _check_bytes(vocabulary: Vocabulary) -> None:
-    present = {vocabulary.data[index] for index in vocabulary.ordinary_indexes}
-    needed = (byte for byte in range(256) if byte not in NEVER_IN_UTF8)
-    if missing := sum(bytes([byte]) not in present for byte in needed):
-        cause = f"it has no token for {count(missing, 'byte')}, and tiktoken fails on those"
-        raise _inexact(vocabulary, cause)
 
 
 def _check_merges(vocabulary: Vocabulary, progress: Progress) -> None:
@@ -90,7 +82,7 @@ def _check_merges(vocabulary: Vocabulary, progress: Progress) -> None:
 
 
 def _inexact(vocabulary: Vocabulary, cause: str) -> InexactError:
-    return InexactError(vocabulary, "a .tiktoken file", cause, "Use a tokenizer.json instead.")
+    return InexactError(vocabulary, _FORMAT, cause, "Use a tokenizer.json instead.")
 
 
 def _pattern_note(rules: TiktokenRules) -> str:

@@ -14,7 +14,7 @@ from inspector.core.outputs import check_output, writing_output
 from inspector.core.placeholders import placeholder_ids
 from inspector.core.progress import Progress, tracked
 from inspector.core.vocabulary import Vocabulary
-from inspector.core.wording import clipped
+from inspector.core.wording import clipped, some
 from inspector.encoding import probes
 from inspector.encoding.encoders import encoder_for
 from inspector.encoding.library import calling
@@ -69,6 +69,12 @@ def save(
     _check_ids(vocabulary, _as_used(new, vocabulary), pruned, texts, progress)
     with writing_output(path, [*vocabulary.source.files, *inputs]) as stream:
         stream.write(draft.content)
+    companions = [file.name for file in vocabulary.source.files[1:]]
+    if companions and file_format == vocabulary.format:
+        note = (
+            f"The original was read with {some(companions)}. The new file needs the same beside it."
+        )
+        draft = draft._replace(notes=(*draft.notes, note))
     return Saved(new, draft)
 
 
