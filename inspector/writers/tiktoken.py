@@ -88,11 +88,11 @@ def _inexact(vocabulary: Vocabulary, cause: str) -> InexactError:
 def _pattern_note(rules: TiktokenRules) -> str:
     name = next((name for name, pattern in PATTERNS.items() if pattern == rules.pattern), None)
     note = "A .tiktoken file holds no pattern. "
-    if name:
-        note += f"Give Inspector --pattern {name}. "
     if rules.nfc or rules.nfkc:
         note += f"Normalize text to {'NFKC' if rules.nfkc else 'NFC'} first. "
-    return f"{note}Give tiktoken this pat_str: {rules.pattern}"
+    if name:
+        return f"{note}Give Inspector --pattern {name}, and tiktoken this pat_str: {rules.pattern}"
+    return f"{note}Give this to Inspector as --pattern, and to tiktoken as pat_str: {rules.pattern}"
 
 
 def _specials_note(specials: dict[str, int]) -> str:
