@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise, takewhile
 from typing import Literal, TypedDict
 
@@ -13,7 +13,8 @@ from inspector.core.vocabulary import Vocabulary
 BlockKind = Literal["trained", "appended", "alphabet"]
 
 _PLACEHOLDER = re.compile(r"[\[<]unused\d+[\]>]")
-_NEAR = 500
+_SHORT_ALPHABET = range(20, 500)
+_SAME_PLACE = 50
 """A seam this close to the end of an ancestor's tokens marks the same place."""
 
 
@@ -32,7 +33,7 @@ def find_blocks(vocabulary: Vocabulary, relations: Sequence[Relation]) -> list[B
     """Cut at each seam, and where a relative's tokens end. `relations` come oldest first."""
     ids = [vocabulary.ids[index] for index in vocabulary.ordinary_indexes]
     sources = [r for r in relations if r.kinship in ("ancestor", "related") and r.last_id]
-    starts, ends = _cuts(vocabulary, ids, sources)
+    starts, ends = _cuts(vocabulary, sources)
     first_end = min(ends, default=len(ids))
     spans: list[tuple[range, BlockKind]] = []
     for start, stop in pairwise(sorted({0, *starts, *ends, len(ids)})):
@@ -56,25 +57,33 @@ def find_blocks(vocabulary: Vocabulary, relations: Sequence[Relation]) -> list[B
     ]
 
 
-def _cuts(
-    vocabulary: Vocabulary, ids: Sequence[int], sources: Sequence[Relation]
-) -> tuple[set[int], set[int]]:
+def _cuts(vocabulary: Vocabulary, sources: Sequence[Relation]) -> tuple[set[int], set[int]]:
     """The places of the seams, and those where a relative's tokens end."""
     from inspector.analysis.origin.seams import seams  # numpy is slow to import
 
     starts, ends = set(seams(vocabulary)), set()
     if alphabet := _closing_alphabet(vocabulary):
-        starts = {seam for seam in starts if seam < alphabet - _NEAR} | {alphabet}
+        starts = {seam for seam in starts if seam < alphabet - _SHORT_ALPHABET.stop} | {alphabet}
     for source in sources:
-        end = bisect_right(ids, source.last_id)
-        nearest = min(starts, key=lambda seam: abs(seam - end), default=None)
-        if end < len(ids) and nearest is not None and abs(nearest - end) < _NEAR:
-            if not source.exact:
-                end = nearest
-            elif abs(nearest - end) < _NEAR // 10:
-                starts.remove(nearest)
+        end = end_of(vocabulary, source)
+        if end < len(vocabulary.ordinary_indexes):
+            starts = {seam for seam in starts if abs(seam - end) > _SAME_PLACE}
         ends.add(end)
     return starts, ends
+
+
+def end_of(vocabulary: Vocabulary, relative: Relation) -> int:
+    """The place after the last of a relative's tokens.
+
+    A fingerprint shows only the last sampled one, so a seam shortly after that is the better end.
+    """
+    indexes = vocabulary.ordinary_indexes
+    end = bisect_right(indexes, vocabulary.index_of(relative.last_id))
+    if relative.exact or end == len(indexes):
+        return end
+    from inspector.analysis.origin.seams import seam_after  # numpy is slow to import
+
+    return seam_after(vocabulary, end)
 
 
 def _closing_alphabet(vocabulary: Vocabulary) -> int | None:
@@ -83,34 +92,40 @@ def _closing_alphabet(vocabulary: Vocabulary) -> int | None:
         return None
     texts = map(vocabulary.texts.__getitem__, reversed(vocabulary.ordinary_indexes))
     characters = sum(1 for _ in takewhile(lambda text: text and len(text) == 1, texts))
-    return len(vocabulary.ordinary_indexes) - characters if 20 <= characters < _NEAR else None
+    return len(vocabulary.ordinary_indexes) - characters if characters in _SHORT_ALPHABET else None
 
 
 def _kind(vocabulary: Vocabulary, places: range, earlier: Sequence[BlockKind]) -> BlockKind:
     """An alphabet is single characters that stand before the trained tokens, or right after."""
-    texts = _texts(vocabulary, places)
-    words = sum(len(text) > 1 and not _PLACEHOLDER.fullmatch(text) for text in texts)
     if "trained" not in earlier:
-        return "alphabet" if words < 0.1 * len(places) else "trained"
+        return "alphabet" if _share(vocabulary, places, _is_word) < 0.1 else "trained"
     may_be_alphabet = "appended" not in earlier and not vocabulary.byte_level
-    characters = sum(len(text) == 1 for text in texts)
-    return "alphabet" if may_be_alphabet and characters > 0.8 * len(places) else "appended"
+    is_alphabet = may_be_alphabet and _share(vocabulary, places, _is_character) > 0.8
+    return "alphabet" if is_alphabet else "appended"
 
 
 def _about(vocabulary: Vocabulary, places: range) -> str:
-    texts = _texts(vocabulary, places)
-    if sum(map(bool, map(_PLACEHOLDER.fullmatch, texts))) > 0.9 * len(places):
+    if _share(vocabulary, places, _PLACEHOLDER.fullmatch) > 0.9:
         return "unused placeholders"
     about = commonest(writings(vocabulary)[places.start : places.stop])
-    if sum(len(text) == 1 for text in texts) > 0.6 * len(places):
+    if _share(vocabulary, places, _is_character) > 0.6:
         return f"single characters: {about}"
     return about
 
 
-def _texts(vocabulary: Vocabulary, places: range) -> list[str]:
-    """The text of each token that is no fragment."""
-    indexes = vocabulary.ordinary_indexes[places.start : places.stop]
-    return list(filter(None, map(vocabulary.texts.__getitem__, indexes)))
+def _share(vocabulary: Vocabulary, places: range, passes: Callable[[str], object]) -> float:
+    """The share of a block's tokens whose text passes a test, from some thousands of them."""
+    indexes = vocabulary.ordinary_indexes[places.start : places.stop : len(places) // 4000 + 1]
+    texts = filter(None, map(vocabulary.texts.__getitem__, indexes))
+    return sum(map(bool, map(passes, texts))) / len(indexes)
+
+
+def _is_character(text: str) -> bool:
+    return len(text) == 1
+
+
+def _is_word(text: str) -> bool:
+    return len(text) > 1 and not _PLACEHOLDER.fullmatch(text)
 
 
 def _source_of(token_id: int, sources: Sequence[Relation]) -> str | None:

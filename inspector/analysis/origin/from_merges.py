@@ -29,25 +29,20 @@ _EXPONENT = 1.2
 
 def merged_tokens(vocabulary: Vocabulary, trained: range) -> list[bytes]:
     """The first tokens that merges made, in order, from among these ids."""
+    merges, marks_inside = vocabulary.merges, bool(vocabulary.spelling.prefix)
     tokens: dict[bytes, None] = {}
-    for token_id in vocabulary.merges.order if vocabulary.merges else ():
-        if token_id in trained and token_id not in vocabulary.reserved:
-            data = _spelled(vocabulary, token_id)
-            base = vocabulary[token_id].data
-            size = len(base) if vocabulary.byte_level else len(base.decode("utf-8", "replace"))
-            if size > 1 and END.encode() not in data:
-                tokens[data] = None
-            if len(tokens) == MERGES:
-                break
+    for token_id in () if merges is None else merges.order:
+        if token_id not in trained or token_id in vocabulary.reserved:
+            continue
+        data = vocabulary.data[vocabulary.index_of(token_id)]
+        is_merged = len(data if vocabulary.byte_level else data.decode("utf-8", "replace")) > 1
+        if is_merged and END.encode() not in data:
+            # Where `##` marks the inside of a word, a token without it stands after a space.
+            starts_word = marks_inside and token_id not in vocabulary.continuations
+            tokens[b" " + data if starts_word else data] = None
+        if len(tokens) == MERGES:
+            break
     return list(tokens)
-
-
-def _spelled(vocabulary: Vocabulary, token_id: int) -> bytes:
-    """Where `##` marks the inside of a word, put a space before the tokens that start one."""
-    data = vocabulary[token_id].data
-    if vocabulary.spelling.prefix and token_id not in vocabulary.continuations:
-        return b" " + data
-    return data
 
 
 def _base_tokens(vocabulary: Vocabulary) -> list[bytes]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable
 
+from inspector.analysis.origin.blocks import end_of
 from inspector.analysis.origin.fingerprints import keys_of
 from inspector.analysis.origin.relations import Relation, ordinary_keys
 from inspector.analysis.origin.relatives import ancestors, at_hand
@@ -31,9 +32,9 @@ def _inherited_ids(vocabulary: Vocabulary) -> list[tuple[str, Container[int]]]:
 
 
 def _ids_from(vocabulary: Vocabulary, ancestor: Relation) -> Container[int]:
-    block = range(ancestor.first_id, ancestor.last_id + 1)
     if _fills_its_block(vocabulary, ancestor) or not (file := at_hand(ancestor.relative)):
-        return block
+        last = vocabulary.ordinary_indexes[end_of(vocabulary, ancestor) - 1]
+        return range(ancestor.first_id, vocabulary.ids[last] + 1)
     theirs, keys = set(ordinary_keys(file)), keys_of(vocabulary)
     return {vocabulary.ids[index] for index in vocabulary.ordinary_indexes if keys[index] in theirs}
 

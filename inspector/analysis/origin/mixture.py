@@ -159,8 +159,8 @@ def _warnings(
         where = f", chiefly in {listed(chief[:4])} letters" if chief else ""
         yield (
             f"Warning: {found.unexplained:.0%} of the evidence is unexplained{where}. The text "
-            "probably held an unknown language, which makes the other shares too high. "
-            "Add it with --sample NAME=FILE."
+            "probably held an unknown language or unusual words, which makes the other shares too "
+            "high. Add such text with --sample NAME=FILE."
         )
     for name, counted in samples:
         if counted.size < GOOD_SIZE:

@@ -3,7 +3,8 @@
 import gzip
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,11 +40,11 @@ class Reference(NamedTuple):
     """How often each word occurs in a byte of such text."""
 
 
-def built_in() -> Iterator[Reference]:
+@cache
+def built_in() -> list[Reference]:
     """A reference for each language, for some other spellings of one, and one for all code."""
-    for name, groups in json.loads(gzip.decompress(WORD_COUNTS.read_bytes())).items():
-        yield _language(name.partition("-")[0], groups)
-    yield _code()
+    lists = json.loads(gzip.decompress(WORD_COUNTS.read_bytes()))
+    return [*(_language(name.partition("-")[0], lists[name]) for name in lists), _code()]
 
 
 def from_sample(category: str, counted: Counted) -> Reference:

@@ -17,7 +17,7 @@ from inspector.core.vocabulary import Vocabulary, per_vocabulary
 from inspector.sources.catalogue import BY_NAME, first_with_same_tokens
 from inspector.sources.choose import load
 
-FEWEST_TOKENS = 2000
+FEWEST_TOKENS = 1200
 """A smaller cut of a large vocabulary holds too few of the tokens in its fingerprint."""
 
 _YOUNGEST = "9999"

@@ -19,7 +19,7 @@ _FIRST_PLACE = 1500
 _LEAST_BITS = 0.1
 _WRITINGS = 16
 """Rarer writings share one class."""
-_STEP = 10
+_STEP = 25
 
 
 @per_vocabulary
@@ -45,6 +45,11 @@ def seams(vocabulary: Vocabulary) -> dict[int, float]:
     return dict(sorted(found.items()))
 
 
+def seam_after(vocabulary: Vocabulary, place: int) -> int:
+    """The first seam shortly after a place, or else the place itself."""
+    return next((seam for seam in seams(vocabulary) if 0 <= seam - place < _WINDOW), place)
+
+
 def _is_among_ties(vocabulary: Vocabulary, place: int) -> bool:
     """Whether sorted words stand on both sides.
 
@@ -64,15 +69,16 @@ def _classes(vocabulary: Vocabulary) -> NDArray[np.int64]:
     """A number for each ordinary token's writing and length: 1, 2 to 4, or more characters."""
     names = writings(vocabulary)
     numbers = {name: n for n, (name, _) in enumerate(Counter(names).most_common(_WRITINGS))}
-    lengths = [len(vocabulary.texts[index] or "?") for index in vocabulary.ordinary_indexes]
+    texts = vocabulary.texts
+    lengths = [len(texts[index] or "?") for index in vocabulary.ordinary_indexes]
     by_writing = np.array([numbers.get(name, _WRITINGS) for name in names], dtype=np.int64)
     return by_writing * 3 + np.digitize(lengths, [2, 5])
 
 
 def _divergences(classes: NDArray[np.int64], places: NDArray[np.int64]) -> NDArray[np.float64]:
-    totals = np.zeros((len(classes) // _STEP + 2, classes.max() + 1))
-    np.add.at(totals, (np.arange(len(classes)) // _STEP + 1, classes), 1)
-    totals = totals.cumsum(axis=0)
+    steps, width = len(classes) // _STEP + 2, int(classes.max()) + 1
+    cells = (np.arange(len(classes)) // _STEP + 1) * width + classes
+    totals = np.bincount(cells, minlength=steps * width).reshape(steps, width).cumsum(0, float)
     at, reach = places // _STEP, _WINDOW // _STEP
     before, after = totals[at] - totals[at - reach], totals[at + reach] - totals[at]
     return (_bits(before + after) - _bits(before) - _bits(after)) / (2 * _WINDOW)

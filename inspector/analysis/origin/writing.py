@@ -39,7 +39,7 @@ def _script_beyond_ascii(char: str) -> str | None:
 @per_vocabulary
 def writings(vocabulary: Vocabulary) -> list[str]:
     """The writing of each ordinary token, in id order."""
-    return [writing_of(vocabulary.texts[index]) for index in vocabulary.ordinary_indexes]
+    return list(map(writing_of, map(vocabulary.texts.__getitem__, vocabulary.ordinary_indexes)))
 
 
 def commonest(names: Iterable[str], most: int = 4) -> str:
