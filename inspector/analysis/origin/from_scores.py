@@ -9,6 +9,7 @@ from sentencepiece.sentencepiece_model_pb2 import ModelProto
 from inspector.analysis.origin.evidence import (
     FIRST_RANK,
     Evidence,
+    is_code_signs,
     is_letters,
     largest,
     speller,
@@ -20,6 +21,8 @@ from inspector.core.vocabulary import Vocabulary
 _TOKENS = 20_000
 _UNKNOWN, _END, _FIRST = 0, 1, 2
 """The ids of the unknown piece, of the end of a word, and of the first real piece."""
+_LOWEST_SCORE = -30
+_NOT_LETTERS = [chr(code) for code in range(1, 128) if not chr(code).isalpha()]
 _END_PIECE = "\uffff"
 
 
@@ -39,30 +42,34 @@ def evidence_from_scores(pieces: dict[str, float], references: Iterable[Referenc
     """Encode each reference, and count its pieces. The rarest letters serve as the leftovers."""
     tokens = [text.encode() for text in pieces]
     common = min(len(tokens) * 3 // 4, _TOKENS)
-    processor, spell = _processor(pieces), speller(tokens[:common])
+    # A line end or a sign that the vocabulary lacks must not count as an unknown letter.
+    texts = [*pieces, *(char for char in _NOT_LETTERS if char not in pieces)]
+    processor = _processor({text: pieces.get(text, _LOWEST_SCORE) for text in texts})
+    spell = speller(tokens[:common])
     used = [rank for rank in range(FIRST_RANK, common) if is_letters(tokens[rank])]
-    rare = [rank for rank, text in enumerate(pieces) if rank >= common and _is_letter(text)]
-    columns, leftovers = [], []
+    rare = [rank for rank in range(common, len(texts)) if len(texts[rank]) == 1]
+    rare_letters = [rank for rank in rare if texts[rank].isalpha()]
+    signs = [rank for rank, text in enumerate(texts[:common]) if is_code_signs(text.encode())]
+    rare_signs = [rank for rank in rare if is_code_signs(texts[rank].encode())]
+    used += signs
+    columns, letters_left, signs_left = [], [], []
     for reference in references:
         ids = np.array(processor.encode(spell(reference).replace(END, _END_PIECE)))
-        counts = np.bincount(ids, weight_of_each(ids == _END, reference), _FIRST + len(tokens))
+        counts = np.bincount(ids, weight_of_each(ids == _END, reference), _FIRST + len(texts))
         columns.append(counts[_FIRST:][used])
         # A run of unknown characters counts as one, so they are weighed as several leftovers.
-        missing = np.concatenate([counts[_FIRST:][rare], np.full(10, counts[_UNKNOWN])])
-        leftovers.append(largest(np.sort(missing)[::-1]))
+        missing = np.concatenate([counts[_FIRST:][rare_letters], np.full(10, counts[_UNKNOWN])])
+        letters_left.append(largest(np.sort(missing)[::-1]))
+        signs_left.append(counts[_FIRST:][rare_signs])
     frequencies = np.exp(np.array(list(pieces.values())))
     return Evidence(
         tokens=[tokens[rank] for rank in used],
         expected=frequencies[used],
         counts=np.stack(columns, axis=1),
-        letters_left=np.stack(leftovers, axis=1),
-        signs_left=np.zeros((0, len(columns))),
+        letters_left=np.stack(letters_left, axis=1),
+        signs_left=np.stack(signs_left, axis=1),
         threshold=frequencies[common],
     )
-
-
-def _is_letter(text: str) -> bool:
-    return len(text) == 1 and text.isalpha()
 
 
 def _processor(pieces: dict[str, float]) -> SentencePieceProcessor:
@@ -72,9 +79,6 @@ def _processor(pieces: dict[str, float]) -> SentencePieceProcessor:
     model.pieces.add(piece=_END_PIECE, score=-1)
     for text, score in pieces.items():
         model.pieces.add(piece=text, score=score)
-    for code in range(1, 128):  # a line end or a sign that it lacks says nothing of a language
-        if chr(code) not in pieces and not chr(code).isalpha():
-            model.pieces.add(piece=chr(code), score=-30)
     model.normalizer_spec.add_dummy_prefix = False
     model.normalizer_spec.remove_extra_whitespaces = False
     model.normalizer_spec.escape_whitespaces = False
