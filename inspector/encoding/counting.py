@@ -5,6 +5,8 @@ the one before, and the tail's own tokens are taken off again. That is exact if 
 fall into step inside the tail. This is checked, and where they don't, the tail grows.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from inspector.core.vocabulary import Vocabulary
@@ -28,6 +30,7 @@ class TokenCounter:
         self._text, self._tokens = "", np.zeros(0, np.intp)
 
     def add(self, block: str) -> None:
+        """Count the next block of the current text."""
         size = _TAIL
         while True:
             tail = self._text[-size:]
@@ -38,6 +41,11 @@ class TokenCounter:
         np.add.at(self._counts, joined, 1)
         np.subtract.at(self._counts, alone, 1)
         self._text, self._tokens = tail + block, joined
+
+    def add_whole(self, texts: Sequence[str]) -> None:
+        """Count several whole texts."""
+        if texts:
+            np.add.at(self._counts, np.concatenate(self._encoder.encode(texts)), 1)
 
     def by_id(self) -> dict[int, int]:
         """Return the count of each token that occurs."""

@@ -4,6 +4,7 @@ import pytest
 import tiktoken
 
 import inspector
+from inspector.analysis.text import measure
 from inspector.encoding.languages import LANGUAGES, parallel_text
 from tests.corpus import corpora
 from tests.support import FAULTS, path_of, real
@@ -123,3 +124,11 @@ def test_json_lines_with_no_field_count_as_plain_text_and_say_so(cli, tmp_path, 
     assert as_json.out.replace("a.jsonl", "a.txt") == as_text.out
     assert "--field" in as_json.err and "--field" not in as_text.err
     assert cli(*command, "a.jsonl", "--field", "text", "--format", "csv").out != as_json.out
+
+
+def test_words_are_what_white_space_sets_apart_in_any_blocks():
+    text = "".join(f"é{char}{char}" for char in map(chr, range(0x3100)))
+    documents = [[text[:100], text[100:301], text[301:]], ["a b"], [], ["c"]]
+    measured = measure.Text("", documents)
+    measure.count_tokens([], measured, 0, lambda *report: None)
+    assert (measured.words, measured.chars) == (len(text.split()) + 3, len(text) + 4)

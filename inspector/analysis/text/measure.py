@@ -1,9 +1,12 @@
 """Measures one text: its size, its words, and its tokens in each vocabulary."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
+from typing import NamedTuple
+
+import numpy as np
 
 from inspector.core.progress import Progress, Task
 from inspector.core.scripts import script_of
@@ -14,7 +17,11 @@ from inspector.encoding.encoders import encoder_for
 from inspector.encoding.fast import may_drop_text
 from inspector.encoding.words import UNSPACED
 
-_ASCII = bytes(range(128))
+_WIDE_SPACES = "\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
+    map(chr, range(0x2000, 0x200B))
+)
+_INK = bytes(0 if byte < 128 and chr(byte).isspace() else 1 for byte in range(256))
+_BATCH = 1 << 19
 _SAMPLE = 5000
 """The characters at the start of a text that tell whether it writes spaces."""
 
@@ -34,15 +41,12 @@ class Text:
     beyond_ascii: int = 0
     sample: str = ""
 
-    def measure(self, block: str, before: str) -> None:
-        """`before` is the document's previous block."""
-        data = block.encode()
-        continues_word = before[-1:].strip() and block[0].strip()
-        self.words += len(block.split()) - (1 if continues_word else 0)
+    def measure(self, block: str) -> None:
+        data = np.frombuffer(block.encode(), np.uint8)
         self.sample += block[: _SAMPLE - len(self.sample)]
         self.chars += len(block)
         self.size += len(data)
-        self.beyond_ascii += len(data.translate(None, _ASCII))
+        self.beyond_ascii += int(np.count_nonzero(data >= 128))
 
     @property
     def unspaced(self) -> bool:
@@ -61,25 +65,68 @@ class Count:
 def count_tokens(
     vocabularies: Sequence[Vocabulary], text: Text, size: int, progress: Progress
 ) -> list[Count]:
-    """Return a count for each vocabulary, and then that of the baseline."""
+    """Return a count for each vocabulary, and then that of the baseline.
+
+    `size` is that of all the texts, by which the encoder is chosen.
+    """
     counters = [TokenCounter(vocabulary, size) for vocabulary in vocabularies]
-    lost: dict[Vocabulary, Dropped] = {v: Counter() for v in vocabularies if may_drop_text(v)}
-    for blocks in text.documents:
+    lost: dict[Vocabulary, Dropped] = {vocabulary: Counter() for vocabulary in vocabularies}
+    for batch in _batches(text.documents):
+        text.measure("".join(batch.texts))
+        text.words += _count_words(" ".join(batch.texts)) - (1 if batch.continues_word else 0)
         for counter in counters:
-            counter.start_text()
-        for before, block in pairwise(chain([""], filter(None, blocks))):
-            text.measure(block, before)
-            for counter in counters:
-                counter.add(block)
-            for vocabulary, so_far in lost.items():
-                so_far.update(dropped(vocabulary, block))
-            progress(Task(f"Counting {text.source}", in_bytes=True), text.size, None)
-    counts = []
-    for vocabulary, counter in zip(vocabularies, counters, strict=True):
-        seen = counter.by_id()
-        fragments = sum(n for i, n in seen.items() if vocabulary[i].kind == "fragment")
-        unknown = sum(n for i, n in seen.items() if i == encoder_for(vocabulary).unknown)
-        counts.append(
-            Count(sum(seen.values()), fragments, unknown, lost.get(vocabulary, Counter()))
-        )
+            if batch.block is None:
+                counter.add_whole(batch.texts)
+                continue
+            if batch.block == 0:
+                counter.start_text()
+            counter.add(batch.texts[0])
+        for vocabulary in filter(may_drop_text, lost):
+            for part in batch.texts:
+                lost[vocabulary].update(dropped(vocabulary, part))
+        progress(Task(f"Counting {text.source}", in_bytes=True), text.size, None)
+    counts = [_count(v, c.by_id(), lost[v]) for v, c in zip(vocabularies, counters, strict=True)]
     return [*counts, Count(text.size, text.beyond_ascii)]
+
+
+def _count(vocabulary: Vocabulary, seen: dict[int, int], lost: Dropped) -> Count:
+    fragments = sum(seen.get(vocabulary.ids[index], 0) for index in vocabulary.fragment_indexes)
+    unknown = encoder_for(vocabulary).unknown
+    return Count(
+        sum(seen.values()), fragments, 0 if unknown is None else seen.get(unknown, 0), lost
+    )
+
+
+class _Batch(NamedTuple):
+    """Several whole documents, or one block of a long one."""
+
+    texts: list[str]
+    block: int | None = None
+    """The block's number in its document."""
+    continues_word: bool = False
+
+
+def _batches(documents: Iterable[Iterable[str]]) -> Iterator[_Batch]:
+    whole: list[str] = []
+    size = 0
+    for document in documents:
+        blocks = filter(None, document)
+        first_two = list(islice(blocks, 2))
+        if len(first_two) == 1:
+            whole += first_two
+            size += len(first_two[0])
+        else:
+            for number, (before, block) in enumerate(pairwise(chain([" "], first_two, blocks))):
+                yield _Batch([block], number, not (before[-1].isspace() or block[0].isspace()))
+        if size >= _BATCH:
+            yield _Batch(whole)
+            whole, size = [], 0
+    yield _Batch(whole)
+
+
+def _count_words(text: str) -> int:
+    """Return `len(text.split())`. Making the words would take a quarter of the command's time."""
+    for space in _WIDE_SPACES:
+        text = text.replace(space, " ")
+    inked = np.frombuffer(f" {text}".encode().translate(_INK), np.uint8)
+    return int(np.count_nonzero(inked[1:] > inked[:-1]))
