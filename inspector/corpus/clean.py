@@ -26,7 +26,7 @@ from inspector.corpus.totals import Place, advancing
 def destinations(sources: Sequence[Source], folder: Path) -> dict[CorpusFile, Path]:
     """Return where each file's copy goes. Refuse a folder in which anything could be lost."""
     files = files_of(sources)
-    if pipes := [file.name for file in files if file.size is None]:
+    if pipes := [file.name for file in files if file.is_pipe]:
         raise InspectorError(f"--clean reads {pipes[0]} twice, which needs a file. Save it first.")
     if folder.exists() and not folder.is_dir():
         raise InspectorError(f"{folder} is a file. Give --clean a folder.")

@@ -46,11 +46,16 @@ class CorpusFile:
     path: str
     """An absolute path, a URL, or `-` for standard input."""
     size: int | None = None
-    """None for a pipe, which can be read only once, and only by this process."""
+    """None for a pipe, and where a server does not say."""
     stamp: str | None = None
     """Changes whenever the content does. None where that can't be told."""
     format: Format = "text"
     compression: Compression | None = None
+
+    @property
+    def is_pipe(self) -> bool:
+        """Whether it can be read only once, and only by this process."""
+        return self.size is None and not is_url(self.path)
 
 
 @dataclass(frozen=True)
@@ -91,7 +96,11 @@ def files_of(sources: Iterable[Source]) -> list[CorpusFile]:
 
 
 def local_paths(sources: Iterable[Source]) -> list[Path]:
-    paths = (file.path.removeprefix("file://") for file in files_of(sources))
+    """Return the files on this machine, an archive that holds the corpus among them."""
+    paths = (
+        file.path.rpartition("::")[2] if is_url(file.path) else file.path
+        for file in files_of(sources)
+    )
     return [Path(path) for path in paths if not is_url(path)]
 
 
@@ -110,9 +119,9 @@ def _local(name: str) -> Source:
     if name == STDIN:
         return Source(name, "", [CorpusFile(name, name)])
     path = Path(name)
-    if path.is_dir():
+    if name and path.is_dir():
         return Source(name, _absolute(name), list(map(_local_file, _walk(name))))
-    if path.exists():
+    if name and path.exists():
         return Source(name, _absolute(path.parent), [_local_file(name)])
     if not _WILDCARD.search(name):
         raise NoSuchFileError(f"There is no file {name}. Check the path.")
@@ -170,6 +179,8 @@ def _remote(url: str) -> Source:
         folder, found = path, system.find(path, detail=True)
     else:
         folder, found = posixpath.dirname(path), {path: system.info(path)}
+    if url.startswith(("http://", "https://")) and "*" in url:  # a page of links has no sizes
+        found = {name: system.info(name) for name in found}
     _, chain, outer = url.partition("::")  # as in zip://a.jsonl::archive.zip
     files = [
         _remote_file(system.unstrip_protocol(name) + chain + outer, details)
@@ -194,12 +205,11 @@ def _identified(file: CorpusFile, field: str | None) -> CorpusFile:
     suffix = PurePath(path.stem).suffix if compression else path.suffix
     if suffix in _FORMATS:
         return replace(file, format=_FORMATS[suffix], compression=compression)
-    if file.size is None:
+    if file.is_pipe:
         return replace(file, format="jsonl" if field else "text", compression=compression)
     head = b""
     with streams.reading(file.path, file.name) as stream:
-        first = stream.read(4)
-        stream.seek(0)
+        first = streams.peek(stream, 4)
         signed = (kind for mark, kind in streams.SIGNATURES.items() if first.startswith(mark))
         compression = next(signed, compression)
         with suppress(streams.BrokenFileError), streams.decompressing(stream, compression) as inner:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 from itertools import pairwise
 from types import ModuleType
-from typing import IO
 
 from inspector.core import wording
 from inspector.core.errors import InspectorError
@@ -30,18 +29,14 @@ def format_module(file: CorpusFile, reading: Reading) -> ModuleType:
 
 def shards_of(file: CorpusFile, reading: Reading) -> list[Shard]:
     """Cut a large uncompressed file. The cuts depend on the file alone, so a scan can resume."""
-    module = format_module(file, reading)
-    if file.compression or file.size is None or file.size < 2 * SMALLEST_SHARD:
+    module = format_module(file, reading)  # refuses Parquet early if pyarrow is missing
+    is_sequential = file.compression or streams.is_streamed(file.path)
+    if is_sequential or file.size is None or file.size < 2 * SMALLEST_SHARD:
         return [Shard(file)]
     step = min(max(file.size // 64, SMALLEST_SHARD), _LARGEST_SHARD)
     with streams.reading(file.path, file.name) as stream:
-        cuts = module.cuts(stream, file.size, step, reading) if _can_seek(file, stream) else []
+        cuts = module.cuts(stream, file.size, step, reading)
     return [Shard(file, start or 0, end) for start, end in pairwise([0, *cuts, None])]
-
-
-def _can_seek(file: CorpusFile, stream: IO[bytes]) -> bool:
-    """Not every web server sends a range of bytes."""
-    return stream.seekable() and not file.path.startswith(("http://", "https://"))
 
 
 def records(shard: Shard, reading: Reading, advance: Advance | None = None) -> Iterator[Record]:

@@ -2,7 +2,9 @@
 
 import bz2
 import gzip
+import io
 import lzma
+import re
 import sys
 import zlib
 from collections.abc import Iterator
@@ -24,6 +26,7 @@ SUFFIXES: dict[str, Compression] = {
 }
 SIGNATURES: dict[bytes, Compression] = {b"\x1f\x8b": "gzip", b"\x28\xb5\x2f\xfd": "zstd"}
 _BUFFER = 1 << 18
+_URL = re.compile(r"(?:\w+::)*[\w+.-]+://")
 
 
 class ReadError(InspectorError):
@@ -35,7 +38,12 @@ class BrokenFileError(Exception):
 
 
 def is_url(path: str) -> bool:
-    return "://" in path
+    return _URL.match(path) is not None
+
+
+def is_streamed(path: str) -> bool:
+    """Whether it can be read only from its start. Not every web server sends a range of bytes."""
+    return path.startswith(("http://", "https://")) and ".parquet" not in path
 
 
 @contextmanager
@@ -49,10 +57,18 @@ def _open(path: str) -> Any:
     if path == STDIN:
         return nullcontext(sys.stdin.buffer)
     if is_url(path):
-        import fsspec
-
-        return fsspec.open(path, "rb", expand=False)
+        return _open_url(path)
     return open(path, "rb", buffering=_BUFFER)  # noqa: PTH123
+
+
+@contextmanager
+def _open_url(url: str) -> Iterator[IO[bytes]]:
+    """fsspec's own files can't peek, or limit the length of a line, so they get a buffer."""
+    from fsspec.core import url_to_fs
+
+    system, path = url_to_fs(url)
+    with system.open(path, "rb", block_size=0 if is_streamed(url) else None) as remote:
+        yield io.BufferedReader(remote, _BUFFER)
 
 
 @contextmanager
@@ -68,7 +84,13 @@ def reporting_errors(name: str) -> Iterator[None]:
         reason = getattr(error, "strerror", None) or str(error).partition("\n")[0].rstrip(".")
         if isinstance(error, FileNotFoundError):
             reason = "No such file or directory"
-        raise ReadError(f"Can't read {name}: {reason}. Check the path.") from error
+        remedy = "Install it with pip" if isinstance(error, ImportError) else "Check the path"
+        raise ReadError(f"Can't read {name}: {reason}. {remedy}.") from error
+
+
+def peek(stream: IO[bytes], size: int) -> bytes:
+    """Return the next bytes of a stream from this module, and leave them to be read."""
+    return cast(io.BufferedReader, stream).peek(size)[:size]
 
 
 @contextmanager

@@ -121,7 +121,27 @@ def test_a_url_names_a_file_a_folder_or_a_glob():
         assert read(url) == list(map(Document, TEXTS, URLS))
 
 
-@pytest.mark.parametrize("path", ["none.txt", "*.none", "memory://none", "nosuch://bucket/a"])
+class Bucket(fsspec.AbstractFileSystem):
+    """The working folder, served by ranges of bytes as S3 and its like serve theirs."""
+
+    protocol = "bucket"
+
+    def ls(self, path, detail=True, **options):
+        sizes = {file.name: file.stat().st_size for file in Path().glob("a.*")}
+        return [{"name": name, "size": size, "type": "file"} for name, size in sizes.items()]
+
+    def cat_file(self, path, start=None, end=None, **options):
+        return Path(path).read_bytes()[start:end]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_an_object_store_is_read_in_shards(name, small_shards):
+    fsspec.register_implementation("bucket", Bucket, clobber=True)
+    assert read(f"bucket://{write(Path(name))}") == read(name)
+    assert find_sources(f"bucket://{name}")[0].files[0].stamp is None  # so state never trusts it
+
+
+@pytest.mark.parametrize("path", ["", "none.txt", "*.none", "memory://none", "nosuch://bucket/a"])
 def test_a_path_with_no_file_is_refused(path):
     with pytest.raises(InspectorError, match=r"Check the path\.$"):
         find_sources(path)

@@ -192,7 +192,7 @@ def _check_folders(sources: Sequence[Source], options: Options) -> None:
 
 
 def _executor(options: Options, files: Sequence[CorpusFile]) -> AbstractContextManager[Executor]:
-    has_pipe = any(file.size is None for file in files)
+    has_pipe = any(file.is_pipe for file in files)
     if options.ray is not None:
         if has_pipe:
             raise InspectorError("A cluster can't read a pipe. Give files that every node sees.")

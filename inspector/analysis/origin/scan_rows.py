@@ -177,6 +177,8 @@ class Scan:
 
     def _warnings(self) -> list[str]:
         totals, warnings = self.totals, guess_warnings([self.vocabulary])
+        if not totals.documents:
+            warnings.append("The corpus holds no document.")
         if totals.dropped:
             causes = " ".join(describe(totals.dropped))
             warnings.append(f"{self.vocabulary.name}: {causes} The dropped text is in no count.")

@@ -20,7 +20,7 @@ from inspector.corpus.documents import (
     lookup,
     url_in,
 )
-from inspector.corpus.streams import BrokenFileError
+from inspector.corpus.streams import BrokenFileError, peek
 
 _MARK = codecs.BOM_UTF8
 _UTF16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
@@ -60,11 +60,7 @@ def copy(
 
 def _codec(stream: IO[bytes], reading: Reading) -> str | None:
     """The file's encoding, or None for UTF-8. The stream stays at its start."""
-    if hasattr(stream, "peek"):
-        head = stream.peek(2)[:2]
-    else:
-        head = stream.read(2)
-        stream.seek(0)
+    head = peek(stream, 2)
     if head in _UTF16 or reading.encoding is None:
         return _UTF16.get(head)
     name = codecs.lookup(reading.encoding).name
