@@ -30,7 +30,7 @@ def examples(text):
     """Each command with the output that the page shows, where a line of … stands for any lines."""
     for block in re.findall(r"```console\n(.*?)```", text, re.DOTALL):
         yield from re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE)
-    for command in re.findall(r"\| `(inspector [^`]*)` \|", text):
+    for command in re.findall(r"\| `(inspector [^`]*)` \|$", text, re.MULTILINE):
         yield command, "…\n"
 
 

@@ -11,9 +11,11 @@ import click
 import inspector
 from inspector.analysis import registry
 from inspector.analysis.audit import defects, review, suspicious, undertrained
-from inspector.analysis.compare import diff, info, scripts
+from inspector.analysis.compare import change, compare, diff, info, scripts
+from inspector.analysis.fix import prune
 from inspector.analysis.look import decode, fragments, longest, show
-from inspector.analysis.text import cost, labels, tokenize, why
+from inspector.analysis.origin import ancestry, blocks, mixture, scan_rows
+from inspector.analysis.text import cost, labels, tokenize, why, words
 from inspector.cli.main import cli
 from inspector.core.vocabulary import TokenRow
 from inspector.encoding.training import MergeRow
@@ -92,6 +94,18 @@ def fields():
         "labels": labels.LabelsRow,
         "cost": cost.CostRow,
         "train": MergeRow,
+        "compare": compare.CompareRow,
+        "diff --changes": change.ChangeRow,
+        "ancestry": ancestry.AncestryRow,
+        "ancestry --blocks": blocks.BlockRow,
+        "mixture": mixture.MixtureRow,
+        "scan": scan_rows.ScanRow,
+        "scan --by document": scan_rows.DocumentRow,
+        "scan --by site": scan_rows.SiteRow,
+        "words": words.WordsRow,
+        "words --tokens": words.StraddlerRow,
+        "prune": prune.PruneRow,
+        "convert": info.InfoRow,
     }
     for command, row in rows.items():
         yield from (f"{command} gives {field}" for field in row.__annotations__)

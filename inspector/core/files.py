@@ -5,7 +5,6 @@ import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from importlib.util import find_spec
 from pathlib import Path
 from typing import BinaryIO
 
@@ -22,14 +21,6 @@ def data_folder() -> Path:
     from platformdirs import user_data_path
 
     return Path(os.environ.get("INSPECTOR_DATA_DIR") or user_data_path("inspector"))
-
-
-def package_folder(name: str) -> Path:
-    """Return a package's folder without importing it, which would take longer."""
-    spec = find_spec(name)
-    if spec is None or not spec.submodule_search_locations:
-        raise InspectorError(f"The package {name} is missing. Install Inspector again.")
-    return Path(next(iter(spec.submodule_search_locations)))
 
 
 def check_writable(path: Path) -> None:

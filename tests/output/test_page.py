@@ -80,7 +80,7 @@ def test_filters_live_in_the_address(visit, o200k):
     page = visit(o200k)
     page.get_by_label("Language").select_option("th")
     page.get_by_label("Filter").fill("casino")
-    address, shown = page.url, visible_ids(page)
+    address, shown = page.evaluate("location.href"), visible_ids(page)
     page.goto("about:blank")
     page.goto(address)
     assert page.get_by_label("Language").input_value() == "th"

@@ -27,7 +27,7 @@ def test_the_masked_o200k_page_is_whole_small_and_free_of_explicit_tokens(tmp_pa
     findings = inspector.suspicious(real("o200k"), level="possible", mask=True)
     contaminated = sum(f["level"] == "likely" and f["category"] in TRADES for f in findings)
     assert f"{contaminated:,} of its 199,998 tokens" in first_screen
-    for answer in ("heavily", "gambling", "of its Chinese tokens", "held out", "inspector ban"):
+    for answer in ("heavily", "Gambling", "of its Chinese tokens", "held out", "inspector ban"):
         assert answer in first_screen
     explicit = [real("o200k")[row["id"]].text for row in findings if not row["hex"]]
     assert [text for text in explicit if text and text.strip() in html] == []
@@ -62,5 +62,5 @@ def test_the_page_names_files_and_never_their_paths(tmp_path):
     mine = write_ranks(tmp_path / "mine.tiktoken", ["aa"])
     page = written(tmp_path, "-v", mine, "-v", CASES / "headerless/vocab.json", "-v", SAMPLE)
     html = page.read_text(encoding="utf-8")
-    assert "<title>Vocabulary audit: mine.tiktoken, vocab.json, sample</title>" in html
+    assert "<title>Vocabulary audit: mine.tiktoken, vocab.json, sample.tiktoken</title>" in html
     assert [path for path in (tmp_path, CASES, SAMPLE.parent) if str(path) in html] == []

@@ -89,7 +89,7 @@ def how_sure(everyone: Sequence[ReportData]) -> str:
     score = HELD_OUT
     text = (
         f"On {count(score.vocabularies, 'vocabulary', 'vocabularies')} held out of its "
-        f"development, the detector found {score.contaminated_likely / score.contaminated:.0%} of "
+        f"development, the detector found {score.contaminated_likely:,} of "
         f"{score.contaminated:,} contaminated tokens, and wrongly flagged {score.clean_likely:,} "
         f"of {score.clean:,} clean ones. The labels are a model's. So the true count is probably "
         "higher, and a single finding can be wrong."
