@@ -137,6 +137,9 @@ def flow(
 
 
 def prose(text: str, columns: int, role: str = "", *, first: Cell = "") -> Iterator[Line]:
+    """Wrap a text into lines. Most fit on one, which saves `suspicious` a fifth of its time."""
+    if width(whole := line(first, Span(text, role))) <= columns:
+        return iter([whole])
     return flow((Span(word, role) for word in text.split(" ")), columns, first=first)
 
 
