@@ -1,5 +1,7 @@
 """The form in which tokens are compared with each other and with the lexicon's terms."""
 
+from functools import lru_cache
+
 import regex
 
 from inspector.contamination.terms import match_key
@@ -16,6 +18,7 @@ def bare(text: str) -> str:
     return match_key(text)
 
 
+@lru_cache(maxsize=1 << 15)
 def token_key(text: str) -> str:
     """Return the `bare` text with its characters folded, each in its place."""
     return fold(bare(text))

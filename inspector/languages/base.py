@@ -1,8 +1,9 @@
 """The interface of a language, and what languages with phrases for tokens have in common."""
 
 import gzip
+from collections.abc import Iterable
 from functools import cached_property
-from itertools import islice
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,10 +16,9 @@ _UNLISTED = 1e-9
 _COLLOCATION = 40
 """How much more often neighbouring words of a real phrase meet than chance would have it."""
 _LONGEST_PHRASE = 32
-_COMMON_WORDS = 80_000
 _COMMON = 3e-6
-_CUT_WORDS = 20_000
-"""Only so many words are common enough for a part of one to be learned as a token."""
+"""A word with this share of the text is an everyday one."""
+_LISTED = 1e-6
 
 
 def share_of(centibels: int) -> float:
@@ -41,7 +41,7 @@ class Language:
         raise NotImplementedError
 
     def is_word(self, text: str) -> bool:
-        return self.share(text) >= 1e-6
+        return self.share(text) >= _LISTED
 
     def glosses(self, text: str) -> list[tuple[str, str]]:
         """Return the text's words that have a known English meaning, each with that meaning."""
@@ -133,10 +133,10 @@ class PhraseLanguage(Language):
 
     @cached_property
     def _long_words(self) -> str:
-        common = islice(self.shares, _COMMON_WORDS)
-        return "\n".join(
-            word for word in common if len(word) > self.shortest_phrase and self.is_word(word)
-        )
+        return "\n".join([word for word in self._words() if len(word) > self.shortest_phrase])
+
+    def _words(self) -> Iterable[str]:
+        return (word for word, share in self.shares.items() if share >= _LISTED)
 
     @cached_property
     def _ranked_shares(self) -> list[float]:
@@ -147,7 +147,8 @@ class PhraseLanguage(Language):
         """The starts of common words and their ends, each with the share of its commonest word."""
         starts: dict[str, float] = {}
         ends: dict[str, float] = {}
-        for word, share in reversed(list(islice(self.shares.items(), _CUT_WORDS))):
+        common = takewhile(lambda entry: entry[1] > _COMMON, self.shares.items())
+        for word, share in reversed(list(common)):
             for cut in range(2 if self.writes_syllables else 1, len(word)):
                 starts[word[:cut]] = ends[word[-cut:]] = share
         return starts, ends

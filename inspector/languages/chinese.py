@@ -1,6 +1,7 @@
 """Chinese: Traditional characters fold to Simplified ones, and CC-CEDICT says what is a word."""
 
 import gzip
+from collections.abc import Iterable
 from functools import cached_property
 
 from inspector.core.scripts import script_of
@@ -30,6 +31,9 @@ class Chinese(PhraseLanguage):
                 words.append((text[start:end], self._meanings[folded[start:end]]))
             start = max(end, start + 1)
         return words
+
+    def _words(self) -> Iterable[str]:
+        return self._meanings
 
     @cached_property
     def _meanings(self) -> dict[str, str]:

@@ -10,7 +10,12 @@ from inspector.languages.spaced import usage
 
 _C1 = re.compile("[\x80-\x9f]")
 _LEAD_BYTES = re.compile("(?:[ÃÂ][\x80-\x9f]?){2,}|â€|ï¿|ï»|Ã[ƒ‚]|[ÐÑ][\x80-¿]|à[¤¥¦§¸¹]|ãƒ|ã‚")
-_MISREAD_LEAD = re.compile("[Â-ßà-ð][\x80-¿ŒœŠšŸŽžƒˆ˜–-›€™]")
+_BYTES_OF_1252 = {
+    ord(c): b for b in range(0x80, 0xA0) if (c := bytes([b]).decode("cp1252", "ignore"))
+}
+_NEXT = "[\x80-¿" + "".join(map(chr, _BYTES_OF_1252)) + "]"
+_UTF8_AS_1252 = re.compile(f"(?:[ÂÃÄÅÎÏÐÑ×ØÙ]{_NEXT}|[à-ï]{_NEXT}{{2}}|ð{_NEXT}{{3}})+")
+"""Of the first bytes of two, only those of widely used alphabets count: ß“ is German."""
 _UPPER_HALF = re.compile("[À-ÿ]{2,}")
 
 # In Windows-1251, UTF-8's first bytes for Cyrillic are Р and С, and those for punctuation are вЂ.
@@ -54,11 +59,11 @@ def _as_western(text: str) -> Reason | None:
     """Recognise UTF-8 that was read as Windows-1252 or Latin-1."""
     if "\ufffd" in text:
         return _reason("replacement", "\ufffd")
-    if _MISREAD_LEAD.search(text):
-        from ftfy import fix_encoding
-
-        if (fixed := fix_encoding(text)) != text and not _C1.search(fixed):
-            return _reason("misread", fixed, "Windows-1252")
+    if match := _UTF8_AS_1252.search(text):
+        with suppress(UnicodeError):
+            original = match[0].translate(_BYTES_OF_1252).encode("latin-1").decode()
+            if not _C1.search(original):
+                return _reason("misread", original, "Windows-1252")
     if match := _LEAD_BYTES.search(text):
         return _reason("lead", match[0][:2], "Windows-1252")
     return _reason("control") if _C1.search(text) else None

@@ -1,9 +1,9 @@
 """The lexicon's terms in scripts that write spaces, where a term must start a word."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from string import punctuation
 
 import regex
 
@@ -21,6 +21,9 @@ from inspector.languages.identify import language_of
 from inspector.languages.spaced import usage
 
 _WORD = regex.compile(r"\p{Lu}+(?![\p{Ll}\p{M}])|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}\u200c]+|\p{N}+")
+_ASCII_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
+"""The same, and several times as fast."""
+_LATIN = re.compile("[a-z]")
 _PREFIX = 3
 _LONGEST_TERM = 128
 _TELLING = 5
@@ -93,30 +96,52 @@ def _is_inside_words(evidence: Evidence, index: int, word: str) -> bool:
 
 def _word_starts(evidence: Evidence, terms: Sequence[Term]) -> Iterator[tuple[int, Term, str]]:
     """Yield each index with a term at the start of one of its words, that term, and the word."""
+    size = min([_PREFIX, *(len(term.text) for term in terms)])
     by_start: defaultdict[str, list[Term]] = defaultdict(list)
     for term in terms:
-        by_start[term.text[:_PREFIX]].append(term)
-    short = [term for term in terms if len(term.text) < _PREFIX]
-    short_texts = tuple(term.text for term in short)
-    openings = {s: (*(t.text for t in alike), *short_texts) for s, alike in by_start.items()}
-    mixed = evidence.phrases.keys
-    for index, (text, key) in enumerate(zip(evidence.texts, evidence.words, strict=True)):
-        # Most tokens are one word. Unlike isalpha, isidentifier allows the vowel signs of Hindi.
-        key = key.lstrip(punctuation)
-        is_one_word = key.isidentifier() and "_" not in key and text[2:] == text[2:].lower()
-        for word, rest in ((key, key),) if is_one_word and index not in mixed else _words_of(text):
-            if rest.startswith(openings.get(rest[:_PREFIX], short_texts)):
-                for term in (*by_start.get(rest[:_PREFIX], ()), *short):
-                    if _starts(term, word, rest):
-                        yield index, term, max(word, term.text, key=len)
+        by_start[term.text[:size]].append(term)
+    openings = {start: tuple(term.text for term in alike) for start, alike in by_start.items()}
+    candidates = [
+        (index, key, key)
+        for index, key in enumerate(evidence.words)
+        if key[:size] in openings and key.startswith(openings[key[:size]])
+    ]
+    several = _with_several_words(evidence)
+    candidates = [candidate for candidate in candidates if candidate[0] not in several]
+    candidates += [
+        (index, match_key(word), rest)
+        for index in several
+        for word, rest in _words_of(evidence.texts[index])
+        if rest.startswith(openings.get(rest[:size], ()))
+    ]
+    for index, word, rest in candidates:
+        for term in by_start[rest[:size]]:
+            if _starts(term, word, rest):
+                yield index, term, max(word, term.text, key=len)
+
+
+def _with_several_words(evidence: Evidence) -> set[int]:
+    """Return the tokens with punctuation, a capital inside, or Latin letters in a phrase."""
+    pairs = enumerate(zip(evidence.texts, evidence.words, strict=True))
+    # Unlike isalpha, isidentifier allows the vowel signs of scripts such as Devanagari.
+    several = {
+        index
+        for index, (text, key) in pairs
+        if not (key.isidentifier() and text.endswith(key[1:])) or "_" in key
+    }
+    phrases = evidence.phrases.keys
+    return several - phrases.keys() | {i for i, key in phrases.items() if _LATIN.search(key)}
 
 
 def _words_of(text: str) -> Iterator[tuple[str, str]]:
-    """Yield each word of a text, and the text from there on. camelCase parts words too."""
-    for match in _WORD.finditer(text):
-        rest = match_key(text[match.start() : match.start() + _LONGEST_TERM])
+    """Yield each word of a text, and the text from there on as terms are compared."""
+    start = 0
+    for word in (_ASCII_WORD if text.isascii() else _WORD).findall(text):
+        start = text.index(word, start)
+        rest = match_key(text[start : start + _LONGEST_TERM])
+        start += len(word)
         # Vietnamese word segmenters join the syllables of a word with an underscore.
-        yield match_key(match[0]), rest if rest.isascii() else rest.replace("_", " ")
+        yield word, rest if rest.isascii() else rest.replace("_", " ")
 
 
 def _starts(term: Term, word: str, rest: str) -> bool:
