@@ -50,11 +50,11 @@ def merge_word(word: Word, pair: Pair) -> Word:
 def learn_bpe(words: Mapping[Word, int], ties: Ties = "smallest") -> Iterator[Learned]:
     """Merge the best pair, again and again, until no pair is left."""
     while pairs := count_pairs(words):
-        podium: list[tuple[Pair, int]] = []
-        while pairs and len(podium) <= RUNNERS_UP:
+        best: list[tuple[Pair, int]] = []
+        while pairs and len(best) <= RUNNERS_UP:
             pair = best_pair(pairs, ties)
-            podium.append((pair, pairs.pop(pair)))
-        (winner, occurrences), *runners_up = podium
+            best.append((pair, pairs.pop(pair)))
+        (winner, occurrences), *runners_up = best
         words = {merge_word(word, winner): count for word, count in words.items()}
         symbols = sum(len(word) * count for word, count in words.items())
         yield Learned(winner, occurrences, runners_up, symbols)

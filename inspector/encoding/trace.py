@@ -50,7 +50,7 @@ def trace(split: Split) -> list[History]:
 
 
 def _read_off(split: Split) -> list[History]:
-    """WordPiece and Unigram pick each token in one move, so the result is its own history."""
+    """Read the moves off the result: WordPiece and Unigram pick each token in one move."""
     vocabulary, unknown = split.vocabulary, encoder_for(split.vocabulary).unknown
     last = len(split.pretokens)
     histories = []
@@ -91,11 +91,11 @@ def replay_merges(vocabulary: Vocabulary, pretoken: PreToken) -> History:
 def _replay_list(
     vocabulary: Vocabulary, merges: ListedMerges, data: bytes
 ) -> tuple[list[Move], list[int]]:
-    """tokenizers deals with the symbols that it lacks before it merges."""
+    """Replay as tokenizers does: it replaces the symbols that it lacks, and then merges."""
     id_of, unknown = merges.id_of, encoder_for(vocabulary).unknown
     rules = vocabulary.rules
-    model = rules.settings["model"] if isinstance(rules, PipelineRules) else {}
-    fused = model.get("fuse_unk")
+    assert isinstance(rules, PipelineRules)
+    fused = rules.settings["model"].get("fuse_unk")
     units = [bytes([b]) for b in data] if vocabulary.byte_level else _characters(data)
     spelled = merges.end_word(vocabulary.spelling.symbols(data))
     symbols: list[str] = []
@@ -103,12 +103,12 @@ def _replay_list(
     for symbol, unit, start in zip(spelled, units, _offsets(units), strict=False):
         if symbol in id_of:
             stand_ins = [symbol]
-        elif (model.get("byte_fallback") and all(byte_piece(byte) in id_of for byte in unit)) or (
-            isinstance(rules, PipelineRules) and rules.drops_missing_bytes
-        ):
-            stand_ins = [byte_piece(byte) for byte in unit]
+        elif pieces := _byte_fallback(rules, id_of, unit):
+            stand_ins = pieces
+        elif unknown is None or (fused and symbols[-1:] == [""]):
+            stand_ins = []
         else:
-            stand_ins = [""] if unknown is not None and not (fused and symbols[-1:] == [""]) else []
+            stand_ins = [""]  # the unknown token, which merges with nothing
         symbols += stand_ins
         starts += range(start, start + len(stand_ins))
     result, steps = replay(symbols, merges.join)
@@ -120,10 +120,17 @@ def _replay_list(
     return moves, [token_id for token_id in ids if token_id is not None]
 
 
+def _byte_fallback(rules: PipelineRules, id_of: dict[str, int], character: bytes) -> list[str]:
+    """Return the byte pieces that stand in for a character with no token, if any do."""
+    pieces = list(map(byte_piece, character))
+    usable = rules.drops_missing_bytes or all(piece in id_of for piece in pieces)
+    return pieces if usable and rules.settings["model"].get("byte_fallback") else []
+
+
 def _replay_ranks(
     vocabulary: Vocabulary, merges: RankedMerges, data: bytes
 ) -> tuple[list[Move], list[int]]:
-    """tiktoken and sentencepiece merge first, and then deal with the symbols that they lack."""
+    """Replay as tiktoken and sentencepiece do: they merge, and then replace what they lack."""
     order, place_of, scores = merges.order, merges.place_of, vocabulary.scores
 
     def join_by_score(left: bytes, right: bytes) -> tuple[float, bytes] | None:
@@ -156,7 +163,7 @@ def _without_unused(
     symbol: bytes,
     parts: dict[bytes, tuple[bytes, bytes]],
 ) -> list[int]:
-    """sentencepiece merges through an unused piece, but takes it apart again if it is left over."""
+    """Return a symbol's ids. sentencepiece takes an unused piece apart again if it is left over."""
     ids, waiting = [], [symbol]
     while waiting:
         if (place := merges.place_of.get(symbol := waiting.pop())) is None:

@@ -1,15 +1,17 @@
+import json
 import runpy
+from pathlib import Path
 
 import pytest
 import tiktoken
 from hypothesis import given
 from hypothesis import strategies as st
 from tiktoken.load import load_tiktoken_bpe
-from tokenizers import Tokenizer
 
 import inspector
 from inspector.encoding.learn import learn_bpe, merge_word
 from inspector.encoding.learn_fast import learn_fast
+from inspector.encoding.tokenizers_library import Tokenizer
 from inspector.encoding.training import PATTERN, corpus_of_counts, corpus_of_texts
 from inspector.sources.choose import SAMPLE
 from tests.support import ROOT
@@ -70,7 +72,7 @@ def test_both_saved_forms_load_in_their_libraries_and_agree(cli, monkeypatch):
     ids = tiktoken.Encoding(
         "mine", pat_str=PATTERN, mergeable_ranks=ranks, special_tokens={}
     ).encode(text)
-    assert Tokenizer.from_file("mine.json").compile().encode(text).ids == ids
+    assert Tokenizer(json.loads(Path("mine.json").read_bytes())).encode(text) == ids
     rows = cli.rows("tokenize", text, "-v", "mine.json", "-v", "mine.tiktoken")
     assert [row["ids"] for row in rows] == [ids, ids]
     assert cli.rows("diff", "-v", "mine.json", "-v", "mine.tiktoken")[0]["both"] == 456
