@@ -6,6 +6,7 @@ import inspector
 from inspector.analysis.compare.changes import diff_changes
 from inspector.core.rules import then_byte_table
 from tests.fix import small
+from tests.loaders.samples import gguf
 from tests.support import path_of, real
 
 
@@ -103,6 +104,25 @@ def test_a_unigram_score_counts_unless_it_is_only_rounded():
 
 def test_gpt2_s_gguf_passes_the_gate_against_its_tokenizer_json():
     assert diff_changes(real("gpt2"), real("gguf/ggml-vocab-gpt-2.gguf")) == []
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [({"pre": "gpt-2"}, []), ({"pre": "qwen2"}, ["pre-tokenizer"]), ({}, ["pre-tokenizer"])],
+)
+def test_a_gguf_that_names_another_pattern_or_none_has_changed(names, expected):
+    spec = small.byte_level() | {"added_tokens": []}
+    tokens, merges = list(spec["model"]["vocab"]), spec["model"]["merges"]
+    Path("b.gguf").write_bytes(gguf(model="gpt2", tokens=tokens, merges=merges, **names))
+    pair = map(inspector.load, (small.save(Path("a.json"), spec), "b.gguf"))
+    assert [row["what"] for row in diff_changes(*pair)] == expected
+
+
+def test_a_normalizer_that_only_changes_spaces_counts_across_formats():
+    strip = {"type": "Strip", "strip_left": True, "strip_right": True}
+    a = inspector.load(small.save(Path("a.json"), small.byte_level() | {"normalizer": strip}))
+    b = inspector.load(small.ranks(Path("b.tiktoken")), pattern="gpt2")
+    assert [row["what"] for row in diff_changes(a, b)] == ["normalizer"]
 
 
 def test_what_a_format_can_t_express_is_a_note(cli):

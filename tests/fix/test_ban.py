@@ -1,5 +1,4 @@
 import json
-from dataclasses import replace
 from itertools import islice, product
 from pathlib import Path
 
@@ -42,16 +41,14 @@ def test_the_cap_holds_unless_n_overrides_it(cli):
 
 def test_a_short_list_keeps_the_surest_findings():
     audit = inspector.Audit(inspector.load("sample"))
-    first, *_, last = (finding for finding in audit.findings() if finding.level == "likely")
-    audit.detected.update({first.id: replace(first, score=0), last.id: replace(last, score=1)})
-    query = f"id>={first.id}"
 
-    def banned(n):
-        return inspector.ban(audit.vocabulary, query, engine="vllm", n=n, audit=audit)["logit_bias"]
+    def scores(query, n):
+        settings = inspector.ban(audit.vocabulary, query, engine="transformers", n=n, audit=audit)
+        return [audit.finding(token_id).score for token_id in settings["suppress_tokens"]]
 
-    assert list(banned(1)) == [str(last.id)]
-    assert str(first.id) not in banned(10)
-    assert all(audit.finding(int(token_id)) for token_id in banned(10))
+    every = scores("is:suspicious", 0)
+    assert sorted(scores("is:suspicious", 10)) == sorted(every)[-10:] != sorted(every[:10])
+    assert min(scores("id>=0", 10)) >= sorted(every)[-10]
 
 
 @pytest.mark.parametrize("command", ["ban --for vllm", "prune --save a.tiktoken"])

@@ -20,11 +20,17 @@ from inspector.encoding.library import Encoder
 def compare_steps(a: Vocabulary, b: Vocabulary, found: Comparison) -> None:
     """Add a change for each step that acts otherwise, or a note where that can't be known."""
     for vocabulary in (a, b):
-        cause = vocabulary.rules.reason if isinstance(vocabulary.rules, NoRules) else None
-        if cause := cause or vocabulary.guess:
-            cause = cause.partition("; --pattern")[0]
+        rules, name = vocabulary.rules, vocabulary.name
+        doubt = rules.reason if isinstance(rules, NoRules) else vocabulary.guess
+        if not doubt:
+            continue
+        doubt = doubt.partition("; --pattern")[0]
+        # A GGUF should name its steps, and losing the name is a common fault of a conversion.
+        if vocabulary.format == "gguf" and not (rules.stand_in or isinstance(rules, NoRules)):
+            found.notes.append(f"Not certain: in {name}, {doubt}.")
+        else:
             found.notes.append(
-                f"The normalizer and pre-tokenizer are not compared. In {vocabulary.name}, {cause}."
+                f"The normalizer and pre-tokenizer are not compared. In {name}, {doubt}."
             )
             return
     _compare_normalizers(a, b, found)
@@ -43,8 +49,7 @@ def _compare_normalizers(a: Vocabulary, b: Vocabulary, found: Comparison) -> Non
     if a.format == b.format:
         found.add("normalizer", before, after)
         return
-    # Formats put the rules for spaces in different steps, so those are left to the pre-tokenizer.
-    if _first_difference(a, b, _texts(a, b), _normalized_without_spaces) is None:
+    if all(_is_normalized_alike(a, b, text) for text in _texts(a, b)):
         return
     if any(v.format == "gguf" and steps.normalizer(v) == steps.NONE for v in (a, b)):
         stated = clipped(after if before == steps.NONE else before, 60)
@@ -65,7 +70,7 @@ def _compare_pre_tokenizers(a: Vocabulary, b: Vocabulary, found: Comparison) -> 
         found.add("pre-tokenizer", before, after)
     elif any(uncut):
         _compare_spaces(a, b, found)
-    elif _first_difference(a, b, _normalized_alike(a, b), _cuts) is not None:
+    elif _differ(a, b, _normalized_alike(a, b), _cuts):
         found.add("pre-tokenizer", before, after)
     else:
         found.notes.append(
@@ -75,9 +80,9 @@ def _compare_pre_tokenizers(a: Vocabulary, b: Vocabulary, found: Comparison) -> 
 
 def _compare_spaces(a: Vocabulary, b: Vocabulary, found: Comparison) -> None:
     """SentencePiece makes no cuts, so compare only where the spaces of the text end up."""
-    if _first_difference(a, b, ["plain words, with one space each"], _joined) is not None:
+    if _differ(a, b, ["plain words, with one space each"], _joined):
         found.add("pre-tokenizer", steps.pre_tokenizer(a), steps.pre_tokenizer(b))
-    elif _first_difference(a, b, probes.HARD_TEXTS, _joined) is not None:
+    elif _differ(a, b, probes.HARD_TEXTS, _joined):
         found.notes.append(
             "Not counted: SentencePiece and tokenizers treat some unusual spaces and marks "
             "differently, so a text with those can get other ids."
@@ -94,26 +99,28 @@ def _normalized_alike(a: Vocabulary, b: Vocabulary) -> Iterable[str]:
     """Return the test texts, less those that would differ because of the normalizers."""
     if steps.normalizer(a) == steps.normalizer(b):
         return _texts(a, b)
-    return (
-        t for t in _texts(a, b) if _first_difference(a, b, [t], _normalized_without_spaces) is None
-    )
+    return (text for text in _texts(a, b) if _is_normalized_alike(a, b, text))
 
 
-def _first_difference(
+def _is_normalized_alike(a: Vocabulary, b: Vocabulary, text: str) -> bool:
+    first, second = (_steps_alone(vocabulary).normalize(text) for vocabulary in (a, b))
+    if a.spelling.space or b.spelling.space:  # either step may be the one that writes `▁`
+        return "".join(first.split()) == "".join(second.split())
+    return first == second
+
+
+def _differ(
     a: Vocabulary, b: Vocabulary, texts: Iterable[str], step: Callable[[Encoder, str], object]
-) -> str | None:
+) -> bool:
+    """Whether the step gives another result in `b` than in `a` for any of the texts."""
     first, second = _steps_alone(a), _steps_alone(b)
-    return next((text for text in texts if step(first, text) != step(second, text)), None)
+    return any(step(first, text) != step(second, text) for text in texts)
 
 
 @per_vocabulary
 def _steps_alone(vocabulary: Vocabulary) -> Encoder:
     """Return an encoder that does not cut at added tokens, whose changes are listed apart."""
     return encoder_for(replace(vocabulary, reserved=dict.fromkeys(vocabulary.reserved, "special")))
-
-
-def _normalized_without_spaces(encoder: Encoder, text: str) -> str:
-    return "".join(encoder.normalize(text).split())
 
 
 def _cuts(encoder: Encoder, text: str) -> list[bytes]:
