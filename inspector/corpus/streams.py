@@ -111,8 +111,21 @@ def decompressing(stream: IO[bytes], compression: Compression | None) -> Iterato
         raise BrokenFileError(f"is not valid {compression} data") from error
 
 
-def compressing(stream: IO[bytes], compression: Compression | None) -> Any:
-    """Return a context manager that writes to the stream."""
+class _GzipMembers:
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream = stream
+
+    def write(self, data: bytes) -> None:
+        self._stream.write(gzip.compress(data, 6, mtime=0))
+
+
+def compressing(stream: IO[bytes], compression: Compression | None, *, each_write: bool) -> Any:
+    """Return a context manager that writes to the stream.
+
+    With `each_write`, gzip makes a member of each, as readers of WARC expect of each record.
+    """
+    if compression == "gzip" and each_write:
+        return nullcontext(_GzipMembers(stream))
     return nullcontext(stream) if compression is None else _compressed(stream, compression, "wb")
 
 

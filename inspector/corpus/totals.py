@@ -39,12 +39,17 @@ class Totals:
         self.site_documents: Counter[str] = Counter()
         self.site_flagged: Counter[str] = Counter()
         self.dropped: Dropped = Counter()
+        self.broken_files: set[CorpusFile] = set()
         self._records_before = 0
 
     def add(self, shard: Shard, tally: ShardTally) -> None:
         file, before = shard.file, self._records_before if shard.start else 0
         self._records_before = before + tally.records
         self.shards += 1
+        if file in self.broken_files:  # its later records can't be numbered
+            return
+        if any(damage.ends_file for _, damage in tally.damage):
+            self.broken_files.add(file)
         self.documents += tally.documents
         self.flagged_documents += tally.flagged_documents
         indexes, counts, document_counts = tally.counts

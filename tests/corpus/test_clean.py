@@ -1,5 +1,6 @@
 import gzip
 import json
+import zlib
 from pathlib import Path
 
 import pyarrow.parquet
@@ -80,6 +81,22 @@ def test_skipped_damage_is_dropped_and_listed(sample):
         scan(sample, "a.json.gz", query=QUERY, clean="out", skip_damaged=True)
     assert content(Path("out/a.json.gz")) == b'{"text": "a"}\n{"text": "b"}\n'
     assert [(e["number"], e["reason"][:7]) for e in dropped()] == [(2, "damaged"), (4, "damaged")]
+
+
+def test_each_record_of_a_wet_copy_is_a_gzip_member(sample):
+    scan(sample, write(Path("a.wet.gz")), query=QUERY, clean="out")
+    first = zlib.decompressobj(31).decompress(Path("out/a.wet.gz").read_bytes())
+    assert first.count(b"WARC/1.0") == 1
+
+
+def test_damage_in_a_column_that_is_not_scanned_loses_no_row_in_silence(cli):
+    path = write(Path("a.parquet"))
+    column = pyarrow.parquet.read_metadata(path).row_group(3).column(2)
+    with path.open("r+b") as stream:
+        stream.seek(column.dictionary_page_offset)
+        stream.write(b"\xff" * column.total_compressed_size)
+    assert "not valid Parquet" in cli("scan", path, *TRACE, "--clean", "out").refusal
+    assert not Path("out/a.parquet").exists()
 
 
 def test_a_resumed_run_writes_only_the_copies_that_are_missing(sample):

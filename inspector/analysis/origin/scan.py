@@ -1,25 +1,27 @@
 """Traces tokens to the documents of a corpus, and writes the corpus without those documents."""
 
-import os
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from inspector.analysis.origin import scan_rows
+from inspector.analysis.origin.scan_options import By, Options
 from inspector.analysis.query.grammar import parse
 from inspector.analysis.query.match import matching_indexes
 from inspector.analysis.result import Result
 from inspector.contamination.audit import Audit
-from inspector.core.errors import InspectorError, check_choice
+from inspector.core.errors import InspectorError
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import count
-from inspector.corpus import clean as cleaning
 from inspector.corpus import local, on_ray
+from inspector.corpus.clean import write_copies
+from inspector.corpus.destinations import destinations
 from inspector.corpus.documents import Reading
+from inspector.corpus.dropped_list import write_dropped_list
 from inspector.corpus.executor import Executor
 from inspector.corpus.files import (
     DROPPED_LIST,
@@ -32,53 +34,12 @@ from inspector.corpus.files import (
 )
 from inspector.corpus.job import ScanJob
 from inspector.corpus.state import State
-from inspector.corpus.streams import is_url
-from inspector.corpus.totals import Place, Totals, scan_files
+from inspector.corpus.totals import scan_files
 from inspector.encoding.encoders import encoder_for
-
-By = Literal["token", "document", "site"]
 
 DEFAULT_QUERY = "is:suspicious kind:text"
 _WORTH_PROCESSES = 20_000_000
 """The bytes of text from which more processes win back the time that they take to start."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Options:
-    query: str | None = None
-    by: By = "token"
-    all: bool = False
-    unseen: bool = False
-    min_hits: int = 2
-    reading: Reading
-    clean: AnyPath | None = None
-    jobs: int | None = None
-    ray: str | None = None
-    state: AnyPath | None = None
-    skip_damaged: bool = False
-
-    @property
-    def counts_only(self) -> bool:
-        return self.all or self.unseen
-
-    def __post_init__(self) -> None:
-        check_choice("value for --by", self.by, ("token", "document", "site"))
-        if self.all and self.unseen:
-            raise InspectorError("--all already lists the unseen tokens. Give one of the two.")
-        if self.counts_only and (self.by != "token" or self.clean is not None):
-            raise InspectorError(
-                "--all and --unseen count tokens and flag no document. "
-                "Leave them out for --by and --clean."
-            )
-        if self.min_hits < 1 or (self.jobs is not None and self.jobs < 1):
-            raise InspectorError("--min-hits and --jobs count from 1. Give 1 or more.")
-        if self.ray is not None:
-            on_ray.check_address(self.ray)
-            if self.jobs:
-                raise InspectorError("With --ray, the cluster decides on cores. Leave out --jobs.")
-        for flag, folder in (("--clean", self.clean), ("--state", self.state)):
-            if folder is not None and (not os.fspath(folder) or is_url(os.fspath(folder))):
-                raise InspectorError(f"{flag} writes to a folder. Give it a path, not '{folder}'.")
 
 
 def scan(
@@ -142,7 +103,7 @@ def run(
     """`hide` is the mask, which decides where a snippet may be cut."""
     files = files_of(sources)
     _check_folders(sources, options)
-    targets = cleaning.destinations(sources, Path(options.clean)) if options.clean else {}
+    targets = destinations(sources, Path(options.clean)) if options.clean else {}
     encoder_for(vocabulary)  # refuses one that can't encode, before any worker starts
     query = options.query if options.query is not None or options.counts_only else DEFAULT_QUERY
     chosen = vocabulary.ordinary_indexes if query is None else matching_indexes(audit, parse(query))
@@ -163,9 +124,8 @@ def run(
             place, damage = totals.damage[0]
             raise InspectorError(f"No document could be read. {damage.error(*place)}")
         if options.clean:
-            reasons = _reasons_to_drop(vocabulary, totals, files, query)
-            cleaning.write_dropped_list(Path(options.clean), reasons.values())
-            cleaning.write_copies(targets, reasons, options.reading, executor, state, progress)
+            write_dropped_list(Path(options.clean), vocabulary, query, files, totals)
+            write_copies(targets, totals, options.reading, executor, state, progress)
     found = scan_rows.Scan(vocabulary, totals, chosen, query, options.min_hits, hide)
     if options.counts_only:
         return found.counts(only_unseen=options.unseen)
@@ -173,7 +133,7 @@ def run(
     if not options.clean:
         return result
     written = (
-        f"Wrote {options.clean} without {count(len(reasons), 'record')}, "
+        f"Wrote {options.clean} without {count(len(totals.flagged) + len(totals.damage), 'record')}, "
         f"which {Path(options.clean, DROPPED_LIST)} lists."
     )
     return replace(result, notes=[*result.notes, written])
@@ -200,28 +160,3 @@ def _executor(options: Options, files: Sequence[CorpusFile]) -> AbstractContextM
     if has_pipe or (options.jobs is None and text_size(files) < _WORTH_PROCESSES):
         return nullcontext(local.LocalExecutor(1))
     return nullcontext(local.LocalExecutor(options.jobs or local.cores()))
-
-
-def _reasons_to_drop(
-    vocabulary: Vocabulary, totals: Totals, files: Sequence[CorpusFile], query: str | None
-) -> dict[Place, dict[str, object]]:
-    """Return the entries of the dropped list, in the corpus's order. They quote no document."""
-    found: list[tuple[Place, str | None, str, list[int]]] = [
-        (place, url, f"holds {count(len(hits), 'token')} of the query {query}", hits)
-        for place, (_, url, hits, _) in totals.flagged
-    ]
-    for place, damage in totals.damage:
-        subject = "dropped from here on, since the file" if damage.ends_file else "the record"
-        found.append((place, None, f"damaged: {subject} {damage.problem}", []))
-    order = {file: number for number, file in enumerate(files)}
-    found.sort(key=lambda entry: (order[entry[0].file], entry[0].number))
-    return {
-        place: {
-            "file": place.file.name,
-            "number": place.number,
-            "url": url,
-            "reason": reason,
-            "ids": [vocabulary.ids[index] for index in hits],
-        }
-        for place, url, reason, hits in found
-    }

@@ -164,7 +164,7 @@ class Scan:
             view=view,
             summary=f"{self.vocabulary.name} · {summary}",
             notes=notes,
-            legend=[f"{rule} the query {self.query}."] if flags and self.chosen else [],
+            legend=[self.hide(f"{rule} the query {self.query}.")] if flags and self.chosen else [],
             warnings=self._warnings(),
             about={
                 "documents": totals.documents,

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from inspector.analysis.origin import scan as analysis
+from inspector.analysis.origin.scan_options import By, Options
 from inspector.analysis.query import grammar
 from inspector.cli import options
 from inspector.cli.context import CommandContext
@@ -13,7 +14,7 @@ from inspector.cli.corpus import field_option, open_corpus, paths_argument
 from inspector.core.errors import InspectorError
 from inspector.core.outputs import is_among
 from inspector.core.wording import count
-from inspector.corpus import clean as cleaning
+from inspector.corpus.destinations import destinations
 from inspector.corpus.documents import Reading
 from inspector.corpus.files import DROPPED_LIST
 from inspector.output.export import ID_FORMATS
@@ -70,7 +71,7 @@ def scan(
     query: str | None,
     list_all: bool,
     unseen: bool,
-    by: analysis.By,
+    by: By,
     min_hits: int,
     clean: str | None,
     field: str | None,
@@ -88,7 +89,7 @@ def scan(
     A PATH is a file, a folder, a glob or a URL of text, JSON Lines, Parquet or WET, plain or
     compressed. --fail-at counts flagged documents.
     """
-    chosen = analysis.Options(
+    chosen = Options(
         query=query,
         by=by,
         all=list_all,
@@ -116,7 +117,7 @@ def scan(
     if clean:
         context.writes(Path(clean, DROPPED_LIST))
     if clean and context.output:
-        copies = cleaning.destinations(sources, Path(clean)).values()
+        copies = destinations(sources, Path(clean)).values()
         if is_among(context.output, copies):
             raise InspectorError(f"--clean writes {context.output} too. Give -o another file.")
     result = analysis.run(

@@ -1,0 +1,34 @@
+"""The list of what `--clean` dropped, and why. It quotes no document."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from inspector.core.files import replacing
+from inspector.core.vocabulary import Vocabulary
+from inspector.core.wording import count
+from inspector.corpus.files import DROPPED_LIST, CorpusFile
+from inspector.corpus.totals import Place, Totals
+
+
+def write_dropped_list(
+    folder: Path,
+    vocabulary: Vocabulary,
+    query: str | None,
+    files: Sequence[CorpusFile],
+    totals: Totals,
+) -> None:
+    found: list[tuple[Place, str | None, str, list[int]]] = [
+        (place, url, f"holds {count(len(hits), 'token')} of the query {query}", hits)
+        for place, (_, url, hits, _) in totals.flagged
+    ]
+    for place, damage in totals.damage:
+        subject = "dropped from here on, since the file" if damage.ends_file else "the record"
+        found.append((place, None, f"damaged: {subject} {damage.problem}", []))
+    order = {file: number for number, file in enumerate(files)}
+    found.sort(key=lambda entry: (order[entry[0].file], entry[0].number))
+    with replacing(folder / DROPPED_LIST, make_folder=True) as stream:
+        for (file, number), url, reason, hits in found:
+            ids = [vocabulary.ids[index] for index in hits]
+            entry = {"file": file.name, "number": number, "url": url, "reason": reason, "ids": ids}
+            stream.write(json.dumps(entry).encode() + b"\n")
