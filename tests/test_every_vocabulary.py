@@ -10,6 +10,7 @@ import inspector
 from inspector.analysis.result import Result
 from inspector.core.vocabulary import TokenRow
 from inspector.encoding.languages import LANGUAGES, parallel_text
+from inspector.output import export
 from tests.support import ANSWERS, path_of
 
 # llama.cpp spells this file's tokens and accents its own way, so the answers are not ours.
