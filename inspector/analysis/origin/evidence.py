@@ -9,7 +9,7 @@ import regex
 from numpy.typing import NDArray
 
 from inspector.analysis.origin.references import END, Floats, Reference
-from inspector.core.utf8 import loose
+from inspector.core.utf8 import loose, whole_characters
 
 LEFTOVERS = 200
 FIRST_RANK = 100
@@ -18,6 +18,7 @@ FIRST_RANK = 100
 # Stray bytes are read as surrogates, the class Cs.
 _LETTERS = regex.compile(r" ?[\p{L}\p{M}\p{Cs}]+ ?")
 _CAMEL_CASE = regex.compile(r"\p{Ll}\p{Lu}")
+_AT_MARKS = (regex.compile(r"\p{L}\p{M}"), regex.compile(r"\p{M}\p{L}"))
 _SIGNS = regex.compile(rb" ?[!-/:-@\[-`{-~]+ ?")
 _OF_CODE = regex.compile(rb"[={};_<>\[\]]|\(\)|//|::")
 
@@ -41,6 +42,20 @@ def is_letters(data: bytes) -> bool:
     """Whether this is part of a word. Many tokenizers cut camelCase, so that is not."""
     text = loose(data)
     return bool(_LETTERS.fullmatch(text)) and (text.islower() or not _CAMEL_CASE.search(text))
+
+
+def mergeable_letters(tokens: Iterable[bytes]) -> Callable[[bytes], bool]:
+    """Return a test for parts of words that the tokenizer of these tokens would not have cut.
+
+    Many cut a word at its combining marks, such as the vowel signs of Hindi and Tamil.
+    """
+    text = "\n".join(whole_characters(token) for token in tokens if not token.isascii())
+    cuts = [cut for cut in _AT_MARKS if not cut.search(text)]
+
+    def is_mergeable(data: bytes) -> bool:
+        return is_letters(data) and not any(cut.search(loose(data)) for cut in cuts)
+
+    return is_mergeable
 
 
 def is_code_signs(data: bytes) -> bool:

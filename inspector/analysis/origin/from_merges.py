@@ -13,6 +13,7 @@ from inspector.analysis.origin.evidence import (
     is_letters,
     joins_signs,
     largest,
+    mergeable_letters,
     speller,
     weight_of_each,
 )
@@ -77,14 +78,14 @@ def evidence_from_merges(
         mergeable_ranks={data: rank for rank, data in enumerate(tokens)},
         special_tokens={},
     )
-    spell, has_signs = speller(merged), joins_signs(merged)
+    spell, has_signs, is_mergeable = speller(merged), joins_signs(merged), mergeable_letters(merged)
     columns, letters_left, signs_left = [], [], []
     for reference in references:
         ids = encoding.encode_to_numpy(spell(reference), disallowed_special=()).astype(np.int64)
         weights = weight_of_each(ids == 0, reference)
         columns.append(np.bincount(ids, weights, len(tokens)))
         pairs = _Pairs(ids, weights, tokens)
-        letters_left.append(largest(pairs.counts_of(is_letters)))
+        letters_left.append(largest(pairs.counts_of(is_mergeable)))
         look = has_signs and "=" in reference.words
         signs_left.append(largest(pairs.counts_of(is_code_signs) if look else ()))
     counts = np.stack(columns, axis=1, dtype=np.float64)

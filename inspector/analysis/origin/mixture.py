@@ -22,6 +22,8 @@ NOTABLE = 0.01
 
 # A range reaches so many points, plus such a part of the estimate, to either side.
 _MARGINS = {"BPE": (0.015, 0.25), "Unigram": (0.03, 0.4)}
+_MORE_ABOVE = 0.1
+"""Upwards the part is larger by this, since text that is unlike its reference is undercounted."""
 _CODE_POINTS = 0.03
 """Code gets this on top, since a little of any prose looks like it."""
 _MOST_UNEXPLAINED = {"BPE": 0.1, "Unigram": 0.14}
@@ -112,7 +114,7 @@ def _row(vocabulary: Vocabulary, found: Estimate, category: str) -> MixtureRow:
         "category": category,
         "share": round(share, 4),
         "low": round(low, 4),
-        "high": round(min(share + margin, 1), 4),
+        "high": round(min(share + margin + _MORE_ABOVE * share, 1), 4),
         "name": language_name(category),
     }
 

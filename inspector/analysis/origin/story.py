@@ -71,8 +71,8 @@ def tell_blocks(name: str, blocks: Sequence[BlockRow]) -> str:
     appended = [block for block in blocks if block["kind"] == "appended"]
     if not appended:
         return f"{name} shows no block that was appended after training."
-    tokens = count(sum(block["tokens"] for block in appended), "token")
+    tokens = count(sum(block["tokens"] for block in appended), "appended token")
     return (
-        f"{name} has {tokens} that were appended after training, in "
+        f"{name} has {tokens}, in "
         f"{count(len(appended), 'block')} from id {appended[0]['first_id']}."
     )

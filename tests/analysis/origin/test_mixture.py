@@ -8,7 +8,7 @@ import pytest
 
 import inspector
 from inspector.analysis.origin import mixture
-from inspector.analysis.origin.evidence import speller
+from inspector.analysis.origin.evidence import mergeable_letters, speller
 from inspector.analysis.origin.from_merges import merged_tokens
 from inspector.analysis.origin.references import Reference
 from inspector.core.progress import silent
@@ -90,7 +90,7 @@ def test_unigram_finds_the_four_languages_of_t5_with_wider_ranges():
     rows = inspector.mixture(real("t5"))[:4]
     published = {"en": 10 / 13, "de": 1 / 13, "fr": 1 / 13, "ro": 1 / 13}
     assert all(row["low"] < published[row["category"]] < row["high"] for row in rows)
-    assert rows[1]["high"] - rows[1]["share"] > 0.015 + 0.3 * rows[1]["share"]
+    assert rows[1]["share"] - rows[1]["low"] > 0.015 + 0.3 * rows[1]["share"]
 
 
 @pytest.mark.parametrize(
@@ -103,6 +103,12 @@ def test_unigram_finds_the_four_languages_of_t5_with_wider_ranges():
 )
 def test_references_are_spelled_as_the_vocabulary_spells(tokens, spelled):
     assert speller(tokens)(Reference("en", " The\0", None)) == spelled
+
+
+def test_a_cut_at_combining_marks_is_not_held_against_a_language():
+    syllable = "की".encode()
+    assert mergeable_letters(["कि".encode()])(syllable)
+    assert not mergeable_letters(["कम".encode(), "ीक".encode()])(syllable)
 
 
 def test_a_vocabulary_with_no_usable_order_is_refused(cli, tmp_path):
