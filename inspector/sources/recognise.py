@@ -1,7 +1,6 @@
 """Tell which known vocabulary a file holds, and add what the file leaves out."""
 
 import hashlib
-from array import array
 from bisect import bisect_left
 from contextlib import suppress
 from dataclasses import replace
@@ -51,7 +50,7 @@ def complete(vocabulary: Vocabulary, known: Known | None) -> Vocabulary:
 
 
 def _with_specials(vocabulary: Vocabulary, specials: dict[int, str]) -> Vocabulary:
-    ids, data = array("q", vocabulary.ids), list(vocabulary.data)
+    ids, data = list(vocabulary.ids), list(vocabulary.data)
     for token_id in sorted(specials):
         index = bisect_left(ids, token_id)  # p50k's fills a gap in the ranks
         ids.insert(index, token_id)

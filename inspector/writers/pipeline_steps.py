@@ -31,6 +31,8 @@ def settings_for(vocabulary: Vocabulary) -> Json:
             return _from_tiktoken(rules)
         case PipelineRules(repairs_text=True):
             cause = "it repairs a text with ftfy first, and tokenizers can't"
+        case PipelineRules(drops_missing_bytes=True) if len(vocabulary.byte_pieces) < 256:
+            cause = "llama.cpp drops the bytes that have no token, and tokenizers does not"
         case PipelineRules(settings) if not rules.keeps_unknown and vocabulary.format != "ctc":
             defaults = {"decoder": _decoder(vocabulary), "post_processor": _bert_marks(vocabulary)}
             return defaults | settings
@@ -65,10 +67,10 @@ def _from_sentencepiece(vocabulary: Vocabulary, rules: SentencePieceRules) -> Js
         cause = f"tokenizers may split text otherwise with a {vocabulary.model} model"
         raise InexactError(vocabulary, FORMAT, cause, _USE_PUBLISHED)
     added = [token_id for token_id, kind in vocabulary.reserved.items() if kind == "added"]
-    if added and spec.add_dummy_prefix:
-        cause = "tokenizers puts the leading space elsewhere in a text with an added token"
+    if added and (spec.add_dummy_prefix or rules.strip_after_added):
+        cause = "tokenizers treats the spaces around an added token in another way"
         raise InexactError(vocabulary, FORMAT, cause, _USE_PUBLISHED)
-    normalizers: list[Json] = []
+    normalizers: list[Json] = [{"type": "NFC"}] if rules.nfc else []
     if spec.remove_extra_whitespaces:
         normalizers.append(_replace({"Regex": r"\A +| +\z| +(?= )"}, ""))
     if spec.add_dummy_prefix:

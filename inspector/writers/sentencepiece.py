@@ -6,7 +6,7 @@ from inspector.core.errors import InspectorError
 from inspector.core.progress import Progress
 from inspector.core.rules import SentencePieceRules
 from inspector.core.vocabulary import Vocabulary
-from inspector.writers.draft import Draft, assign_placeholders
+from inspector.writers.draft import Draft, InexactError, assign_placeholders
 
 
 def write(vocabulary: Vocabulary, pruned: Set[int], progress: Progress) -> Draft:
@@ -22,6 +22,11 @@ def write(vocabulary: Vocabulary, pruned: Set[int], progress: Progress) -> Draft
             f"{vocabulary.name} is not a SentencePiece model. End the file's name in .json."
         )
     model = ModelProto.FromString(vocabulary.rules.proto)
+    rules, has_added = vocabulary.rules, "added" in vocabulary.reserved.values()
+    spaces_differ = rules.added_first and model.normalizer_spec.add_dummy_prefix
+    if rules.nfc or (has_added and (spaces_differ or rules.strip_after_added)):
+        cause = "llama.cpp prepares a text for it in a way that sentencepiece can't"
+        raise InexactError(vocabulary, "a .model file", cause, "Use the model's own .model file.")
     entries = vocabulary.entries or ()
     if [piece.piece for piece in model.pieces] != list(entries[: len(model.pieces)]):
         raise InspectorError(

@@ -1,5 +1,6 @@
 import json
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,7 @@ from inspector.loaders.tiktoken import dump
 from tests.fix import small
 from tests.fix.small import oracle
 from tests.loaders.samples import head
-from tests.support import BYTES, path_of, write_ranks
+from tests.support import BYTES, FAULTS, path_of, write_ranks
 
 TEXTS = [*HARD_TEXTS, *map(parallel_text, LANGUAGES), " ".join(small.WORDS), "".join(small.WORDS)]
 
@@ -166,3 +167,15 @@ def test_a_failed_write_leaves_the_old_file_and_no_other(cli, tmp_path, monkeypa
         assert "No space" in cli(*command, "-v", source, "--save", "b.json").refusal
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.tiktoken", "b.json"]
     assert Path("b.json").read_text() == "old"
+
+
+def test_a_normal_form_is_carried_into_json_and_refused_by_a_model_file():
+    plain = inspector.load(FAULTS / "gemma-like.gguf")
+    composing = replace(plain, rules=replace(plain.rules, nfc=True))
+    inspector.convert(composing, "tokenizer.json")
+    decomposed = "cafe\u0301"
+    ids = oracle(Path("tokenizer.json"))(decomposed)
+    assert ids == inspector.tokenize(composing, decomposed)["ids"]
+    assert ids != inspector.tokenize(plain, decomposed)["ids"]
+    with pytest.raises(inspector.InspectorError, match="sentencepiece can't"):
+        inspector.convert(composing, "tokenizer.model")
