@@ -23,7 +23,8 @@ def language_of_finding(evidence: Evidence, index: int) -> str | None:
         return None
     if reasons[0].signal in ("fragment", "piece"):
         return language_of_finding(evidence, vocabulary.index_of(reasons[0].cited[0]))
-    own = language_of(whole_characters(vocabulary.data[index]))
+    known = evidence.phrases.languages.get(index)
+    own = known.code if known else language_of(whole_characters(vocabulary.data[index]))
     if own in PHRASE_LANGUAGES and own != "zh":
         return own
     of_terms = (r.language for r in reasons if r.source and r.language in NAMES)

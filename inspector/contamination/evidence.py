@@ -18,6 +18,7 @@ from inspector.languages.spaced import usage
 
 SURPRISING = 100
 """A phrase is surprising if it is this many times rarer in ordinary text than its rank implies."""
+SLIGHTLY_ODD = 10
 
 _ALONE = 1000
 _USUAL_SIZE = 4000

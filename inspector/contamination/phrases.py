@@ -39,6 +39,8 @@ class Phrases:
 
     def containing(self, part: str) -> list[int]:
         """Return the indexes of the tokens whose key holds `part`."""
+        if len(part) > 1 and part[:2] not in self._by_pair:
+            return []
         if part not in self._holders:
             with_a_pair = (self._by_pair.get(pair, ()) for pair in pairs_of(part))
             indexes: Collection[int] = min(with_a_pair, key=len, default=self.keys)

@@ -37,7 +37,7 @@ _WORDING = {
         "keyword stuffing",
         "trade",
     ): "{quote}, in a surprising phrase, and {cited} other tokens are of this trade",
-    ("keyword stuffing", "odd"): "{quote}, in a surprising phrase that no other vocabulary has",
+    ("keyword stuffing", "odd"): "{quote}, in a very surprising phrase",
     ("company", ""): "it is surprising, and " + _COMPANY + " here are spam",
     ("company", "spaced"): "it starts with a space, and " + _COMPANY + " that do are spam",
     ("mojibake", "replacement"): (

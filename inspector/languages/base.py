@@ -13,6 +13,8 @@ DATA = Path(__file__).with_name("data")
 
 _UNLISTED = 1e-9
 """The share that is assumed for a character that is in no list."""
+_FOREIGN = 1e-4
+"""The share that is assumed for a number, or a word in Latin letters."""
 _COLLOCATION = 40
 """How much more often neighbouring words of a real phrase meet than chance would have it."""
 _LONGEST_PHRASE = 32
@@ -114,7 +116,7 @@ class PhraseLanguage(Language):
             options = []
             for start in range(max(end - self.longest_word, 0), end):
                 word = phrase[start:end]
-                share = shares.get(word, 0)
+                share = shares.get(word) or (_FOREIGN if word.isascii() else 0)
                 if start == 0:
                     share = max(share, ends.get(word, 0))
                 if end == len(phrase):

@@ -87,9 +87,11 @@ def _is_japanese(text: str) -> bool:
     folded = CHINESE.fold(text)
     if JAPANESE.is_certain(folded):
         return True
+    if len(text) <= 2:
+        return JAPANESE.is_word(text) and JAPANESE.share(text) > _FAR_LIKELIER * CHINESE.share(
+            folded
+        )
     if CHINESE.is_common(folded) or not JAPANESE.can_write(text):
-        return False
-    if len(text) < JAPANESE.shortest_phrase - 1 and not JAPANESE.is_word(text):
         return False
     return JAPANESE.split(text).share > _FAR_LIKELIER * CHINESE.split(folded).share
 

@@ -18,13 +18,13 @@ class Spaced(Language):
 
 
 def usage(word: str) -> dict[str, float]:
-    """Return a lower-case word's share of the text of each language, largest first.
+    """Return a word's share of the text of each language, largest first.
 
     A language is left out where the word is rarer than one in a million.
     """
     table, codes = _table()
     found: dict[str, float] = {}
-    for value in table.values(word.encode("utf-8", "surrogatepass")):
+    for value in table.values(word.casefold().encode("utf-8", "surrogatepass")):
         centibels, language = divmod(value, 1 << LANGUAGE_BITS)
         found.setdefault(codes[language], share_of(centibels))
     return found

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import inspector
-from benchmarks.score import scores
+from benchmarks.score import scores, scores_without_lexicon
 from inspector.contamination.detect import detect
 from inspector.contamination.terms import built_in
 from inspector.encoding.languages import LANGUAGES, parallel_text
@@ -18,6 +18,25 @@ def finding(name, token):
 
 def test_every_target_on_the_labels_is_met():
     assert [score for score in scores() if not score.met] == []
+
+
+def test_llama_4_s_campaigns_are_found_with_no_lexicon():
+    assert all(score.met for score in scores_without_lexicon(["llama4"]))
+
+
+@pytest.mark.parametrize("token_id", [121143, 26447, 64997, 172676, 192789])
+def test_an_everyday_phrase_is_never_likely(token_id):
+    assert finding("o200k", token_id)["level"] != "likely"
+
+
+def test_an_explicit_token_is_masked_whatever_its_category_and_keeps_a_safe_reason():
+    rows = {row["id"]: row for row in inspector.suspicious(real("o200k"), mask=True)}
+    for token_id in (194489, 180574, 107156, 198170, 123560):
+        row = rows[token_id]
+        assert (row["text"], row["gloss"], row["family"]) == ("", "", "")
+        assert row["reasons"]
+        assert all(reason.replace("▒", "").isascii() for reason in row["reasons"])
+    assert rows[198170]["category"] != "adult"
 
 
 def test_a_fragment_inherits_from_what_it_builds():

@@ -5,8 +5,9 @@ with one come largely from lists of keywords, and make a kind of their own.
 """
 
 from collections import defaultdict
+from itertools import filterfalse
 
-from inspector.contamination.evidence import SURPRISING, Evidence
+from inspector.contamination.evidence import SLIGHTLY_ODD, SURPRISING, Evidence
 from inspector.contamination.findings import TRADES, Level, Reason
 from inspector.contamination.resemblance import Resemblance
 from inspector.languages.base import PhraseLanguage
@@ -15,7 +16,6 @@ _FEWEST = 12
 _OF_THE_ODD = 0.5
 _NEARLY_ALL = 0.75
 _OF_ALL = 0.15
-_SLIGHTLY_ODD = 10
 
 
 def run(evidence: Evidence) -> None:
@@ -44,8 +44,8 @@ def _suspect(
 ) -> None:
     """Unless the spam is overwhelming, only a token that shares a word with it is `likely`."""
     resemblance = Resemblance(evidence, spam)
-    for index in members:
-        if evidence.is_odd(index, _SLIGHTLY_ODD) and index not in evidence.everyday:
+    for index in filterfalse(evidence.likely.__contains__, members):
+        if evidence.is_odd(index, SLIGHTLY_ODD) and index not in evidence.everyday:
             related = resemblance.shares_a_word(index)
             category = (
                 resemblance.category(index) if related or reason.variant == "spaced" else "odd"

@@ -1,11 +1,10 @@
 """Family: a phrase that is no word, and lives mostly inside flagged tokens, is their stem."""
 
-from inspector.contamination.evidence import Evidence
+from inspector.contamination.evidence import SLIGHTLY_ODD, Evidence
 from inspector.contamination.findings import TRADES, Level, Reason
 from inspector.contamination.phrases import LONGEST_STEM
 
 _SHARE = 0.5
-_SLIGHTLY_ODD = 10
 
 
 def run(evidence: Evidence, fresh: set[int]) -> None:
@@ -38,7 +37,7 @@ def run(evidence: Evidence, fresh: set[int]) -> None:
         reason = evidence.citing(reason, flagged, needed)
         for index in members:
             sure = category in TRADES and (
-                index in evidence.added or evidence.is_odd(index, _SLIGHTLY_ODD)
+                index in evidence.added or evidence.is_odd(index, SLIGHTLY_ODD)
             )
             level: Level = "likely" if sure else "possible"
             given = reason._replace(level=level)

@@ -62,7 +62,9 @@ def _post_topic(evidence: Evidence, index: int, term: Term) -> None:
 def _is_rife(evidence: Evidence, term: Term) -> bool:
     """Whether several odd phrases hold the term. One alone may be a name or a new word."""
     holders = evidence.phrases.containing(token_key(term.text))
-    return len({evidence.key(index) for index in holders if evidence.is_odd(index)}) > 1
+    keys = (evidence.key(index) for index in holders if evidence.is_odd(index))
+    first = next(keys, None)
+    return any(key != first for key in keys)
 
 
 def _matches(evidence: Evidence) -> dict[int, list[Term]]:

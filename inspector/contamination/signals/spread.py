@@ -1,11 +1,10 @@
 """Spread: a word that keeps to flagged tokens casts doubt on the other odd phrases that hold it."""
 
-from inspector.contamination.evidence import Evidence
+from inspector.contamination.evidence import SLIGHTLY_ODD, Evidence
 from inspector.contamination.findings import TRADES, Level, Reason
 
 _FEWEST = 3
 _SHARE = 0.3
-_SLIGHTLY_ODD = 10
 
 
 def run(evidence: Evidence, fresh: set[int]) -> None:
@@ -22,7 +21,7 @@ def run(evidence: Evidence, fresh: set[int]) -> None:
         reason = Reason("spread", category, "likely", term=term, figures=(len(members),))
         reason = evidence.citing(reason, flagged, needed)
         for index in members:
-            if index in known or not evidence.is_odd(index, _SLIGHTLY_ODD):
+            if index in known or not evidence.is_odd(index, SLIGHTLY_ODD):
                 continue
             sure = category in TRADES and evidence.is_odd(index) and not evidence.votes(index)
             level: Level = "likely" if sure else "possible"

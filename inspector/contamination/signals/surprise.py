@@ -17,11 +17,12 @@ def run(evidence: Evidence) -> None:
     for index in filter(evidence.is_odd, evidence.surprise):
         language = phrases.languages[index]
         is_phrase = len(phrases.keys[index]) >= language.shortest_phrase
-        # A coined name falls into single characters, where a technical term is made of words.
-        coined = is_phrase and _is_coined(evidence, index)
+        # A coined name is short and falls into single characters. A term is made of words.
+        coined = len(phrases.keys[index]) == language.shortest_phrase and _is_coined(
+            evidence, index
+        )
         level: Level = "possible"
-        is_name = coined and len(phrases.keys[index]) == language.shortest_phrase
-        if is_name and evidence.stands_out(index, _BEYOND_DOUBT) and index not in evidence.likely:
+        if coined and evidence.stands_out(index, _BEYOND_DOUBT) and index not in evidence.likely:
             variant, level = "coined", "likely"
         elif index in evidence.reasons:
             variant = "agrees"

@@ -123,14 +123,18 @@ def _word_starts(evidence: Evidence, terms: Sequence[Term]) -> Iterator[tuple[in
 def _with_several_words(evidence: Evidence) -> set[int]:
     """Return the tokens with punctuation, a capital inside, or Latin letters in a phrase."""
     pairs = enumerate(zip(evidence.texts, evidence.words, strict=True))
-    # Unlike isalpha, isidentifier allows the vowel signs of scripts such as Devanagari.
     several = {
         index
         for index, (text, key) in pairs
-        if not (key.isidentifier() and text.endswith(key[1:])) or "_" in key
+        if not (key.isalpha() or _is_word_with_marks(key)) or not text.endswith(key[1:])
     }
     phrases = evidence.phrases.keys
     return several - phrases.keys() | {i for i, key in phrases.items() if _LATIN.search(key)}
+
+
+def _is_word_with_marks(key: str) -> bool:
+    """Unlike isalpha, isidentifier allows the vowel signs of scripts such as Devanagari."""
+    return not key.isascii() and key.isidentifier() and "_" not in key
 
 
 def _words_of(text: str) -> Iterator[tuple[str, str]]:

@@ -1,0 +1,152 @@
+"""Each signal on a small vocabulary, where nothing else could give the finding."""
+
+import json
+
+import pytest
+
+import inspector
+from inspector.contamination.detect import detect
+from inspector.contamination.references import References
+from inspector.contamination.terms import Term, built_in
+from inspector.languages.identify import language
+from tests.support import FAULTS, real, write_ranks
+
+
+@pytest.fixture
+def found(tmp_path):
+    """Returns the findings on a vocabulary of these tokens, by their text."""
+
+    def find(tokens, terms=()):
+        vocabulary = inspector.load(write_ranks(tmp_path / "v.tiktoken", tokens))
+        return {vocabulary[i].text: finding for i, finding in detect(vocabulary, terms).items()}
+
+    return find
+
+
+def everyday(code):
+    return [word for word in language(code).shares if len(word) > 2 and not word.isascii()][:150]
+
+
+def term(text, category="gambling", strength="jargon", code="en"):
+    return Term(text, category, strength, "a gloss", False, code, "a lexicon")
+
+
+def signals(finding):
+    return [reason.signal for reason in finding.reasons]
+
+
+@pytest.mark.parametrize(
+    ("code", "brand", "words"),
+    [
+        ("zh", "鲸猫鼎", "注册 下载 平台 登录 客服 网址"),
+        ("ko", "뿡뿡벳", "가입 주소 추천 후기 코드 쿠폰"),
+        ("ja", "ヌポヌポ", "登録 入金 評判 攻略 特典 出金"),
+        ("th", "ฮึ่มฮั่มฮุ", "สมัคร ฝาก ถอน ทางเข้า โบนัส เว็บ"),
+    ],
+)
+def test_a_campaign_is_found_with_no_lexicon_in_each_phrase_language(found, code, brand, words):
+    campaign = [brand, *(brand + word for word in words.split())]
+    ordinary = everyday(code)
+    findings = found([*ordinary[:70], *campaign, *ordinary[70:]])
+    assert set(findings) == set(campaign)
+    assert {(f.level, f.family, signals(f)[0]) for f in findings.values()} == {
+        ("likely", brand, "fan-out")
+    }
+    assert findings[brand].language == code
+
+
+def test_a_piece_of_an_ordinary_word_is_no_brand(found):
+    olympic = [
+        "林匹克" + word for word in ("", "运动会", "委员会", "公园", "体育场", "竞赛", "精神")
+    ]
+    assert "林匹克" not in found([*olympic, *everyday("zh")])
+
+
+def test_a_term_matches_in_compounds_cut_pieces_and_tokens_of_several_words(found):
+    terms = [term("zorblaxwetten", code="de"), term("free zorbs"), term("đá zorb", code="vi")]
+    tokens = [" onlinezorblaxwetten", "orblaxwetten", " get free zorbs now", "đá_zorb", " free zoo"]
+    assert {text: signals(f) for text, f in found(tokens, terms).items()} == {
+        " onlinezorblaxwetten": ["compound"],
+        "orblaxwetten": ["cut term"],
+        " get free zorbs now": ["trade term"],
+        "đá_zorb": ["trade term"],
+    }
+
+
+def test_a_short_term_that_also_ends_a_word_is_only_possible(found):
+    findings = found(["cialis", " cialis", " specialist", " socialista"], [term("cialis", "spam")])
+    assert {text: f.level for text, f in findings.items()} == {
+        "cialis": "possible",
+        " cialis": "likely",
+    }
+
+
+def test_a_term_that_spans_two_chinese_words_is_an_accident(found):
+    assert set(found(["分配资源", "股票配资"], [term("配资", "spam", code="zh")])) == {"股票配资"}
+
+
+def test_a_japanese_term_in_kanji_matches_beside_kana(found):
+    findings = found(["の見積相場"], [term("見積相場", "spam", code="ja")])
+    assert (findings["の見積相場"].level, findings["の見積相場"].language) == ("likely", "ja")
+
+
+@pytest.mark.parametrize(
+    ("text", "written", "read"),
+    [
+        ("é", "utf-8", "cp1252"),
+        ("’", "utf-8", "cp1252"),
+        ("на", "utf-8", "cp1251"),
+        ("’", "utf-8", "cp1251"),
+        ("что", "cp1251", "latin-1"),
+    ],
+)
+def test_mojibake_is_glossed_with_what_it_was(found, text, written, read):
+    garbled = text.encode(written).decode(read)
+    finding = found([garbled])[garbled]
+    assert (finding.category, finding.gloss()) == ("mojibake", f"garbled {text}")
+
+
+def test_words_that_only_look_like_mojibake_are_clean(found):
+    assert found([" Рівне", " Сёння", "РІВ", "СІ", "ß“", "ção", "ää", " það", "été"]) == {}
+
+
+def test_a_family_of_one_keeps_its_case(found):
+    assert found(["Ãº"])["Ãº"].family == "Ãº"
+
+
+def test_added_tokens_are_audited_and_special_ones_are_not(tmp_path):
+    assert set(inspector.Audit(inspector.load(FAULTS / "added-spam.json")).detected) == {280, 281}
+    content = json.loads((FAULTS / "added-spam.json").read_bytes())
+    for added in content["added_tokens"]:
+        added["special"] = True
+    (tmp_path / "special.json").write_text(json.dumps(content))
+    assert inspector.suspicious(inspector.load("special.json")) == []
+
+
+def test_a_gloss_takes_the_lexicon_then_the_dictionary_then_the_sound(found):
+    terms = [term("大发", code="zh"), term("토토", code="ko")]
+    findings = found(["大发电脑", "토토뿡뿡"], terms)
+    assert findings["大发电脑"].gloss() == "a gloss + computer"
+    assert findings["토토뿡뿡"].gloss() == "a gloss + romanised: ppungppung"
+
+
+def test_a_long_token_or_a_long_chain_does_not_stop_the_detector(found):
+    tokens = [unit * size for unit in ("a", "哈") for size in range(2, 200)]
+    assert (
+        found([*tokens, "哈" * 300 + "北京赛车"], built_in())["哈" * 300 + "北京赛车"].level
+        == "likely"
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "relatives"), [("llama3", ["cl100k", "Llama 3"]), ("r50k", ["GPT-2"]), ("t5", [])]
+)
+def test_a_vocabulary_and_its_ancestors_do_not_vote_for_it(name, relatives):
+    assert References(real(name)).relatives == relatives
+
+
+def test_a_vocabulary_cut_from_a_reference_gets_no_vote_from_it(tmp_path):
+    tenth = [token.data for token in real("r50k") if token.text and token.id > 256][::-10]
+    references = References(inspector.load(write_ranks(tmp_path / "cut.tiktoken", tenth)))
+    assert references.votes("solidgoldmagikarp") == 0
+    assert References(real("t5")).votes("solidgoldmagikarp") == 1
