@@ -27,10 +27,10 @@ _END_PIECE = "\uffff"
 
 
 def scored_pieces(vocabulary: Vocabulary, trained: range) -> dict[str, float]:
-    """The score of each text token, highest first, but for those after the trained ids."""
+    """The log probability of each text token, highest first, less the appended words."""
     scores, texts = vocabulary.scores or (), vocabulary.texts
     return {
-        text: scores[index]
+        text: min(max(scores[index], _LOWEST_SCORE), 0)
         for index in (vocabulary.learning_order if scores else ())
         if (text := texts[index]) and END not in text and _END_PIECE not in text
         if vocabulary.ids[index] not in vocabulary.byte_pieces

@@ -168,5 +168,5 @@ def _warnings(
         if counted.size < GOOD_SIZE:
             yield (
                 f"The sample {name} has only {size(counted.size)}, so its share will be too low. "
-                f"Give {size(GOOD_SIZE)} or more."
+                f"Give {GOOD_SIZE // 1000} KB or more."
             )

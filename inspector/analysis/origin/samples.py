@@ -10,7 +10,7 @@ import regex
 
 from inspector.core.errors import InspectorError
 from inspector.core.textfile import read_blocks
-from inspector.core.wording import count, size
+from inspector.core.wording import count
 
 Sample = str | PathLike[str]
 
@@ -53,6 +53,6 @@ def read_sample(name: str, sample: Sample, encoding: str | None = None) -> Count
         hint = " For a file, give a Path." if isinstance(sample, str) else ""
         raise InspectorError(
             f"The sample {name} has only {count(counted.words.total(), 'word')}. "
-            f"Give at least {_FEWEST_WORDS}, and {size(GOOD_SIZE)} or more if you can.{hint}"
+            f"Give at least {_FEWEST_WORDS}, and {GOOD_SIZE // 1000} KB or more if you can.{hint}"
         )
     return counted
