@@ -126,6 +126,8 @@ def _lacks_a_language(vocabulary: Vocabulary, found: Estimate) -> bool:
 def _summary(vocabulary: Vocabulary, rows: Sequence[MixtureRow], ancestor: str | None) -> str:
     largest = [row for row in rows[:3] if row["low"]] or rows[:1]
     parts = listed([f"{row['share']:.0%} {row['name']}" for row in largest])
+    if sum(row["share"] for row in largest) < 0.5:
+        parts += ", among many other languages"
     if ancestor:
         return (
             f"{vocabulary.name} has the early tokens of its ancestor {ancestor}, so this is "
