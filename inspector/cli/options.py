@@ -22,7 +22,7 @@ Decorator = Callable[[Any], Any]
 FILE = click.Path(dir_okay=False, path_type=Path, allow_dash=True)
 
 
-class Choice(click.Choice[str]):
+class Choice(click.Choice):  # type: ignore[type-arg]  # before click 8.2 it takes none
     """A choice that ignores case, and is refused with Inspector's usual message."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
