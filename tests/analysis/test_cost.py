@@ -12,7 +12,7 @@ from tests.support import FAULTS, path_of, real
 TEXT = "Zwei Straßen,\nदो सड़कें.\n"
 
 
-def test_a_row_for_each_vocabulary_and_text_then_the_baseline(cli):
+def test_a_row_for_each_vocabulary_and_text_then_the_baseline(cli, known_names):
     rows = cli.rows("cost", "-v", "cl100k", "-v", "o200k", "--lang", "en,Hindi")
     names = ("cl100k_base", "o200k_base", "bytes")
     assert [(r["vocab"], r["source"]) for r in rows] == [
@@ -41,7 +41,7 @@ def test_the_built_in_text_is_parallel_and_says_who_wrote_it(cli):
         (TEXT.encode("gb18030"), ["--encoding", "gb18030"]),
     ],
 )
-def test_a_saved_file_counts_as_the_clean_one(cli, tmp_path, content, options):
+def test_a_saved_file_counts_as_the_clean_one(cli, tmp_path, content, options, known_names):
     (tmp_path / "text").write_bytes(content)
     row = cli.rows("cost", "text", "-v", "r50k", *options)[0]
     assert (row["tokens"], row["chars"]) == (
@@ -50,7 +50,7 @@ def test_a_saved_file_counts_as_the_clean_one(cli, tmp_path, content, options):
     )
 
 
-def test_line_ends_can_be_kept(cli, tmp_path):
+def test_line_ends_can_be_kept(cli, tmp_path, known_names):
     (tmp_path / "text").write_bytes(b"a\r\n")
     assert cli.rows("cost", "text", "-v", "r50k", "--keep-line-ends")[0]["tokens"] == 3
 

@@ -14,7 +14,7 @@ def test_o200k_s_longest_han_tokens():
     assert sum(row["length"] == 8 for row in rows) == 33
 
 
-def test_the_table_shows_the_seam_and_the_rest_of_a_tie(cli):
+def test_the_table_shows_the_seam_and_the_rest_of_a_tie(cli, known_names):
     out = cli.out("longest", "--script", "Han")
     assert "30 of 7,534 Han tokens" in out
     assert "181081  181081  ␣微信|公众号天天中彩票" in out
@@ -38,7 +38,7 @@ def test_length_goes_by_the_unit_and_the_script(tmp_path, options, text, length)
     assert (row["text"], row["length"]) == (text, length)
 
 
-def test_per_script_is_each_script_s_own_ranking(cli):
+def test_per_script_is_each_script_s_own_ranking(cli, known_names):
     rows = cli.rows("longest", "--per-script", "-n", 2, "-v", "cl100k")
     for script in ("Han", "Cyrillic", "Latin"):
         assert [r for r in rows if r["script"] == script] == inspector.longest(
@@ -46,6 +46,6 @@ def test_per_script_is_each_script_s_own_ranking(cli):
         )
 
 
-def test_flags_add_the_category(cli):
+def test_flags_add_the_category(cli, known_names):
     rows = cli.rows("longest", "--script", "Han", "--flags", "-n", 2)
     assert [row["category"] for row in rows] == ["gambling", "adult"]

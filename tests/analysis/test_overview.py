@@ -10,13 +10,13 @@ BY_SCRIPT = {
 OPENAI = ("-v", "r50k", "-v", "cl100k", "-v", "o200k")
 
 
-def test_tokens_by_script(cli):
+def test_tokens_by_script(cli, known_names):
     counts = {(row["vocab"], row["script"]): row["tokens"] for row in cli.rows("scripts", *OPENAI)}
     for script, expected in BY_SCRIPT.items():
         assert [counts.get((f"{v}_base", script), 0) for v in OPENAI[1::2]] == expected
 
 
-def test_several_vocabularies_share_a_line_for_each_script(cli):
+def test_several_vocabularies_share_a_line_for_each_script(cli, known_names):
     line = next(line for line in cli.out("scripts", *OPENAI).splitlines() if "Devanagari" in line)
     assert [word for word in line.split() if word[0].isdigit()] == ["1", "23", "3,943"]
 
@@ -27,7 +27,7 @@ def test_what_o200k_added_to_cl100k():
     assert rows["Han"]["b"] + rows["Han"]["both"] == 7534
 
 
-def test_one_side_of_a_diff_is_listed_with_its_own_ids(cli):
+def test_one_side_of_a_diff_is_listed_with_its_own_ids(cli, known_names):
     rows = cli.rows("diff", "-v", "r50k", "-v", "p50k", "--only", "b")
     assert [(row["id"], row["text"]) for row in rows] == [
         (50255 + n, " " * n) for n in range(2, 26)

@@ -70,7 +70,7 @@ def test_a_pattern_that_backtracks_ends(tmp_path):
         inspector.search(vocabulary, "/^(a|aa)+$/")
 
 
-def test_a_negated_term_is_no_option(cli):
+def test_a_negated_term_is_no_option(cli, known_names):
     assert cli.ids("search", "京赛车", "-kind:text") == [4046]
 
 

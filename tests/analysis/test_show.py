@@ -23,7 +23,7 @@ def test_children_are_the_tokens_whose_last_merge_takes_it():
     assert inspector.show(r50k, 262)["children"] == expected != []
 
 
-def test_the_merge_tree_goes_down_to_bytes(cli):
+def test_the_merge_tree_goes_down_to_bytes(cli, known_names):
     tree = cli.out("show", "--text", "彩票").partition("merge tree")[2]
     assert all(rf"\x{byte:02x}" in tree for byte in "彩票".encode())
 

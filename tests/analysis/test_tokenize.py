@@ -112,13 +112,13 @@ def test_what_a_tokenizer_does_to_the_text_is_said(name, text, note):
     assert note in " ".join(tokenize(name, text)["notes"])
 
 
-def test_fragments_are_grouped_under_their_character(cli):
+def test_fragments_are_grouped_under_their_character(cli, known_names):
     out = cli.out("tokenize", "東", "-v", "r50k")
     assert "東×2" in out
     assert "30266+109" in out
 
 
-def test_text_comes_from_stdin():
+def test_text_comes_from_stdin(known_names):
     assert (
         '"ids": [496, 675, 15717]'
         in finished("tokenize", "-v", "cl100k", "--format", "jsonl", stdin=b"strawberry").out

@@ -113,7 +113,7 @@ def test_a_wrong_category_in_a_lexicon_names_its_line(cli, tmp_path):
     assert "line 2" in cli("suspicious", "-v", "sample", "--lexicon", "terms").refusal
 
 
-def test_an_export_stands_alone(cli):
+def test_an_export_stands_alone(cli, known_names):
     export = json.loads(cli.out("suspicious", "--format", "json"))
     assert export["vocabularies"][0]["digest"] == real("o200k").digest
     assert export["detector"]["version"]
@@ -128,7 +128,7 @@ def test_an_export_stands_alone(cli):
     assert bytes.fromhex(row["hex"]) == real("o200k")[181081].data
 
 
-def test_ban_lists_hold_the_likely_ids(cli):
+def test_ban_lists_hold_the_likely_ids(cli, known_names):
     ids = [row["id"] for row in inspector.suspicious(real("o200k"), category="video")]
     command = ("suspicious", "--category", "video", "--format")
     assert cli.out(*command, "ids").split() == list(map(str, ids))
@@ -141,7 +141,7 @@ def test_the_gate_trips_at_n_or_more_whatever_is_shown(cli):
     assert [cli(*gate, n).code for n in (found, found + 1)] == [1, 0]
 
 
-def test_findings_are_query_terms(cli):
+def test_findings_are_query_terms(cli, known_names):
     assert 13492 in cli.ids("search", "reason:racing")
     assert cli.ids("search", "is:suspicious") == cli.ids("suspicious")
     assert cli.ids("search", "category:gambling 京赛车") == cli.ids("search", "family:#4046")

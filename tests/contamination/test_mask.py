@@ -30,18 +30,18 @@ def secrets():
         "tokenize _日本毛片免费视频观看 --trace",
     ],
 )
-def test_no_explicit_token_shows_through_the_mask(cli, secrets, command, output):
+def test_no_explicit_token_shows_through_the_mask(cli, secrets, command, output, known_names):
     arguments = (*command.split(), "--format", output)
     assert secrets.findall(cli.out(*arguments, "--mask")) == []
     assert secrets.search(cli.out(*arguments))
 
 
-def test_a_clean_token_s_explicit_children_are_masked(cli, secrets):
+def test_a_clean_token_s_explicit_children_are_masked(cli, secrets, known_names):
     assert f"{EXPLICIT} ▒▒▒▒" in (out := cli.out("show", 51431, "--mask"))
     assert secrets.findall(out) == []
 
 
-def test_a_masked_row_keeps_its_ids_and_category(cli):
+def test_a_masked_row_keeps_its_ids_and_category(cli, known_names):
     (row,) = cli.rows("show", EXPLICIT, "--mask")
     assert (row["text"], row["display"], row["hex"], row["gloss"]) == ("", "", "", [])
     assert (row["id"], row["left"], row["right"], row["category"]) == (

@@ -28,14 +28,14 @@ def test_confirmed_tokens_join_the_list_and_dismissed_ones_leave_it(cli):
     assert cli.ids("suspicious", "-v", "sample") == [first, *others]
 
 
-def test_verdicts_follow_the_digest_from_format_to_format(cli):
+def test_verdicts_follow_the_digest_from_format_to_format(cli, known_names):
     cli.out("review", 262, "--confirm", "-v", "r50k")
     cli.out("review", 262, "--note", "kept", "-v", path_of("gpt2"))
     assert verdicts(cli, "-v", "r50k") == {262: ("confirmed", "kept")}
     assert verdicts(cli, "-v", "cl100k") == {}
 
 
-def test_a_file_of_version_1_opens_whole_and_stays_whole(cli):
+def test_a_file_of_version_1_opens_whole_and_stays_whole(cli, known_names):
     shutil.copy(DATA / "review-v1.json", "r.json")
     cli.out("review", 5, "--confirm", *OWN)
     racing = ("confirmed", "Beijing Racing, 北京赛车")
@@ -54,7 +54,7 @@ def test_a_trained_vocabulary_of_version_1_opens(cli):
     ]
 
 
-def test_a_review_file_that_does_not_apply_is_pointed_out(cli):
+def test_a_review_file_that_does_not_apply_is_pointed_out(cli, known_names):
     assert "r.json is missing" in cli("suspicious", *OWN).err
     cli.out("review", 5, "--confirm", "--review", "r.json", "-v", "r50k")
     assert "has none for this vocabulary" in cli("suspicious", *OWN).err

@@ -56,7 +56,7 @@ def test_a_file_s_extension_is_its_format_and_csv_is_marked_for_excel(cli, tmp_p
     assert "--format" in cli("search", "-v", AWKWARD, "-o", "list.xlsx").refusal
 
 
-def test_only_tables_and_rankings_have_a_default_limit(cli):
+def test_only_tables_and_rankings_have_a_default_limit(cli, known_names):
     assert "Showing 50 of 207" in cli.out("search", "彩票")
     assert [len(cli.rows(*c)) for c in (["search", "彩票"], ["longest"], ["search", "-n", 3])] == [
         207,

@@ -54,7 +54,7 @@ def test_only_a_stand_in_for_the_default_is_marked_as_a_fallback(hub):
     assert not choose.load("sample").source.fallback
 
 
-def test_the_environment_names_the_default(cli, monkeypatch):
+def test_the_environment_names_the_default(cli, monkeypatch, known_names):
     monkeypatch.setenv("INSPECTOR_VOCAB", "cl100k")
     assert cli.rows("info")[0]["vocab"] == "cl100k_base"
     monkeypatch.setenv("INSPECTOR_VOCAB", "missing.json")

@@ -49,12 +49,12 @@ def test_the_hub_stands_in_for_an_unreachable_host(new_machine):
     assert ANSWERS["files"]["r50k_base.tiktoken"]["digest"] in outcome.out
 
 
-def test_harmony_shares_a_file_and_has_more_ids():
+def test_harmony_shares_a_file_and_has_more_ids(known_names):
     harmony, base = inspector.load("o200k_harmony"), inspector.load("gpt-4o-mini")
     assert (harmony.digest, len(harmony), base.name) == (base.digest, 201_088, "o200k_base")
 
 
-def test_p50k_s_special_token_fills_the_gap_in_its_ranks():
+def test_p50k_s_special_token_fills_the_gap_in_its_ranks(known_names):
     p50k = inspector.load("p50k")
     assert p50k.digest == ANSWERS["files"]["p50k_base.tiktoken"]["digest"]
     assert (p50k[50256].kind, p50k[50257].data) == ("special", b"  ")
