@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+IN_PARALLEL := -q -n auto --maxprocesses 4 --dist worksteal
 
 .PHONY: run browse test test-browser test-cluster test-transformers test-install test-oldest lint bench score screenshots clean
 
@@ -13,7 +14,7 @@ browse: $(READY)
 
 test: $(READY)-dev
 	$(BIN)/python -m tests.vocabs
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
+	$(BIN)/pytest $(IN_PARALLEL)
 
 test-browser: $(READY)-dev
 	$(BIN)/pytest -q -m browser
@@ -23,17 +24,19 @@ test-cluster: $(READY)-dev
 	$(BIN)/pip install -q --disable-pip-version-check -e '.[ray]'
 	scripts/test_cluster.sh $(BIN)/python
 
-# The encoder tests beside transformers, which holds tokenizers and huggingface-hub at older versions.
-TRANSFORMERS ?= 4.57.6 5.27.1
-BESIDE_TRANSFORMERS := tests/encoding tests/test_faults.py
+# The encoder tests beside transformers, without torch. Both versions hold tokenizers at 0.x.
+# Version 4 also holds huggingface-hub at 0.x, so the hub's tests run there.
 test-transformers: $(READY)-dev
 	$(BIN)/python -m tests.vocabs
-	set -e; for version in $(TRANSFORMERS); do \
-		$(BIN)/uv venv -q --seed --clear --python $(PYTHON) .venv/transformers; \
-		$(BIN)/uv pip install -q --python .venv/transformers -e '.[test]' transformers==$$version; \
-		.venv/transformers/bin/pytest -q -n 2 -m transformers; \
-		.venv/transformers/bin/pytest -q -n 2 $(BESIDE_TRANSFORMERS); \
-	done
+	$(call beside_transformers,4.57.6) tests/encoding tests/fix tests/test_faults.py \
+		tests/sources/test_hub.py tests/sources/test_hub_weights.py
+	$(call beside_transformers,5.27.1) tests/encoding
+
+define beside_transformers
+$(BIN)/uv venv -q --seed --clear --python $(PYTHON) .venv/transformers
+$(BIN)/uv pip install -q --python .venv/transformers -e '.[test]' transformers==$(1)
+.venv/transformers/bin/pytest $(IN_PARALLEL) -m 'not browser and not cluster'
+endef
 
 # Installs a wheel outside the checkout. FROM=git installs from a git URL, and PYTHON picks a version.
 test-install: $(READY)-dev
@@ -41,9 +44,10 @@ test-install: $(READY)-dev
 
 # The tests again, with each dependency at its lower bound.
 test-oldest: $(READY)-dev
+	$(BIN)/python -m tests.vocabs
 	$(BIN)/uv venv -q --seed --clear --python $(PYTHON) .venv/oldest
 	$(BIN)/uv pip install -q --python .venv/oldest --resolution lowest-direct -e '.[test]'
-	.venv/oldest/bin/pytest -q -n auto --maxprocesses 4 --dist worksteal
+	.venv/oldest/bin/pytest $(IN_PARALLEL)
 
 lint: $(READY)-dev
 	$(BIN)/ruff check .
