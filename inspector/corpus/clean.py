@@ -86,8 +86,8 @@ def write_copies(
     progress: Progress,
 ) -> None:
     numbers: dict[CorpusFile, set[int]] = defaultdict(set)
-    for place, _ in chain(totals.flagged, totals.damage):
-        numbers[place.file].add(place.number)
+    for (file, number), _ in chain(totals.flagged, totals.damage):
+        numbers[file].add(number)
     copies = [
         _Copy(file, target, frozenset(numbers[file]), file in totals.broken_files)
         for file, target in targets.items()

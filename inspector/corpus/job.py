@@ -19,7 +19,8 @@ from inspector.corpus.reader import Advance, records
 from inspector.corpus.snippets import Context, context_at, locate
 from inspector.corpus.tally import EXAMPLES, Example, Flagged, ShardTally
 from inspector.encoding.dropped import dropped
-from inspector.encoding.fast import BatchEncoder, Indexes, is_normalized, is_plain, may_drop_text
+from inspector.encoding.fast import BatchEncoder, Indexes
+from inspector.encoding.fast_conditions import is_normalized, is_plain, may_drop_text
 
 _BATCH = 1 << 19
 """The characters that are encoded in one call."""

@@ -16,16 +16,16 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
-import unicodedata2
 from numpy.typing import NDArray
 
 from inspector.core.errors import InspectorError
 from inspector.core.merges import ListedMerges
-from inspector.core.rules import PATTERNS, PipelineRules, TiktokenRules, steps_of
-from inspector.core.utf8 import NEVER_IN_UTF8
+from inspector.core.rules import PipelineRules, TiktokenRules
+from inspector.core.spelling import BYTE_TABLE
 from inspector.core.vocabulary import Vocabulary, per_vocabulary
 from inspector.encoding.added import added_tokens
 from inspector.encoding.encoders import encoder_for
+from inspector.encoding.fast_conditions import is_normalized, is_plain, ordinary_data
 from inspector.encoding.languages import LANGUAGES, parallel_text
 from inspector.encoding.library import calling
 from inspector.encoding.probes import HARD_TEXTS
@@ -37,59 +37,8 @@ Indexes = NDArray[np.intp]
 WORTH_LOADING = 20_000_000
 """The bytes of text from which fastokens wins back the time that it takes to load."""
 
-_PLAIN_STEPS = ("Sequence", "NFC", "Split", "Digits", "ByteLevel")
 _CUT_OTHERWISE = ("\u180e", "'ſ")
 """fastokens takes the first for white space, and does not take the second for the ending 's."""
-
-
-@per_vocabulary
-def is_plain(vocabulary: Vocabulary) -> bool:
-    """Whether it is byte-level BPE whose tokens, joined, are the text itself (after any NFC)."""
-    match rules := vocabulary.rules:
-        case TiktokenRules():
-            plain = rules.pattern in PATTERNS.values() and not rules.nfkc
-        case PipelineRules():
-            plain = _is_plain_pipeline(vocabulary, rules)
-        case _:
-            return False
-    single = {data[0] for data in _ordinary_data(vocabulary) if len(data) == 1}
-    return plain and single.union(NEVER_IN_UTF8).issuperset(range(256))
-
-
-def _is_plain_pipeline(vocabulary: Vocabulary, rules: PipelineRules) -> bool:
-    steps = list(steps_of(rules.settings))
-    return (
-        vocabulary.byte_level
-        and rules.settings.get("version") != "2.0"
-        and not (vocabulary.spelling.prefix or vocabulary.spelling.suffix)
-        and any(step.get("type") == "ByteLevel" for step in steps)
-        and all(step.get("type") in _PLAIN_STEPS for step in steps)
-        and all(step.get("behavior", "Isolated") == "Isolated" for step in steps)
-        and not any(step.get("add_prefix_space") for step in steps)
-    )
-
-
-def _ordinary_data(vocabulary: Vocabulary) -> Iterator[bytes]:
-    return map(vocabulary.data.__getitem__, vocabulary.ordinary_indexes)
-
-
-@per_vocabulary
-def _composes(vocabulary: Vocabulary) -> bool:
-    rules = vocabulary.rules
-    if isinstance(rules, PipelineRules):
-        return any(step.get("type") == "NFC" for step in steps_of(rules.settings))
-    return isinstance(rules, TiktokenRules) and rules.nfc
-
-
-def is_normalized(vocabulary: Vocabulary, text: str) -> bool:
-    """Whether a plain vocabulary's normalizer leaves the text as it is."""
-    return (
-        not _composes(vocabulary) or text.isascii() or unicodedata2.normalize("NFC", text) == text
-    )
-
-
-def may_drop_text(vocabulary: Vocabulary) -> bool:
-    return not (encoder_for(vocabulary).lossless or is_plain(vocabulary))
 
 
 class BatchEncoder:
@@ -150,16 +99,17 @@ class _Fastokens:
         assert isinstance(rules, TiktokenRules)
         with TemporaryDirectory() as folder:
             path = Path(folder, "ranks.tiktoken")
-            path.write_bytes(dump(enumerate(_ordinary_data(self._vocabulary))))
+            path.write_bytes(dump(enumerate(ordinary_data(self._vocabulary))))
             return Tokenizer.from_tiktoken(str(path), pattern=rules.pattern)
 
     def _tokenizer_json(self, rules: PipelineRules) -> str:
         vocabulary = self._vocabulary
         assert vocabulary.entries is not None and isinstance(vocabulary.merges, ListedMerges)
         entries = map(vocabulary.entries.__getitem__, vocabulary.ordinary_indexes)
+        spelled = set(BYTE_TABLE).issuperset  # the library never finds any other entry in a text
         model = {
             "type": "BPE",
-            "vocab": {entry: number for number, entry in enumerate(entries)},
+            "vocab": {e if spelled(e) else f"\uffff{n}\uffff": n for n, e in enumerate(entries)},
             "merges": vocabulary.merges.pairs(without=set(vocabulary.reserved)),
             "ignore_merges": bool(rules.settings["model"].get("ignore_merges")),
         }
@@ -171,6 +121,9 @@ class _Fastokens:
 def _proven_fastokens(vocabulary: Vocabulary) -> _Fastokens | None:
     """Return None if fastokens can't take the vocabulary, or disagrees with its library."""
     if not is_plain(vocabulary):
+        return None
+    has_twins = len(set(ordinary_data(vocabulary))) < len(vocabulary.ordinary_indexes)
+    if has_twins and isinstance(vocabulary.rules, TiktokenRules):
         return None
     fast = _Fastokens(vocabulary)
     texts = list(filter(fast.suits, ["", *HARD_TEXTS, *map(parallel_text, LANGUAGES)]))

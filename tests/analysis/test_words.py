@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 import inspector
+from inspector import words
 from inspector.analysis.text import word_scores
-from inspector.analysis.text.words import words
 from inspector.encoding.words import segment
 from tests.support import FAULTS, real, write_ranks
 

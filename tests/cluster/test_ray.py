@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 import inspector
-from inspector.analysis.origin.scan import scan
+from inspector import scan
 from inspector.corpus import job, reader
 from tests.corpus.corpora import QUERY, TEXTS, URLS, seen, tiktoken_counts, write
 from tests.support import ROOT, finished

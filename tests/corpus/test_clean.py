@@ -7,7 +7,7 @@ import pyarrow.parquet
 import pytest
 
 import inspector
-from inspector.analysis.origin.scan import scan
+from inspector import scan
 from inspector.corpus import streams
 from tests.corpus.corpora import NAMES, PLANTED, QUERY, SPAM, TEXTS, URLS, json_lines, write
 from tests.support import ROOT

@@ -8,7 +8,7 @@ import sentencepiece
 import tokenizers
 
 import inspector
-from inspector.analysis.origin.scan import scan
+from inspector import scan
 from inspector.corpus import job
 from tests.corpus.corpora import (
     NAMES,

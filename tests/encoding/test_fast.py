@@ -42,6 +42,12 @@ def test_tokens_that_no_merge_reaches_are_left_to_the_library(tmp_path):
     assert_same_as_library(vocabulary, ["abc", "abcabc"], by_fastokens=False)
 
 
+def test_a_token_that_is_listed_twice_is_left_to_the_library(tmp_path):
+    plain = inspector.load(write_ranks(tmp_path / "v.tiktoken", ["qz", "zq"]))
+    vocabulary = replace(plain, data=[*plain.data[:-1], b"qz"])
+    assert_same_as_library(vocabulary, ["qz", "qzqz"], by_fastokens=False)
+
+
 def test_gaps_in_the_ids_and_added_tokens_are_kept(tmp_path):
     plain = inspector.load(write_ranks(tmp_path / "v.tiktoken", ["ab", "abc", "c d"]))
     vocabulary = replace(plain, ids=[*range(257), 900, 10**9], reserved={10**9: "added"})

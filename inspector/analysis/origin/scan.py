@@ -132,10 +132,9 @@ def run(
     result = {"token": found.tokens, "document": found.documents, "site": found.sites}[options.by]()
     if not options.clean:
         return result
-    written = (
-        f"Wrote {options.clean} without {count(len(totals.flagged) + len(totals.damage), 'record')}, "
-        f"which {Path(options.clean, DROPPED_LIST)} lists."
-    )
+    dropped = count(len(totals.flagged) + len(totals.damage), "record")
+    listing = Path(options.clean, DROPPED_LIST)
+    written = f"Wrote {options.clean} without {dropped}, which {listing} lists."
     return replace(result, notes=[*result.notes, written])
 
 

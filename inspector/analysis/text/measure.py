@@ -14,7 +14,7 @@ from inspector.core.vocabulary import Vocabulary
 from inspector.encoding.counting import TokenCounter
 from inspector.encoding.dropped import Dropped, dropped
 from inspector.encoding.encoders import encoder_for
-from inspector.encoding.fast import may_drop_text
+from inspector.encoding.fast_conditions import may_drop_text
 from inspector.encoding.words import UNSPACED
 
 _WIDE_SPACES = "\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
