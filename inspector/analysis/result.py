@@ -18,6 +18,7 @@ ColumnKind = Literal[
     "share",  # from 0 to 1, shown in per cent
     "bar",  # drawn in proportion to the column's largest value
     "scripts",
+    "vocabulary",  # by its short name
     "finding",  # the row's category and level
     "token",  # the token with this id. Terminals disagree on its width, so put it last
 ]

@@ -62,6 +62,11 @@ def holds_ids(fields: Iterable[str]) -> bool:
 
 
 def format_for(path: Path) -> str:
+    if path.suffix.lower() in (".html", ".svg"):
+        raise InspectorError(
+            f"Rows can't be written as {path.suffix}. `inspector report` writes a page, "
+            "whose charts can be saved as SVG. For a chart of your own, write .csv."
+        )
     if path.suffix.lower() not in EXTENSIONS:
         raise InspectorError(
             f"Can't tell a format from {path}. End it in {', '.join(EXTENSIONS)}, or give --format."

@@ -7,6 +7,7 @@ from typing import Any
 
 from inspector.analysis.result import Column, Result, Row
 from inspector.core.display import MASK
+from inspector.core.names import short_names
 from inspector.core.wording import percent
 from inspector.output.lines import Cell, Line, Span, bar, bold, dim, line, prose, table
 
@@ -72,6 +73,9 @@ def cell(result: Result[Any], column: Column, row: Row) -> Cell:
             return f"{value:.2f}"
         case "share":
             return percent(value)
+        case "vocabulary":
+            names = [vocabulary.name for vocabulary in result.vocabularies]
+            return short_names(result.vocabularies)[names.index(value)]
         case "scripts":
             return "+".join(value)
     return ", ".join(map(str, value)) if isinstance(value, list) else str(value)

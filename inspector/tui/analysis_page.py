@@ -1,28 +1,40 @@
 """A page that shows results: those of the Origin view, or that of any one analysis."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from textual import on
 
 from inspector.analysis import registry
-from inspector.analysis.registry import Analysis
 from inspector.analysis.result import Result
+from inspector.contamination.audit import Audit
 from inspector.core.errors import InspectorError
 from inspector.core.progress import Progress
+from inspector.core.vocabulary import Vocabulary
 from inspector.output.lines import Line, Span, dim, line, prose, stacked
 from inspector.output.table import draw
 from inspector.tui.jobs import Jobs
 from inspector.tui.page import Page
 from inspector.tui.session import Place, Session
 
-_ORIGIN = ("ancestry", "mixture")
+
+class _Part(NamedTuple):
+    title: str
+    analyse: Callable[[Vocabulary, Audit, Progress], Result[Any]]
 
 
-def _parts(place: Place) -> list[Analysis]:
-    names = _ORIGIN if place.view == "origin" else (place.analysis,)
-    return [analysis for analysis in registry.overviews() if analysis.name in names]
+def _parts(place: Place) -> list[_Part]:
+    overviews = {a.name: _Part(a.title or "", a.overview) for a in registry.overviews()}
+    if place.view == "analysis":
+        return [overviews[place.analysis]]
+    from inspector.analysis.origin import ancestry
+
+    return [
+        _Part("Ancestry", lambda vocabulary, _, __: ancestry.run(vocabulary)),
+        overviews["mixture"],
+        _Part("Map of the ids", lambda v, audit, _: ancestry.run_blocks(v, audit=audit)),
+    ]
 
 
 class AnalysisPage(Page):
@@ -30,7 +42,7 @@ class AnalysisPage(Page):
         super().__init__(id="analysis")
         self._jobs = jobs
         self._shown: object = None
-        self._parts: list[Analysis] = []
+        self._parts: list[_Part] = []
         self._outcomes: list[Result[Any] | str] = []
         """For each part so far, its result or why it has none."""
 
@@ -54,11 +66,11 @@ class AnalysisPage(Page):
 
         def work(progress: Progress) -> Result[Any] | str:
             try:
-                return session.safe(part.overview(session.shown, session.audit, progress))
+                return session.safe(part.analyse(session.shown, session.audit, progress))
             except InspectorError as error:
                 return str(error)
 
-        self._jobs.start("analysis", part.title or "", work, partial(self._add, session))
+        self._jobs.start("analysis", part.title, work, partial(self._add, session))
 
     def _add(self, session: Session, outcome: Result[Any] | str) -> None:
         self._outcomes.append(outcome)
@@ -74,7 +86,7 @@ class AnalysisPage(Page):
         return stacked(map(self._part_lines, range(len(self._parts))))
 
     def _part_lines(self, number: int) -> Iterator[Line]:
-        yield line(Span(self._parts[number].title or "", "accent"))
+        yield line(Span(self._parts[number].title, "accent"))
         if number >= len(self._outcomes):
             yield line(dim("Working…"))
         elif isinstance(outcome := self._outcomes[number], str):

@@ -79,7 +79,7 @@ class InspectorApp(App[None]):
         if action in ("judge", "note", "forget", "categorize"):
             return view in LISTS and view != "scripts"
         if action == "export":
-            return view in (*LISTS, "analysis")
+            return view != "text"
         return view in LISTS if action == "copy" else True
 
     async def on_event(self, event: events.Event) -> None:
@@ -187,6 +187,8 @@ class InspectorApp(App[None]):
             await self._save(f"Export {listing.tally}", place.view, kinds)
         elif place.view == "analysis" and (result := self.bench.page.result):
             await self._save("Export this result", place.analysis, kinds_of_result(result))
+        else:
+            self._say("To export, open one analysis with Ctrl+P.")
 
     async def action_report(self) -> None:
         await self._save("Write the report", "audit", [report_kind(self.bench.session)])

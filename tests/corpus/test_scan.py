@@ -227,3 +227,8 @@ def test_a_masked_token_has_no_example(cli):
         options = ("--by", by, "--lexicon", "terms.csv", "--mask", "--format", "json")
         out = cli.out("scan", "a.jsonl", *TRACE, *options)
         assert "▒" in out and "赛车" not in out
+
+
+def test_a_query_with_too_few_tokens_to_flag_a_document_says_so(cli):
+    Path("a.txt").write_text("a")
+    assert "--min-hits 1" in cli.out("scan", "a.txt", "-v", "sample", "--query", "id:97")

@@ -9,11 +9,11 @@ from inspector.analysis.audit.suspicious import CAVEAT, select
 from inspector.analysis.origin.inheritance import inherited_among
 from inspector.analysis.result import Column, Result
 from inspector.contamination.audit import AnyPath, Audit
-from inspector.contamination.findings import TRADES, Finding
+from inspector.contamination.findings import TRADES
 from inspector.core.names import short_names
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Vocabulary
-from inspector.core.wording import count, listed, percent
+from inspector.core.wording import count, listed
 from inspector.languages.identify import token_language, tokens_per_language
 from inspector.languages.names import language_name
 
@@ -90,7 +90,8 @@ def score(audit: Audit, defect_count: int) -> CompareRow:
     vocabulary, likely = audit.vocabulary, select(audit, "likely")
     contaminated = [finding for finding in likely if finding.category in TRADES]
     inherited = inherited_among(vocabulary, (finding.id for finding in likely))
-    worst, share = _worst_language(vocabulary, contaminated)
+    languages = language_shares(audit)
+    worst, share = _worst_language(languages)
     return {
         "vocab": vocabulary.name,
         "tokens": len(vocabulary.ordinary_indexes),
@@ -101,30 +102,30 @@ def score(audit: Audit, defect_count: int) -> CompareRow:
         "worst_language": worst,
         "worst_share": share,
         "by_category": _counted([finding.category for finding in likely]),
-        "by_language": _counted([f.language for f in contaminated if f.language]),
+        "by_language": {code: found for code, (found, _) in languages.items()},
         "inherited_contaminated": sum(finding.id in inherited for finding in contaminated),
         "by_ancestor": _counted(list(inherited.values())),
     }
 
 
-def language_sizes(vocabulary: Vocabulary, findings: Sequence[Finding]) -> Counter[str]:
-    """Count each language's tokens. A finding counts for the language that the detector gave it."""
-    sizes = Counter(tokens_per_language(vocabulary))
-    sizes.subtract(filter(None, (token_language(vocabulary[f.id]) for f in findings)))
-    sizes.update(finding.language for finding in findings if finding.language)
-    return sizes
-
-
-def _worst_language(
-    vocabulary: Vocabulary, contaminated: Sequence[Finding]
-) -> tuple[str | None, float | None]:
-    found = Counter(finding.language for finding in contaminated if finding.language)
+def language_shares(audit: Audit) -> dict[str, tuple[int, int]]:
+    """For each language with contaminated tokens, their number and that of all its tokens."""
+    vocabulary = audit.vocabulary
+    found = [f for f in select(audit, "likely", TRADES) if f.language]
     if not found:
-        return None, None
-    sizes = language_sizes(vocabulary, contaminated)
-    shares = {code: found[code] / sizes[code] for code in found}
-    worst = max(shares, key=lambda code: (sizes[code] >= _FEWEST_FOR_A_SHARE, shares[code]))
-    return worst, shares[worst]
+        return {}
+    # A finding counts for the language that the detector gave it.
+    sizes = Counter(tokens_per_language(vocabulary))
+    sizes.subtract(filter(None, (token_language(vocabulary[f.id]) for f in found)))
+    counts = _counted([finding.language or "" for finding in found])
+    return {code: (n, sizes[code] + n) for code, n in counts.items()}
+
+
+def _worst_language(languages: dict[str, tuple[int, int]]) -> tuple[str | None, float | None]:
+    shares = {code: found / size for code, (found, size) in languages.items()}
+    large = [code for code, (_, size) in languages.items() if size >= _FEWEST_FOR_A_SHARE]
+    worst = max(large or shares, key=shares.__getitem__, default=None)
+    return worst, shares[worst] if worst else None
 
 
 def _counted(names: Sequence[str]) -> dict[str, int]:
@@ -155,11 +156,9 @@ def verdict(rows: Sequence[CompareRow], names: Sequence[str]) -> str:
         f"{those_like(worst)} the worst, with {_amount(worst, junk=tied)}, and "
         f"{those_like(cleanest)} the cleanest, with {_amount(cleanest, junk=tied)}."
     )
-    if worst["worst_share"] and not tied:
-        share, language = percent(worst["worst_share"]), language_name(worst["worst_language"])
-        text += (
-            f" In {names[rows.index(worst)]}, {share} of the {language} tokens are contaminated."
-        )
+    if worst["by_language"] and not tied:
+        code, found = next(iter(worst["by_language"].items()))
+        text += f" In {names[rows.index(worst)]}, {language_name(code)} has the most ({found:,})."
     return text
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypedDict
 
+from inspector.analysis.origin import references
 from inspector.analysis.origin.blocks import BlockRow, find_blocks
 from inspector.analysis.origin.estimate import Estimate, NoUsableOrderError, check_usable, estimate
 from inspector.analysis.origin.references import CODE
@@ -36,6 +37,9 @@ class MixtureRow(TypedDict):
     low: float
     high: float
     name: str
+    unexplained: float
+    inherited_from: str | None
+    """The ancestor whose training text this really is. Both are the same in every row."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,14 +70,15 @@ def run(
 ) -> Mixture:
     check_usable(vocabulary)
     progress("Estimating the mixture", 0, None)
+    samples = [(_category(name), counted) for name, counted in samples]
     blocks = find_blocks(vocabulary, ancestors(vocabulary))
     trained = next((block for block in blocks if block["kind"] == "trained"), None)
     if trained is None:
         raise NoUsableOrderError(vocabulary, "it has next to nothing but single characters")
     found = estimate(vocabulary, range(trained["first_id"], trained["last_id"] + 1), samples)
     largest_first = sorted(found.shares, key=found.shares.__getitem__, reverse=True)
-    rows = [_row(vocabulary, found, category) for category in largest_first]
     ancestor = trained["inherited_from"]
+    rows = [_row(vocabulary, found, category, ancestor) for category in largest_first]
     return Mixture(
         vocabularies=[vocabulary],
         row_type=MixtureRow,
@@ -103,7 +108,15 @@ def overview(vocabulary: Vocabulary, audit: object, progress: Progress) -> Mixtu
         return Mixture(vocabularies=[vocabulary], row_type=MixtureRow, rows=[], summary=str(error))
 
 
-def _row(vocabulary: Vocabulary, found: Estimate, category: str) -> MixtureRow:
+def _category(name: str) -> str:
+    """A sample named like a built-in category, as `English` or `EN` is, adds to that category."""
+    known = (reference.category for reference in references.built_in())
+    return next((c for c in known if name.lower() in (c, language_name(c).lower())), name)
+
+
+def _row(
+    vocabulary: Vocabulary, found: Estimate, category: str, ancestor: str | None
+) -> MixtureRow:
     share, (points, part) = found.shares[category], _MARGINS[vocabulary.model]
     margin = points + part * share + (_CODE_POINTS if category == CODE else 0)
     low = max(share - margin, 0)
@@ -116,6 +129,8 @@ def _row(vocabulary: Vocabulary, found: Estimate, category: str) -> MixtureRow:
         "low": round(low, 4),
         "high": round(min(share + margin + _MORE_ABOVE * share, 1), 4),
         "name": language_name(category),
+        "unexplained": round(found.unexplained, 4),
+        "inherited_from": ancestor,
     }
 
 

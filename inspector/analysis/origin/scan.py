@@ -132,7 +132,9 @@ def run(
     result = {"token": found.tokens, "document": found.documents, "site": found.sites}[options.by]()
     if not options.clean:
         return result
-    dropped = count(len(totals.flagged) + len(totals.damage), "record")
+    dropped = count(len(totals.flagged), "flagged document")
+    if totals.damage:
+        dropped += " and all that was damaged"
     listing = Path(options.clean, DROPPED_LIST)
     written = f"Wrote {options.clean} without {dropped}, which {listing} lists."
     return replace(result, notes=[*result.notes, written])

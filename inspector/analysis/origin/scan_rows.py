@@ -151,6 +151,11 @@ class Scan:
         totals, notes = self.totals, list(notes)
         if not self.chosen:
             notes.append(f"No token of {self.vocabulary.name} matches {self.query}.")
+        elif flags and len(self.chosen) < self.min_hits:
+            notes.append(
+                f"No document can be flagged: the query has {count(len(self.chosen), 'token')}, "
+                f"and --min-hits is {self.min_hits}. Give --min-hits 1."
+            )
         if totals.reused_shards:
             notes.append(
                 f"Resumed: {totals.reused_shards:,} of {count(totals.shards, 'shard')} done before."
@@ -186,6 +191,9 @@ class Scan:
             shown = totals.damage[:_DAMAGE_SHOWN]
             warnings += [f"Skipped: {damage.describe(*place)}." for place, damage in shown]
             files = sum(damage.ends_file for _, damage in totals.damage)
-            rest = f", and the rest of {count(files, 'damaged file')}" if files else ""
-            warnings.append(f"Skipped {count(len(totals.damage) - files, 'damaged record')}{rest}.")
+            records = len(totals.damage) - files
+            parts = [count(records, "damaged record")] if records else []
+            if files:
+                parts.append(f"the rest of {count(files, 'damaged file')}")
+            warnings.append(f"Skipped {', and '.join(parts)}.")
         return warnings

@@ -41,7 +41,7 @@ class StraddlerRow(TokenRow):
 
 
 _COLUMNS = (
-    Column("vocab"),
+    Column("vocab", "vocabulary"),
     Column("tokens", "count"),
     Column("precision", "share"),
     Column("recall", "share"),
@@ -128,7 +128,7 @@ def straddlers(scores: Sequence[WordScore], hide: Hide = str) -> Result[Straddle
         for token_id, count in sorted(one.straddlers.items())
     ]
     rows.sort(key=lambda row: -row["count"])
-    which = [Column("vocab")] if len(scores) > 1 else []
+    which = [Column("vocab", "vocabulary")] if len(scores) > 1 else []
     found = wording.count(len(rows), "token straddles", "tokens straddle")
     return Result(
         vocabularies=[one.vocabulary for one in scores],

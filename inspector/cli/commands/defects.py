@@ -37,5 +37,5 @@ def defects(context: CommandContext, types: Sequence[str], fail_at: int | None) 
     if fail_at is not None and result.unchecked:
         raise InspectorError(
             f"--fail-at can't pass, because the check for {' and '.join(result.unchecked)} could "
-            "not run. Fix the cause above, or name the checks to gate on with --type."
+            "not run. Fix the cause above, or choose only the other checks with --type."
         )

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from inspector.analysis import registry
 from inspector.analysis.audit import defects
 from inspector.analysis.audit.suspicious import select
-from inspector.analysis.compare.compare import CompareRow, score
+from inspector.analysis.compare.compare import CompareRow, language_shares, score
 from inspector.analysis.compare.info import InfoRow, info
 from inspector.analysis.compare.scripts import ScriptRow, scripts
 from inspector.analysis.look.fragments import FragmentRow, fragments
@@ -25,6 +25,7 @@ from inspector.core.utf8 import Shape
 from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import clipped
 from inspector.languages.identify import gloss
+from inspector.languages.names import language_name
 from inspector.output.mask import Mask
 
 _EXAMPLES = 8
@@ -86,6 +87,12 @@ class ReportData:
     @cached_property
     def score(self) -> CompareRow:
         return score(self.audit, len(self.checkup.defects))
+
+    @cached_property
+    def languages(self) -> list[tuple[str, int, float]]:
+        """Each language's name, contaminated tokens and their share of its tokens, most first."""
+        shares = language_shares(self.audit).items()
+        return [(language_name(code), found, found / size) for code, (found, size) in shares]
 
     @cached_property
     def ancestry(self) -> Result[AncestryRow]:

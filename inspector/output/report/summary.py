@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from inspector.contamination.findings import TRADES
 from inspector.contamination.held_out import HELD_OUT
 from inspector.core.wording import count, listed, percent
-from inspector.languages.names import language_name
 from inspector.output.report.data import ReportData
 
 _IN_PLAIN_WORDS = {
@@ -59,14 +58,13 @@ def with_what(d: ReportData) -> str:
 
 
 def in_which_language(d: ReportData) -> str:
-    by_language, worst = d.score["by_language"], d.score["worst_language"]
-    if worst is None:
+    if not d.languages:
         return "Their language could not be told."
-    name, share = language_name(worst), percent(d.score["worst_share"] or 0)
-    text = f"{name} is hit hardest: {share} of its {name} tokens ({by_language[worst]:,})."
-    others = [f"{language_name(c)} ({n:,})" for c, n in by_language.items() if c != worst]
-    if len(others) > 3:
-        others[3:] = [count(len(others) - 3, "more language")]
+    (name, found, share), *rest = d.languages
+    text = f"{name} has the most: {found:,}, which is {percent(share)} of its {name} tokens."
+    others = [f"{name} ({found:,}; {percent(share)})" for name, found, share in rest[:3]]
+    if len(rest) > 3:
+        others.append(count(len(rest) - 3, "more language"))
     return f"{text} Others are in {listed(others)}." if others else text
 
 

@@ -9,7 +9,10 @@ from inspector.output.table import heading
 
 _SHADES = ((0.5, "█"), (0.2, "▓"), (0.05, "▒"), (0.01, "░"))
 _HEIGHTS = "▁▂▃▄▅▆▇█"
-_LEGEND = "A script's share of the tokens there: ░ 1%, ▒ 5%, ▓ 20%, █ 50%. ▲ starts a block."
+_LEGEND = (
+    "A script's share of the tokens there: ░ 1%, ▒ 5%, ▓ 20%, █ 50%. ▲ starts a block. "
+    "The bars of findings are relative to the highest."
+)
 
 
 def draw(result: Blocks, width: int) -> Iterator[Line]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from inspector.analysis.origin.mixture import NOTABLE, Mixture, MixtureRow
-from inspector.core.wording import clipped
+from inspector.core.wording import clipped, some
 from inspector.output.lines import Line, Span, dim, line, prose, table, text_width
 from inspector.output.table import heading
 
@@ -27,8 +27,8 @@ def draw(result: Mixture, width: int) -> Iterator[Line]:
     )
     rest = [row for row in result.rows if row["share"] and row not in rows]
     if (share := sum(row["share"] for row in rest)) >= 0.001:
-        codes = " ".join(row["category"] for row in rest)
-        yield from prose(f"{share:.1%} more, each under {NOTABLE:.0%}: {codes}", width, "dim")
+        others = some([row["name"] for row in rest], 8)
+        yield from prose(f"{share:.1%} more, each under {NOTABLE:.0%}: {others}", width, "dim")
     yield []
     yield from prose(_LEGEND, width, "dim")
 

@@ -12,7 +12,7 @@ from inspector.analysis.origin.evidence import mergeable_letters, speller
 from inspector.analysis.origin.from_merges import merged_tokens
 from inspector.analysis.origin.references import Reference
 from inspector.core.progress import silent
-from tests.support import DATA, path_of, real, write_ranks
+from tests.support import DATA, ROOT, path_of, real, write_ranks
 
 MIXTURES = DATA / "mixtures"
 TRUTH = json.loads((MIXTURES / "truth.json").read_bytes())
@@ -131,3 +131,10 @@ def test_a_vocabulary_with_no_usable_order_is_refused(cli, tmp_path):
 def test_a_bad_sample_is_refused(cli, sample, cause):
     Path("a.txt").write_text("two words")
     assert cause in cli("mixture", "-v", "sample", "--sample", sample).refusal
+
+
+def test_a_sample_with_a_built_in_language_s_english_name_adds_to_it():
+    text = (ROOT / "samples/corpus/english.txt").read_text(encoding="utf-8")
+    rows = inspector.mixture(inspector.load("sample"), {"English": text})
+    assert [row["category"] for row in rows if row["name"] == "English"] == ["en"]
+    assert all(0 < row["unexplained"] < 1 and row["inherited_from"] is None for row in rows)
