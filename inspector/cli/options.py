@@ -1,7 +1,7 @@
 """The options that mean the same in every command. They fill in the `CommandContext`."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from inspect import cleandoc
 from pathlib import Path
@@ -162,6 +162,26 @@ def script() -> Decorator:
         callback=_check_script,
         shell_complete=_complete_script,
         help="A Unicode script, its ISO code, or a name such as hindi.",
+    )
+
+
+def _parse_languages(ctx: click.Context, param: click.Parameter, given: Sequence[str]) -> list[str]:
+    names = [name.strip() for names in given for name in names.split(",") if name.strip()]
+    if not names or ctx.resilient_parsing:
+        return []
+    from inspector.languages.names import parse_language
+
+    return list(dict.fromkeys(map(parse_language, names)))
+
+
+def languages() -> Decorator:
+    return click.option(
+        "--language",
+        "languages",
+        multiple=True,
+        metavar="L,...",
+        callback=_parse_languages,
+        help="Only findings in these languages, by ISO 639-1 code or name.",
     )
 
 

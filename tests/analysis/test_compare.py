@@ -49,3 +49,13 @@ def test_a_short_name_is_the_known_one_or_the_file_s(tmp_path):
     names = short_names(vocabularies)
     assert names[:2] + names[4:] == ["a/v.tiktoken", "b/v.tiktoken", "cl100k_base"]
     assert [name[-5:] for name in names[2:4]] == ["w (1)", "w (2)"]
+
+
+def test_only_the_chosen_languages_count(cli, tmp_path):
+    path = made(tmp_path, "v", ["北京赛车", "时时彩", "바카라사이트", "บาคาร่า"])
+    (row,) = cli.rows("compare", "-v", path, "--language", "Korean,th")
+    assert (row["contaminated"], row["by_language"]) == (2, {"ko": 1, "th": 1})
+    cli.out("report", "-v", path, "--language", "ko", "-o", "audit.html")
+    page = (tmp_path / "audit.html").read_text(encoding="utf-8")
+    assert "1 of its 260 tokens" in page
+    assert "Only findings in Korean" in page

@@ -15,7 +15,7 @@ from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import count, listed
 from inspector.languages.identify import token_language, tokens_per_language
-from inspector.languages.names import language_name
+from inspector.languages.names import language_name, parse_language
 
 COLUMNS = (
     Column("vocab", heading="vocabulary"),
@@ -52,18 +52,26 @@ class CompareRow(TypedDict):
 def compare(
     vocabularies: Vocabulary | Sequence[Vocabulary],
     *,
+    languages: Sequence[str] = (),
     lexicons: AnyPath | Sequence[AnyPath] = (),
     review: AnyPath | None = None,
 ) -> list[CompareRow]:
-    """Return a row for each vocabulary, in the order given. The options are those of `Audit`."""
+    """Return a row for each vocabulary, in the order given.
+
+    With `languages`, only findings in those count. The other options are those of `Audit`.
+    """
     given = [vocabularies] if isinstance(vocabularies, Vocabulary | str) else vocabularies
-    return list(run([Audit(v, lexicons=lexicons, review=review) for v in given]).rows)
+    audits = [Audit(vocabulary, lexicons=lexicons, review=review) for vocabulary in given]
+    names = languages.split(",") if isinstance(languages, str) else languages
+    return list(run(audits, list(map(parse_language, names))).rows)
 
 
-def run(audits: Sequence[Audit], progress: Progress = silent) -> Result[CompareRow]:
+def run(
+    audits: Sequence[Audit], languages: Sequence[str] = (), progress: Progress = silent
+) -> Result[CompareRow]:
     vocabularies = [audit.vocabulary for audit in audits]
     checkups = [defects.check(vocabulary, (), progress) for vocabulary in vocabularies]
-    rows = [score(a, len(checkup.defects)) for a, checkup in zip(audits, checkups, strict=True)]
+    rows = [score(a, len(c.defects), languages) for a, c in zip(audits, checkups, strict=True)]
     return Result(
         vocabularies=vocabularies,
         row_type=CompareRow,
@@ -71,6 +79,7 @@ def run(audits: Sequence[Audit], progress: Progress = silent) -> Result[CompareR
         columns=COLUMNS,
         view="compare",
         summary=verdict(rows, short_names(vocabularies)),
+        notes=[scope(languages)] if languages else [],
         legend=[LEGEND, CAVEAT],
         warnings=[
             f"{vocabulary.name}: {note}"
@@ -82,16 +91,16 @@ def run(audits: Sequence[Audit], progress: Progress = silent) -> Result[CompareR
 
 
 def overview(vocabulary: Vocabulary, audit: Audit, progress: Progress) -> Result[CompareRow]:
-    return run([audit], progress)
+    return run([audit], (), progress)
 
 
-def score(audit: Audit, defect_count: int) -> CompareRow:
+def score(audit: Audit, defect_count: int, languages: Sequence[str] = ()) -> CompareRow:
     """Return one vocabulary's row."""
-    vocabulary, likely = audit.vocabulary, select(audit, "likely")
+    vocabulary, likely = audit.vocabulary, select(audit, "likely", languages=languages)
     contaminated = [finding for finding in likely if finding.category in TRADES]
     inherited = inherited_among(vocabulary, (finding.id for finding in likely))
-    languages = language_shares(audit)
-    worst, share = _worst_language(languages)
+    shares = language_shares(audit, languages)
+    worst, share = _worst_language(shares)
     return {
         "vocab": vocabulary.name,
         "tokens": len(vocabulary.ordinary_indexes),
@@ -102,16 +111,16 @@ def score(audit: Audit, defect_count: int) -> CompareRow:
         "worst_language": worst,
         "worst_share": share,
         "by_category": _counted([finding.category for finding in likely]),
-        "by_language": {code: found for code, (found, _) in languages.items()},
+        "by_language": {code: found for code, (found, _) in shares.items()},
         "inherited_contaminated": sum(finding.id in inherited for finding in contaminated),
         "by_ancestor": _counted(list(inherited.values())),
     }
 
 
-def language_shares(audit: Audit) -> dict[str, tuple[int, int]]:
+def language_shares(audit: Audit, languages: Sequence[str] = ()) -> dict[str, tuple[int, int]]:
     """For each language with contaminated tokens, their number and that of all its tokens."""
     vocabulary = audit.vocabulary
-    found = [f for f in select(audit, "likely", TRADES) if f.language]
+    found = [f for f in select(audit, "likely", TRADES, languages=languages) if f.language]
     if not found:
         return {}
     # A finding counts for the language that the detector gave it.
@@ -130,6 +139,11 @@ def _worst_language(languages: dict[str, tuple[int, int]]) -> tuple[str | None, 
 
 def _counted(names: Sequence[str]) -> dict[str, int]:
     return dict(Counter(names).most_common())
+
+
+def scope(languages: Sequence[str]) -> str:
+    names = listed(list(map(language_name, languages)))
+    return f"Only findings in {names} are counted, and not those whose language is unknown."
 
 
 def badness(row: CompareRow) -> tuple[int, int]:

@@ -179,7 +179,7 @@ def _warnings(
         yield (
             f"Warning: {found.unexplained:.0%} of the evidence is unexplained{where}. The text "
             "probably held an unknown language or unusual words, which makes the other shares too "
-            "high. Add such text with --sample NAME=FILE."
+            "high. `inspector mixture --sample NAME=FILE` adds such text."
         )
     for name, counted in samples:
         if counted.size < GOOD_SIZE:

@@ -1,17 +1,23 @@
 """`inspector compare`."""
 
+from collections.abc import Sequence
+
 from inspector.analysis.compare import compare as analysis
 from inspector.cli import options
 from inspector.cli.context import CommandContext
 
 
-@options.command("compare -v cl100k -v o200k -v FacebookAI/xlm-roberta-base")
+@options.command(
+    "compare -v cl100k -v o200k -v FacebookAI/xlm-roberta-base",
+    "compare -v cl100k -v o200k --language de,ko",
+)
+@options.languages()
 @options.vocab(several=True, encodes=True)
 @options.findings()
 @options.output()
-def compare(context: CommandContext) -> None:
+def compare(context: CommandContext, languages: Sequence[str]) -> None:
     """Contamination (gambling, pornography and other spam) is counted apart from junk (such as
     boilerplate), by category and language, and as a vocabulary's own or inherited.
     """
     audits = list(map(context.audit, context.vocabularies()))
-    context.emit(analysis.run(audits, context.terminal.progress), default_limit=0)
+    context.emit(analysis.run(audits, languages, context.terminal.progress), default_limit=0)

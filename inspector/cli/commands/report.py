@@ -1,5 +1,6 @@
 """`inspector report`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -12,10 +13,13 @@ from inspector.core.errors import InspectorError
 
 @options.command("report -o audit.html", "report -v cl100k -v o200k --mask -o compared.html")
 @click.option("-o", "--output", "page", type=options.FILE, required=True, help="The page to write.")
+@options.languages()
 @weights_options
 @options.vocab(several=True, encodes=True)
 @options.findings()
-def report(context: CommandContext, page: Path, weights: str | None, unused: str) -> None:
+def report(
+    context: CommandContext, page: Path, languages: Sequence[str], weights: str | None, unused: str
+) -> None:
     """--weights adds the under-trained tokens of the first vocabulary."""
     from inspector.output.report.page import write_report
 
@@ -25,5 +29,12 @@ def report(context: CommandContext, page: Path, weights: str | None, unused: str
     vocabularies = context.vocabularies(exact=weights is not None)
     audits = list(map(context.audit, vocabularies))
     scores = score(context, vocabularies[0], weights, unused) if weights else None
-    write_report(page, audits, mask=context.mask, scores=scores, progress=context.terminal.progress)
+    write_report(
+        page,
+        audits,
+        languages=languages,
+        mask=context.mask,
+        scores=scores,
+        progress=context.terminal.progress,
+    )
     context.notice(f"Wrote {page}.")

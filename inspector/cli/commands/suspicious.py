@@ -10,7 +10,6 @@ from inspector.cli import options
 from inspector.cli.context import CommandContext
 from inspector.contamination.findings import CATEGORIES, LEVELS, Level
 from inspector.core.wording import count
-from inspector.languages.names import parse_language
 
 
 @options.command(
@@ -31,13 +30,7 @@ from inspector.languages.names import parse_language
     help=f"{', '.join(CATEGORIES)}.",
 )
 @options.script()
-@click.option(
-    "--language",
-    "languages",
-    multiple=True,
-    metavar="CODE",
-    help="Such as ko or Korean. Repeat it for more.",
-)
+@options.languages()
 @click.option("--since", metavar="OLD", help="Only findings whose bytes this vocabulary lacks.")
 @click.option(
     "--sort", type=options.Choice(analysis.SORTS), default="id", help="score puts the surest first."
@@ -58,7 +51,6 @@ def suspicious(
     families: bool,
     fail_at: int | None,
 ) -> None:
-    codes = list(map(parse_language, languages))  # before a vocabulary is fetched
     vocabulary = context.vocabulary(exact=fail_at is not None or since is not None)
     old = None if since is None else context.load(since)
     audit = context.audit(vocabulary)
@@ -66,7 +58,7 @@ def suspicious(
         lack = "has none for this vocabulary's digest" if context.review.exists() else "is missing"
         context.notice(f"No verdicts apply: {context.review} {lack}.")
     chosen = analysis.select(
-        audit, level, categories, script, languages=codes, since=old, sort=sort
+        audit, level, categories, script, languages=languages, since=old, sort=sort
     )
     groups = len(analysis.group(chosen))
     hints = [f"{count(len(chosen), 'finding')} in {count(groups, 'family', 'families')}."]

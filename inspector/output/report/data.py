@@ -1,7 +1,8 @@
 """All that the page says of one vocabulary."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -53,6 +54,8 @@ class ReportData:
     """Its known name or its file's, and never a local path."""
     anchor: str
     """What stands for it in the ids of its sections."""
+    only: Sequence[str]
+    """The languages whose findings count, or none for all."""
     mask: bool
     progress: Progress
 
@@ -86,12 +89,12 @@ class ReportData:
 
     @cached_property
     def score(self) -> CompareRow:
-        return score(self.audit, len(self.checkup.defects))
+        return score(self.audit, len(self.checkup.defects), self.only)
 
     @cached_property
     def languages(self) -> list[tuple[str, int, float]]:
         """Each language's name, contaminated tokens and their share of its tokens, most first."""
-        shares = language_shares(self.audit).items()
+        shares = language_shares(self.audit, self.only).items()
         return [(language_name(code), found, found / size) for code, (found, size) in shares]
 
     @cached_property
@@ -100,7 +103,8 @@ class ReportData:
 
     @cached_property
     def blocks(self) -> Blocks:
-        return run_blocks(self.view, audit=self.audit)
+        blocks = run_blocks(self.view)
+        return replace(blocks, map=replace(blocks.map, findings=[f.id for f in self.likely]))
 
     @cached_property
     def mixture(self) -> Result[Any] | str:
@@ -116,11 +120,12 @@ class ReportData:
 
     @cached_property
     def likely(self) -> list[Finding]:
-        return select(self.audit, "likely")
+        return select(self.audit, "likely", languages=self.only)
 
     @cached_property
     def possible(self) -> list[Finding]:
-        return [finding for finding in self.audit.findings() if finding.level == "possible"]
+        found = select(self.audit, "possible", languages=self.only)
+        return [finding for finding in found if finding.level == "possible"]
 
     @cached_property
     def scripts(self) -> dict[str, ScriptRow]:

@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from inspector.analysis import registry
 from inspector.analysis.audit import undertrained
-from inspector.analysis.compare.compare import badness, verdict
+from inspector.analysis.compare.compare import badness, scope, verdict
 from inspector.analysis.compare.scripts import largest_first
 from inspector.analysis.result import Column, Result, Row
 from inspector.contamination.audit import Audit
@@ -40,6 +40,7 @@ def write_report(
     path: Path,
     audits: Sequence[Audit],
     *,
+    languages: Sequence[str] = (),
     mask: bool = False,
     scores: undertrained.Scores | None = None,
     progress: Progress = silent,
@@ -47,7 +48,7 @@ def write_report(
     """Write the page. `scores` are the under-trained tokens of the first vocabulary."""
     names = short_names([audit.vocabulary for audit in audits])
     everyone = [
-        ReportData(audit, name, anchor, mask, progress)
+        ReportData(audit, name, anchor, languages, mask, progress)
         for audit, name, anchor in zip(audits, names, _anchors(names), strict=True)
     ]
     script = "\n".join((_TEMPLATES / name).read_text(encoding="utf-8") for name in _SCRIPTS)
@@ -57,10 +58,11 @@ def write_report(
         several=len(everyone) > 1,
         ranked=sorted(everyone, key=lambda d: badness(d.score), reverse=True),
         verdict=verdict([d.score for d in everyone], names),
+        scope=scope(languages) if languages else "",
         mask=mask,
         reviewed=any(audit.marks for audit in audits),
         scripts=largest_first(d.scripts.values() for d in everyone),
-        languages=next((list(d.costs) for d in everyone if d.costs), []),
+        cost_languages=next((list(d.costs) for d in everyone if d.costs), []),
         scores=scores,
         plain_analyses=_without_a_template(),
         script=Markup(script),

@@ -98,4 +98,6 @@ def how_sure(everyone: Sequence[ReportData]) -> str:
             f" The auditor confirmed {verdicts['confirmed']:,} and dismissed "
             f"{verdicts['dismissed']:,}, and the counts follow those verdicts."
         )
+        if len(everyone) > 1:
+            text += " A verdict holds only for the vocabulary that it was given on."
     return text
