@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import repeat
+from string import punctuation, whitespace
 
 from inspector.contamination.findings import TRADES, Category, Reason
 from inspector.contamination.keys import token_key
-from inspector.contamination.phrases import SCRIPTS, UNSPACED, Phrases
+from inspector.contamination.phrases import Phrases, has_phrase
 from inspector.contamination.rarity import surprises
 from inspector.contamination.references import References
 from inspector.contamination.terms import Term, match_key
@@ -61,14 +63,14 @@ class Evidence:
 
     @cached_property
     def words(self) -> list[str]:
-        """Each text in one case and width, without the spaces around it."""
-        return [t.lower() if t.isascii() else match_key(t) for t in map(str.strip, self.texts)]
+        """Each text in one case and width, without white space or ASCII punctuation around it."""
+        stripped = map(str.strip, self.texts, repeat(whitespace + punctuation))
+        return [text.lower() if text.isascii() else match_key(text) for text in stripped]
 
     @cached_property
     def phrases(self) -> Phrases:
-        added = (index for index, text in self.added.items() if UNSPACED.search(text))
-        indexes = [*self.vocabulary.written_in(SCRIPTS).indexes, *added]
-        return Phrases({index: self.texts[index] for index in indexes})
+        pairs = enumerate(self.texts)
+        return Phrases({i: text for i, text in pairs if has_phrase(text)})
 
     @cached_property
     def surprise(self) -> dict[int, float]:

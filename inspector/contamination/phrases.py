@@ -10,11 +10,16 @@ from inspector.contamination.keys import bare
 from inspector.languages.base import PhraseLanguage, Split
 from inspector.languages.identify import PHRASE_LANGUAGES, fold, language_of
 
-SCRIPTS = ("Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar")
+_SCRIPTS = ("Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar")
 
-UNSPACED = regex.compile("[" + "".join(rf"\p{{{script}}}" for script in SCRIPTS) + "]")
+_UNSPACED = regex.compile("[" + "".join(rf"\p{{{script}}}" for script in _SCRIPTS) + "]")
 
 LONGEST_STEM = 32
+
+
+def has_phrase(text: str) -> bool:
+    """Whether the text has a character of these scripts."""
+    return not text.isascii() and _UNSPACED.search(text) is not None
 
 
 class Phrases:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import compress, count, filterfalse
 
 from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import TRADES, Level
@@ -29,9 +30,14 @@ def _compounds(evidence: Evidence, terms: Sequence[Term]) -> None:
     for term in sorted(terms, key=lambda term: -len(term.text)):
         by_ending[term.text[-_ENDING:]].append(term)
     endings = {ending: tuple(t.text for t in alike) for ending, alike in by_ending.items()}
-    for index, word in enumerate(evidence.words):
-        if not word.endswith(endings.get(word[-_ENDING:], ())) or index in evidence.likely:
-            continue
+    words = evidence.words
+    found = [
+        i
+        for i, w in enumerate(words)
+        if w[-_ENDING:] in endings and w.endswith(endings[w[-_ENDING:]])
+    ]
+    for index in filterfalse(evidence.likely.__contains__, found):
+        word = words[index]
         for term in by_ending[word[-_ENDING:]]:
             head = word.removesuffix(term.text)
             is_new = head != word and term not in evidence.matches.get(index, ())
@@ -60,8 +66,9 @@ def _cut_terms(evidence: Evidence, terms: Sequence[Term]) -> None:
     A term without its last letters is too often the stem of an ordinary word.
     """
     term_of = {end: term for term in terms for end in _ends(term)}
-    for index, word in enumerate(evidence.words):
-        if word not in term_of or index in evidence.reasons or evidence.texts[index][0] == " ":
+    for index in compress(count(), map(term_of.__contains__, evidence.words)):
+        word = evidence.words[index]
+        if index in evidence.reasons or evidence.texts[index][0] == " ":
             continue
         if not evidence.is_ordinary(index):
             term = term_of[word]

@@ -4,6 +4,7 @@ from collections import Counter
 
 from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import Reason
+from inspector.contamination.phrases import LONGEST_STEM
 
 _AROUND_A_NAME = 6
 _AROUND_A_WORD = 4
@@ -22,9 +23,11 @@ def _around_names(evidence: Evidence, odd: list[int]) -> None:
     """The stem is itself a token that nobody says, such as a brand."""
     phrases = evidence.phrases
     for stem, own in {phrases.keys[index]: index for index in odd}.items():
-        if len(stem) < phrases.languages[own].shortest_phrase or evidence.votes(own):
+        if not phrases.languages[own].shortest_phrase <= len(stem) <= LONGEST_STEM:
             continue
         members = phrases.containing(stem)
+        if evidence.votes(own) or evidence.likely.issuperset(members):
+            continue
         longer = {phrases.keys[i]: i for i in members if i != own and evidence.is_odd(i)}
         longer.pop(stem, None)
         if len(longer) < _AROUND_A_NAME:
@@ -42,6 +45,8 @@ def _around_words(evidence: Evidence, odd: list[int]) -> None:
     phrases = evidence.phrases
     holders = Counter(unit for index in odd for unit in phrases.units(index))
     for stem in (stem for stem, times in holders.most_common() if times >= _AROUND_A_WORD):
+        if evidence.likely.issuperset(phrases.containing(stem)):
+            continue
         members = {phrases.keys[index]: index for index in phrases.containing(stem)}
         members.pop(stem, None)
         strange = [i for i in members.values() if evidence.stands_out(i, _OF_BAR)]

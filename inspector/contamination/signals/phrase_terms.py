@@ -6,7 +6,7 @@ from itertools import accumulate
 from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import TRADES
 from inspector.contamination.keys import token_key
-from inspector.contamination.phrases import LONGEST_STEM, UNSPACED
+from inspector.contamination.phrases import LONGEST_STEM, has_phrase
 from inspector.contamination.signals.term_reasons import (
     is_telling,
     longest,
@@ -14,6 +14,8 @@ from inspector.contamination.signals.term_reasons import (
     post_term,
 )
 from inspector.contamination.terms import Term, match_key
+
+_WIDESPREAD = 3
 
 
 def run(evidence: Evidence) -> None:
@@ -46,6 +48,8 @@ def _is_everyday_elsewhere(evidence: Evidence, index: int, term: Term) -> bool:
 
 
 def _post_topic(evidence: Evidence, index: int, term: Term) -> None:
+    if term.language and term.category == "spam" and evidence.votes(index) >= _WIDESPREAD:
+        return  # a disease or a machine that everyone writes about
     if token_key(term.text) == evidence.key(index):
         post_everyday(evidence, index, term)
     elif term.category not in TRADES:
@@ -71,7 +75,7 @@ def _matches(evidence: Evidence) -> dict[int, list[Term]]:
     phrases = evidence.phrases
     found: defaultdict[int, list[Term]] = defaultdict(list)
     for term in evidence.terms if phrases.keys else ():
-        if term.text.isascii() or not UNSPACED.search(term.text):
+        if not has_phrase(term.text):
             continue
         key = token_key(term.text)
         for index in phrases.containing(key):

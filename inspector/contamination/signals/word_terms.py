@@ -8,7 +8,7 @@ from itertools import islice
 import regex
 
 from inspector.contamination.evidence import Evidence
-from inspector.contamination.phrases import UNSPACED
+from inspector.contamination.phrases import has_phrase
 from inspector.contamination.signals.term_reasons import (
     is_telling,
     longest,
@@ -35,7 +35,7 @@ _COMMON = 3e-6
 
 
 def spaced_terms(evidence: Evidence) -> list[Term]:
-    return [t for t in evidence.terms if t.text.isascii() or not UNSPACED.search(t.text)]
+    return [t for t in evidence.terms if not has_phrase(t.text)]
 
 
 def run(evidence: Evidence) -> None:
@@ -126,7 +126,7 @@ def _with_several_words(evidence: Evidence) -> set[int]:
     several = {
         index
         for index, (text, key) in pairs
-        if not (key.isalpha() or _is_word_with_marks(key)) or not text.endswith(key[1:])
+        if key and not (text.endswith(key[1:]) and (key.isalpha() or _is_word_with_marks(key)))
     }
     phrases = evidence.phrases.keys
     return several - phrases.keys() | {i for i, key in phrases.items() if _LATIN.search(key)}
