@@ -43,6 +43,7 @@ class Evidence:
         self.everyday: set[int] = set()
         """Everyday words for a topic, which no other signal may make `likely`."""
         self._categories: dict[int, Category] = {}
+        self._citations: dict[tuple[int, ...], tuple[tuple[int, ...], str]] = {}
         self._votes: dict[int, int] = {}
         self._ordinary: dict[int, bool] = {}
 
@@ -135,13 +136,13 @@ class Evidence:
 
     def citing(self, reason: Reason, indexes: Iterable[int], needed: float) -> Reason:
         """Return the reason as one that rests on these tokens, and stands while `needed` do."""
-        data, ids = self.vocabulary.data, self.vocabulary.ids
-        longest_first = sorted(indexes, key=lambda index: -len(data[index]))
-        return reason._replace(
-            cited=tuple(ids[index] for index in longest_first),
-            needed=needed,
-            example=display(data[longest_first[0]]),
-        )
+        if (indexes := tuple(indexes)) not in self._citations:
+            data, ids = self.vocabulary.data, self.vocabulary.ids
+            longest_first = sorted(indexes, key=lambda index: -len(data[index]))
+            cited = tuple(ids[index] for index in longest_first)
+            self._citations[indexes] = cited, display(data[longest_first[0]])
+        cited, example = self._citations[indexes]
+        return reason._replace(cited=cited, needed=needed, example=example)
 
     def post(self, index: int, reason: Reason, stem: str = "") -> None:
         """Give a reason against a token. `stem` is a name for its family."""

@@ -1,17 +1,15 @@
 """Pieces: a token that is no word, and only goes into flagged tokens, was learned from them."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
 
 from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import Reason
 from inspector.contamination.phrases import LONGEST_STEM
-from inspector.core.haystack import indexes_holding
 
 _SHORTEST = 5
 _NEAR = 0.7
 """Frequency falls as 1 / rank, so a piece this near its whole was mostly seen inside it."""
-_MOST_WHOLES = 30
 
 
 def run(evidence: Evidence) -> None:
@@ -54,18 +52,21 @@ def _of_phrases(evidence: Evidence, flagged: set[int]) -> Iterator[tuple[int, li
 
 
 def _of_words(evidence: Evidence, flagged: set[int]) -> Iterator[tuple[int, list[int]]]:
-    """Yield each token that starts or ends a flagged word, with the tokens that hold it."""
-    vocabulary, texts = evidence.vocabulary, evidence.texts
+    """Yield each token that starts or ends a flagged word, with all that start or end so."""
+    texts = evidence.texts
     words = [texts[index] for index in flagged if index not in evidence.phrases.keys]
-    parts = {
-        part
-        for word in words
-        for size in range(_SHORTEST, min(len(word), LONGEST_STEM))
-        for part in (word[:size], word[-size:])
-    }
-    for index in (index for index, text in enumerate(texts) if text in parts):
-        if _is_open(evidence, index):
-            holders = indexes_holding(vocabulary, vocabulary.data[index])
-            others = list(islice((i for i in holders if i != index), _MOST_WHOLES))
-            if len(others) < _MOST_WHOLES:
-                yield index, others
+    parts = {part for word in words for part in _edges(word)}
+    pieces = {t: i for i, t in enumerate(texts) if t in parts and _is_open(evidence, i)}
+    starts, ends = {piece[:_SHORTEST] for piece in pieces}, {piece[-_SHORTEST:] for piece in pieces}
+    wholes: defaultdict[int, list[int]] = defaultdict(list)
+    for index, text in enumerate(texts):
+        if text[:_SHORTEST] in starts or text[-_SHORTEST:] in ends:
+            for piece in _edges(text) & pieces.keys():
+                wholes[pieces[piece]].append(index)
+    yield from wholes.items()
+
+
+def _edges(word: str) -> set[str]:
+    """Return the word's starts and ends that are long enough to be a piece of it."""
+    sizes = range(_SHORTEST, min(len(word), LONGEST_STEM))
+    return {part for size in sizes for part in (word[:size], word[-size:])}

@@ -4,6 +4,7 @@ How much that proves depends on how much of the same trade the vocabulary is kno
 """
 
 from collections import Counter, defaultdict
+from functools import cache, partial
 
 from inspector.contamination.evidence import SLIGHTLY_ODD, Evidence
 from inspector.contamination.findings import TRADES, Category, Level, Reason
@@ -25,6 +26,7 @@ def run(evidence: Evidence) -> None:
     known: defaultdict[tuple[Category, object], list[int]] = defaultdict(list)
     for index in sorted(evidence.likely):
         known[evidence.category(index), languages.get(index)].append(index)
+    flagged_with = cache(partial(_flagged_with, evidence))
     found = []
     for index, terms in evidence.matches.items():
         if index in evidence.likely or index in evidence.everyday or evidence.is_ordinary(index):
@@ -33,7 +35,7 @@ def run(evidence: Evidence) -> None:
             category = Counter(term.category for term in hints).most_common(1)[0][0]
             hints = [term for term in hints if term.category == category]
             reasons = (
-                _by_its_word(evidence, index, hints[0]),
+                _by_its_word(evidence, index, hints[0], flagged_with(hints[0])),
                 _by_its_trade(evidence, index, hints, known[category, languages.get(index)]),
                 _by_surprise(evidence, index, hints[0]),
             )
@@ -43,12 +45,16 @@ def run(evidence: Evidence) -> None:
         evidence.post(index, reason, reason.term)
 
 
-def _by_its_word(evidence: Evidence, index: int, hint: Term) -> Reason | None:
+def _flagged_with(evidence: Evidence, hint: Term) -> list[int]:
+    holders = evidence.phrases.containing(token_key(hint.text))
+    return [i for i in holders if i in evidence.likely and evidence.category(i) == hint.category]
+
+
+def _by_its_word(evidence: Evidence, index: int, hint: Term, flagged: list[int]) -> Reason | None:
     """Other tokens with the same word are flagged. The odder the phrase, the fewer it takes."""
     if index not in evidence.phrases.keys:
         return None
     holders = evidence.phrases.containing(token_key(hint.text))
-    flagged = [i for i in holders if i in evidence.likely and evidence.category(i) == hint.category]
     needed, sure = max(_SEVERAL, _MANY * len(holders)), _is_rare(evidence, index)
     if evidence.is_odd(index, max(_VERY_ODD, evidence.bar(index) / 100)):
         needed = 1
