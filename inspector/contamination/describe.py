@@ -9,7 +9,7 @@ from inspector.contamination.terms import Term
 from inspector.core.display import printable
 from inspector.core.utf8 import whole_characters
 from inspector.core.wording import clipped
-from inspector.languages.identify import PHRASE_LANGUAGES, fold, language, language_of
+from inspector.languages.identify import PHRASE_LANGUAGES, fold, gloss, language, language_of
 from inspector.languages.names import NAMES
 
 _LONGEST_TEXT = 48
@@ -46,8 +46,8 @@ def meaning_of(
     # The terms that the reasons quote are those of the right language.
     glossed |= {token_key(reason.term): reason.gloss for reason in reasons if reason.gloss}
     parts = []
-    for text, gloss in _cut_at_terms(bare(whole_characters(data))[:_LONGEST_TEXT], glossed):
-        parts += [gloss] if gloss else _without_lexicon(text, code, is_rest=bool(glossed))
+    for text, meaning in _cut_at_terms(bare(whole_characters(data))[:_LONGEST_TEXT], glossed):
+        parts += [meaning] if meaning else _without_lexicon(text, code, is_rest=bool(glossed))
     return " + ".join(dict.fromkeys(parts))
 
 
@@ -66,7 +66,7 @@ def _cut_at_terms(text: str, glossed: dict[str, str]) -> Iterator[tuple[str, str
 
 def _without_lexicon(text: str, code: str | None, *, is_rest: bool) -> list[str]:
     """`is_rest` says that the text is what remains beside a term, such as an ending."""
-    if not (text := bare(text)) or (is_rest and code not in PHRASE_LANGUAGES):
+    if not (text := bare(text)) or (is_rest and _is_ending(text, code)):
         return []
     tongue = language(code or "")
     words = tongue.glosses(text)
@@ -74,4 +74,14 @@ def _without_lexicon(text: str, code: str | None, *, is_rest: bool) -> list[str]
     if words and (len(text) == 1 or any(len(word) > 1 for word, _ in words)):
         return [clipped(meaning, _LONGEST_SENSE) for _, meaning in words]
     reading = tongue.romanise(text)
-    return [f"romanised: {reading}"] if reading else []
+    if reading:
+        return [f"romanised: {reading}"]
+    # Kanji have no reading without their word, but mostly mean what they do in Chinese.
+    senses = [clipped(meaning, _LONGEST_SENSE) for _, meaning in gloss(text)]
+    return [f"as Chinese: {', '.join(senses)}"] if senses else []
+
+
+def _is_ending(text: str, code: str | None) -> bool:
+    """Whether what remains beside a term is too little to gloss: an ending or a particle."""
+    known = PHRASE_LANGUAGES.get(code or "")
+    return known is None or (not known.writes_syllables and len(text) < known.shortest_word + 1)

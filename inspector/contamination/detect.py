@@ -68,7 +68,7 @@ def detect(
         progress("Looking for contamination", done, len(_STEPS))
         step(evidence)
     families = name_families(evidence)
-    explicit = explicit_indexes(evidence)
+    explicit = explicit_indexes(evidence, families)
     findings = {}
     for index, reasons in sorted(marked_reasons(evidence, explicit).items()):
         language = language_of_finding(evidence, index)

@@ -10,7 +10,7 @@ _RESEMBLES = 0.3
 _VAGUE = ("spam", "odd")
 
 
-def explicit_indexes(evidence: Evidence) -> set[int]:
+def explicit_indexes(evidence: Evidence, families: dict[int, str]) -> set[int]:
     """Return the flagged tokens that the mask must hide."""
     phrases, ids = evidence.phrases, evidence.vocabulary.ids
     explicit = {
@@ -32,7 +32,9 @@ def explicit_indexes(evidence: Evidence) -> set[int]:
     for index, reasons in evidence.reasons.items():
         if any(r.signal in ("piece", "fragment") and r.cited[0] in explicit_ids for r in reasons):
             explicit.add(index)
-    return explicit
+    # So does a family that is named after one.
+    keys = set(map(evidence.key, explicit)) - {""}
+    return explicit | {index for index, name in families.items() if token_key(name) in keys}
 
 
 def marked_reasons(evidence: Evidence, explicit: set[int]) -> dict[int, tuple[Reason, ...]]:

@@ -71,11 +71,11 @@ _WORDING = {
 def sentence(reason: "Reason", *, hide: bool = False) -> str:
     """Return the reason as one line. With `hide` it quotes no term, meaning or token."""
     term = MASK if hide else display_text(reason.term)
-    gloss = f"{reason.gloss}; " if reason.gloss and not hide else ""
+    gloss = f"listed under {reason.category}" if hide else reason.gloss
     detail = _WORDING[reason.signal, reason.variant].format(
         *reason.figures,
         term=term,
-        quote=f"{term} ({printable(gloss + reason.source)})",
+        quote=f"{term} ({printable('; '.join(filter(None, (gloss, reason.source))))})",
         example=MASK if hide else reason.example,
         source=reason.source,
         cited=len(reason.cited),
