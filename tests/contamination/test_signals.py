@@ -110,6 +110,19 @@ def test_words_that_only_look_like_mojibake_are_clean(found):
     assert found([" Рівне", " Сёння", "РІВ", "СІ", "ß“", "ção", "ää", " það", "été"]) == {}
 
 
+def test_a_chain_of_several_words_is_a_template_unless_it_is_a_set_phrase(tmp_path):
+    def chained(sentence):
+        words = sentence.split()
+        pieces = [[" ".join(words[:n]), -float(n)] for n in range(1, len(words) + 1)]
+        (tmp_path / "u.json").write_text(
+            json.dumps({"model": {"type": "Unigram", "vocab": pieces}})
+        )
+        return {finding.category for finding in detect(inspector.load("u.json"), ()).values()}
+
+    assert chained("Is a genus of moths in the family") == {"boilerplate"}
+    assert chained("And at the same") == set()
+
+
 def test_a_family_of_one_keeps_its_case(found):
     assert found(["Ãº"])["Ãº"].family == "Ãº"
 

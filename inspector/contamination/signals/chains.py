@@ -18,6 +18,8 @@ _SHORTEST_PART = 3
 _SHORTEST_END = 8
 _LONGEST_HANDLE = 24
 _LONGEST_TOKEN = 128
+_SENTENCE = 5
+"""Fewer words than this, all of them common, are a set phrase and no template."""
 
 
 def run(evidence: Evidence) -> None:
@@ -46,8 +48,10 @@ def _is_natural(evidence: Evidence, end: int) -> bool:
         return True
     if end in evidence.phrases.keys:
         return not evidence.is_odd(end)
-    # Outside ASCII, a chain nearly always leads to the stem of an inflected word.
     text = evidence.texts[end].strip()
+    if len(words := evidence.words[end].split()) > 1:
+        return len(words) < _SENTENCE and all(map(usage, words))
+    # Outside ASCII, a chain nearly always leads to the stem of an inflected word.
     return not text.isascii() or any(_is_foreign_compound(*pair) for pair in _halves(text))
 
 
@@ -60,6 +64,8 @@ def _is_foreign_compound(first: str, second: str) -> bool:
 
 def _category(evidence: Evidence, chain: list[int]) -> Category:
     category, end = evidence.usual_category(chain), evidence.texts[chain[-1]].strip()
+    if category == "odd" and len(end.split()) > 1:
+        return "boilerplate"
     if category != "odd" or not end.isascii():
         return category
     # Two words run together are a page's buttons with the markup stripped, and no handle.
