@@ -17,5 +17,15 @@ class Tally(NamedTuple):
     clean_possible: int
 
 
-# These are the figures of detector version 1, until version 2 has been scored.
-HELD_OUT = Tally(4, 664, 489, 617, 612, 186, 24_849, 17, 582)
+# Command R and Gemma 4. Never measure these again: the detector has since been revised on them.
+HELD_OUT = Tally(
+    vocabularies=2,
+    contaminated=2,
+    contaminated_likely=2,
+    contaminated_possible=2,
+    junk=222,
+    junk_possible=104,
+    clean=4105,
+    clean_likely=24,
+    clean_possible=147,
+)
