@@ -27,6 +27,7 @@ _USUAL_SIZE = 4000
 
 _ORDINARY = 2
 """A text is ordinary if this many unrelated vocabularies have it. One may have the same spam."""
+WIDESPREAD = 3
 
 
 class Evidence:

@@ -84,6 +84,9 @@ class Phrases:
         language = self.languages.get(index)
         return language is not None and language.is_part_of_word(self.spelled(index))
 
+    def is_compound_noun(self, index: int) -> bool:
+        return self.languages[index].is_compound_noun(self.split(index).words)
+
     def units(self, index: int) -> list[str]:
         """Return the smallest parts of a token's key that can carry a meaning."""
         if self.languages[index].writes_syllables:

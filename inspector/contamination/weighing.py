@@ -14,15 +14,15 @@ _WEIGHTS = {
     "family": 0.6,
     "fragment": 0.6,
     "spread": 0.55,
-    "company": 0.5,
+    "company": 0.6,
     "keyword stuffing": 0.5,
-    "topic word": 0.4,
-    "piece": 0.4,
-    "merge chain": 0.35,
+    "topic word": 0.45,
+    "piece": 0.3,
+    "merge chain": 0.45,
     "rank surprise": 0.35,
     "identifier": 0.3,
 }
-"""How far each signal can be trusted alone. They follow the precision that `make score` shows."""
+"""How far each signal can be trusted alone. They are set by eye from what `make score` shows."""
 _EVERYDAY = 0.15
 
 

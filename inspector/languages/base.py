@@ -1,7 +1,7 @@
 """The interface of a language, and what languages with phrases for tokens have in common."""
 
 import gzip
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
@@ -21,6 +21,7 @@ _LONGEST_PHRASE = 32
 _COMMON = 3e-6
 """A word with this share of the text is an everyday one."""
 _LISTED = 1e-6
+_PARTICLE = 1e-3
 
 
 def share_of(centibels: int) -> float:
@@ -97,6 +98,18 @@ class PhraseLanguage(Language):
 
     def is_common(self, word: str) -> bool:
         return self.share(word) > _COMMON
+
+    def is_compound_noun(self, words: Sequence[str]) -> bool:
+        """Whether the words look like a name or a technical term, and not a piece of a sentence."""
+        return False
+
+    def loose_particles(self, words: Sequence[str]) -> int:
+        """Count the particles of a phrase that starts or ends with one, as a cut sentence does."""
+        return 0
+
+    def is_particle(self, word: str) -> bool:
+        """Whether the word is as common as only particles and pronouns are."""
+        return self.share(word) > _PARTICLE
 
     def shares_script_with(self, code: str) -> bool:
         return code == self.code

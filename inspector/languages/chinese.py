@@ -1,7 +1,7 @@
 """Chinese: Traditional characters fold to Simplified ones, and CC-CEDICT says what is a word."""
 
 import gzip
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from inspector.core.scripts import script_of
@@ -17,6 +17,13 @@ class Chinese(PhraseLanguage):
 
     def is_word(self, text: str) -> bool:
         return text in self._meanings
+
+    def is_compound_noun(self, words: Sequence[str]) -> bool:
+        return not any(map(self.is_particle, words))
+
+    def loose_particles(self, words: Sequence[str]) -> int:
+        particles = list(map(self.is_particle, words))
+        return sum(particles) if particles[0] or particles[-1] else 0
 
     def shares_script_with(self, code: str) -> bool:
         return code in ("zh", "ja")

@@ -1,5 +1,6 @@
 """Japanese: it shares most kanji with Chinese, and is told apart by kana and by its own forms."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import regex
@@ -38,6 +39,9 @@ class Japanese(PhraseLanguage):
             _ENDINGS
         )
         return is_inflected or super().is_word(text)
+
+    def is_compound_noun(self, words: Sequence[str]) -> bool:
+        return not any(map(self.is_particle, words)) and any(map(HAN.search, words))
 
     def shares_script_with(self, code: str) -> bool:
         return code in ("zh", "ja")

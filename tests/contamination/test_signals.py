@@ -55,6 +55,16 @@ def test_a_campaign_is_found_with_no_lexicon_in_each_phrase_language(found, code
     assert findings[brand].language == code
 
 
+def test_an_encyclopedia_s_category_of_everyday_words_is_never_likely(found):
+    medals = [
+        "牌得主",
+        *(word + "牌得主" for word in ("金", "银", "铜", "奖", "奥运金", "奥运银", "奥运铜")),
+    ]
+    assert [
+        text for text, f in found([*medals, *everyday("zh")]).items() if f.level == "likely"
+    ] == []
+
+
 def test_a_piece_of_an_ordinary_word_is_no_brand(found):
     olympic = [
         "林匹克" + word for word in ("", "运动会", "委员会", "公园", "体育场", "竞赛", "精神")

@@ -7,6 +7,7 @@ from inspector.contamination.findings import Reason
 from inspector.contamination.phrases import LONGEST_STEM
 
 _AROUND_A_NAME = 6
+_AROUND_A_PHRASE = 14
 _AROUND_A_WORD = 4
 _SHARE = 0.5
 _OF_BAR = 0.03
@@ -33,11 +34,16 @@ def _around_names(evidence: Evidence, odd: list[int]) -> None:
         if len(longer) < _AROUND_A_NAME:
             continue
         category, term = evidence.usual_category(members), phrases.spelled(own)
-        reason = Reason("fan-out", category, "likely", term=term)
+        # An encyclopedia's categories fan out too, from everyday words, but not as widely.
+        is_plain = any(
+            len(w) > 1 and phrases.languages[own].is_word(w) for w in phrases.split(own).words
+        )
+        sure = category != "odd" or not is_plain or len(longer) >= _AROUND_A_PHRASE
+        reason = Reason("fan-out", category, "likely" if sure else "possible", term=term)
         reason = evidence.citing(reason, longer.values(), _AROUND_A_NAME)
         for index in members:
-            if evidence.adds_to(index, reason) and not evidence.is_ordinary(index):
-                evidence.post(index, reason, term)
+            if not evidence.is_ordinary(index):
+                _post(evidence, index, reason)
 
 
 def _around_words(evidence: Evidence, odd: list[int]) -> None:
@@ -67,9 +73,14 @@ def _around_words(evidence: Evidence, odd: list[int]) -> None:
             )
             reason = evidence.citing(reason, spam, _KNOWN)
         for index in phrases.containing(stem):
-            if (
-                evidence.is_odd(index)
-                and not evidence.votes(index)
-                and evidence.adds_to(index, reason)
-            ):
-                evidence.post(index, reason, term)
+            if evidence.is_odd(index) and not evidence.votes(index):
+                _post(evidence, index, reason)
+
+
+def _post(evidence: Evidence, index: int, reason: Reason) -> None:
+    """With no sign of a trade, a string of nouns is taken for a name or a technical term."""
+    is_vague = reason.level == "possible" and reason.category == "odd"
+    if is_vague and index in evidence.surprise and evidence.phrases.is_compound_noun(index):
+        return
+    if evidence.adds_to(index, reason):
+        evidence.post(index, reason, reason.term)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from itertools import accumulate
 
-from inspector.contamination.evidence import Evidence
+from inspector.contamination.evidence import WIDESPREAD, Evidence
 from inspector.contamination.findings import TRADES
 from inspector.contamination.keys import token_key
 from inspector.contamination.phrases import LONGEST_STEM, has_phrase
@@ -14,8 +14,6 @@ from inspector.contamination.signals.term_reasons import (
     post_term,
 )
 from inspector.contamination.terms import Term, match_key
-
-_WIDESPREAD = 3
 
 
 def run(evidence: Evidence) -> None:
@@ -48,7 +46,7 @@ def _is_everyday_elsewhere(evidence: Evidence, index: int, term: Term) -> bool:
 
 
 def _post_topic(evidence: Evidence, index: int, term: Term) -> None:
-    if term.language and term.category == "spam" and evidence.votes(index) >= _WIDESPREAD:
+    if term.language and term.category == "spam" and evidence.votes(index) >= WIDESPREAD:
         return  # a disease or a machine that everyone writes about
     if token_key(term.text) == evidence.key(index):
         post_everyday(evidence, index, term)

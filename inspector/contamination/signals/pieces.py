@@ -47,6 +47,8 @@ def _of_phrases(evidence: Evidence, flagged: set[int]) -> Iterator[tuple[int, li
         for index in phrases.by_key[key]:
             language = phrases.languages.get(index)
             shortest = language.shortest_phrase if language else _SHORTEST
+            if language and phrases.is_compound_noun(index) and not evidence.is_odd(index):
+                continue
             if len(key) >= shortest and not evidence.votes(index) and _is_open(evidence, index):
                 yield index, [i for i in phrases.containing(key) if phrases.keys[i] != key]
 

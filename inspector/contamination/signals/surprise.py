@@ -28,7 +28,7 @@ def run(evidence: Evidence) -> None:
             variant = "agrees"
         elif coined and evidence.stands_out(index, _COINED):
             variant = "coined"
-        elif is_phrase and evidence.stands_out(index):
+        elif is_phrase and _stands_alone(evidence, index):
             variant = ""
         else:
             continue
@@ -36,6 +36,14 @@ def run(evidence: Evidence) -> None:
         evidence.post(
             index, Reason("rank surprise", "odd", level, variant, language.code, figures=figures)
         )
+
+
+def _stands_alone(evidence: Evidence, index: int) -> bool:
+    """A template leaves pieces of sentences. A string of nouns is more often a name or a term."""
+    language, words = evidence.phrases.languages[index], evidence.phrases.split(index).words
+    if language.is_compound_noun(words):
+        return False
+    return evidence.stands_out(index, 0.1 ** min(language.loose_particles(words), 2))
 
 
 def _is_coined(evidence: Evidence, index: int) -> bool:
