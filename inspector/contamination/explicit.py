@@ -25,16 +25,23 @@ def explicit_indexes(evidence: Evidence, families: dict[int, str]) -> set[int]:
     for index in flagged:
         category = evidence.category(index)
         open_case = category == "video" or (category in _VAGUE and index in evidence.likely)
-        if open_case and resemblance.shares(index).get("adult", 0) >= _RESEMBLES:
+        if (
+            open_case
+            and index not in evidence.everyday
+            and resemblance.shares(index).get("adult", 0) >= _RESEMBLES
+        ):
             explicit.add(index)
     # A piece gives away the tokens that it is cut from.
     explicit_ids = {ids[index] for index in explicit}
     for index, reasons in evidence.reasons.items():
         if any(r.signal in ("piece", "fragment") and r.cited[0] in explicit_ids for r in reasons):
             explicit.add(index)
-    # So does a family that is named after one.
+    # So does a family that is named after one, and any phrase that spells one out.
     keys = set(map(evidence.key, explicit)) - {""}
-    return explicit | {index for index, name in families.items() if token_key(name) in keys}
+    explicit |= {index for index, name in families.items() if token_key(name) in keys}
+    keys = {phrases.keys[index] for index in explicit if index in phrases.keys} - {""}
+    holders = (index for key in keys if len(key) > 1 for index in phrases.containing(key))
+    return explicit | (evidence.reasons.keys() & set(holders))
 
 
 def marked_reasons(evidence: Evidence, explicit: set[int]) -> dict[int, tuple[Reason, ...]]:

@@ -41,7 +41,7 @@ class Japanese(PhraseLanguage):
         return is_inflected or super().is_word(text)
 
     def is_compound_noun(self, words: Sequence[str]) -> bool:
-        return not any(map(self.is_particle, words)) and any(map(HAN.search, words))
+        return not any(map(KANA.search, words))
 
     def shares_script_with(self, code: str) -> bool:
         return code in ("zh", "ja")

@@ -10,6 +10,7 @@ from inspector.contamination.findings import Level, Reason
 _COINED = 0.1
 """A coined name needs to be only a tenth as surprising as another phrase."""
 _BEYOND_DOUBT = 100
+_NOUNS = 1000
 
 
 def run(evidence: Evidence) -> None:
@@ -42,7 +43,7 @@ def _stands_alone(evidence: Evidence, index: int) -> bool:
     """A template leaves pieces of sentences. A string of nouns is more often a name or a term."""
     language, words = evidence.phrases.languages[index], evidence.phrases.split(index).words
     if language.is_compound_noun(words):
-        return False
+        return evidence.stands_out(index, _NOUNS)
     return evidence.stands_out(index, 0.1 ** min(language.loose_particles(words), 2))
 
 

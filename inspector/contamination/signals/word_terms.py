@@ -7,7 +7,7 @@ from itertools import islice
 
 import regex
 
-from inspector.contamination.evidence import Evidence
+from inspector.contamination.evidence import WIDESPREAD, Evidence
 from inspector.contamination.phrases import has_phrase
 from inspector.contamination.signals.term_reasons import (
     is_telling,
@@ -67,6 +67,8 @@ def _post(evidence: Evidence, index: int, term: Term, word: str) -> None:
     if term.language is None and term.strength == "jargon":
         post_term(evidence, index, term, "likely")
     elif term.strength != "jargon":
+        if term.language and term.category == "boilerplate" and evidence.votes(index) >= WIDESPREAD:
+            return  # a word that every site or licence has
         if evidence.is_ordinary(index) or evidence.key(index) == term.text:
             post_everyday(evidence, index, term)
         else:
