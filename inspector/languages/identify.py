@@ -39,6 +39,11 @@ def gloss(text: str) -> list[tuple[str, str]]:
     return CHINESE.glosses(text) if HAN.search(text) and not KANA.search(text) else []
 
 
+def romanise(text: str) -> str:
+    """Return how a text is read, in Latin letters, or "" if that adds nothing."""
+    return "" if text.isascii() else language(language_of(text) or "").romanise(text.strip())
+
+
 def language_of(text: str) -> str | None:
     """Return the ISO 639-1 code of the text's language, or None if it can't be told.
 

@@ -66,6 +66,11 @@ def test_show_keeps_its_own_score_and_gloss_beside_the_finding_s(listed):
     assert "lottery" in row["finding_gloss"]
 
 
+def test_show_romanises_a_token_that_it_has_no_dictionary_for(cli, tmp_path):
+    write_ranks(tmp_path / "v", ["사랑"])
+    assert "romanised salang" in cli.out("show", "-v", "./v", 256)
+
+
 def test_inherited_findings_are_named_and_counted_apart(cli):
     llama = real("llama3")
     rows = inspector.suspicious(llama)

@@ -22,7 +22,7 @@ from inspector.core.scripts import block_of, script_of
 from inspector.core.spelling import Spelling
 from inspector.core.utf8 import loose, whole_characters
 from inspector.core.vocabulary import Token, TokenRow, Vocabulary
-from inspector.languages.identify import gloss
+from inspector.languages.identify import gloss, romanise
 
 _CONTROL_NAMES = {
     "\0": "NULL",
@@ -54,6 +54,7 @@ class TokenFacts(TokenRow, FragmentFacts):
     parents: str | None
     code_points: list[CodePoint]
     gloss: list[Gloss]
+    romanised: str
     children: list[int]
 
 
@@ -84,6 +85,7 @@ def token_facts(token: Token, progress: Progress = silent) -> TokenFacts:
         "parents": vocabulary.parents_origin,
         "code_points": [code_point(char) for char in text],
         "gloss": [{"word": word, "meaning": meaning} for word, meaning in gloss(text)],
+        "romanised": romanise(text),
         "children": [child.id for child in children(token, progress)],
     }
 

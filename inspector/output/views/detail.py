@@ -11,6 +11,7 @@ from inspector.core.display import MASK, display_text
 from inspector.core.utf8 import SHAPES
 from inspector.core.vocabulary import Token
 from inspector.core.wording import clipped, count
+from inspector.languages.names import language_name
 from inspector.output.lines import Cell, Line, Span, bold, dim, flow, line, prose, table
 from inspector.output.views.tokens import head_range, named
 
@@ -45,6 +46,9 @@ def _finding(token: Token, audit: Audit, columns: int, wait: bool) -> Iterator[L
     if found:
         label = Span(f"{found.level} {found.category}", found.category)
         yield line(_label("finding"), label, dim(f": {MEANINGS[found.category]}"))
+        about = f"score {found.score:.2f}, in {language_name(found.language)}"
+        gloss = found.gloss(mask=token.masked)
+        yield from prose(f"{about}: {gloss}" if gloss else about, columns, first=_label(""))
         for sentence in found.sentences(mask=bool(token.vocabulary.masked)):
             yield from prose(sentence, columns, first=_label(""))
         size = sum(other.kin == found.kin for other in audit.findings())
@@ -64,6 +68,8 @@ def _meaning(facts: TokenFacts, columns: int) -> Iterator[Line]:
         line(entry["word"], " ", dim(clipped(entry["meaning"], columns - 30)))
         for entry in facts["gloss"]
     ]
+    if not words and facts["romanised"]:
+        return prose(clipped(facts["romanised"], 4 * columns), columns, first=_label("romanised"))
     return _section("gloss", words, columns)
 
 

@@ -6,11 +6,15 @@ from inspector.analysis.audit import suspicious
 from inspector.analysis.audit.suspicious import FamilyRow, FindingRow, Findings
 from inspector.contamination.findings import Finding
 from inspector.core.display import MASK
-from inspector.core.vocabulary import Vocabulary
+from inspector.core.vocabulary import Token, Vocabulary
 from inspector.core.wording import some
 from inspector.output.lines import Line, Span, bar, dim, flow, line, table, with_details
+from inspector.output.lines import width as line_width
 from inspector.output.table import finding_label, heading
-from inspector.output.views.tokens import seam
+from inspector.output.views.tokens import named, seam
+
+_BEFORE_TOKEN = 43
+"""The width of the columns before the token, with ids of six digits."""
 
 
 def draw(result: Findings, width: int) -> Iterator[Line]:
@@ -47,12 +51,18 @@ def _findings(vocabulary: Vocabulary, rows: Sequence[FindingRow], width: int) ->
             finding_label(row),
             f"{row['score']:.2f}",
             row["language"] or "",
-            seam(vocabulary[row["id"]]),
+            _token(vocabulary[row["id"]], width - _BEFORE_TOKEN),
         )
         for row in rows
     )
     headings = (">id", ">rank", "category", ">score", "lang", "token")
     return with_details(table(headings, cells), list(map(_details, rows)), width)
+
+
+def _token(token: Token, room: int) -> Line:
+    """Draw the token with its last merge marked, if there is room for that."""
+    marked = seam(token)
+    return marked if line_width(marked) <= room else line(named(token))
 
 
 def _details(row: FindingRow) -> list[str]:
