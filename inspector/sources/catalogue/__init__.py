@@ -13,6 +13,11 @@ CATALOGUE = (*ENCODINGS, *MODELS, Known(name="sample", about="a small built-in e
 
 BY_NAME = {name: known for known in CATALOGUE for name in (known.name, *known.aliases.split())}
 
+_FAMILY = re.compile(
+    r"gpt-5(?=\.\d)|(gpt-(3\.5|4\.1|4\.5|5)|chatgpt-4o|o1|o3|o4-mini|text-embedding-3)(?=-)"
+)
+"""The start of a snapshot's name, which is itself a name in `BY_NAME`."""
+
 
 def look_up(name: str) -> Known | None:
     """Return the entry for one of our names, or for an OpenAI model's name. Case is ignored."""
@@ -31,7 +36,7 @@ def look_up(name: str) -> Known | None:
     try:
         return BY_NAME.get(encoding_name_for_model(name))
     except KeyError:  # a model that is newer than the installed tiktoken, such as gpt-5.1
-        family = re.match(r"gpt-5(?=\.\d)|(gpt-3\.5|text-embedding-3)(?=-)", name)
+        family = _FAMILY.match(name)
         return BY_NAME[family[0]] if family else None
 
 
