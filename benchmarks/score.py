@@ -30,7 +30,6 @@ STRATA = {
     "o200k": "o200k",
     "xlm-roberta-base": "xlm-roberta-base/tokenizer.json",
 }
-SET_ASIDE = ("command-r", "gemma4")
 KOREAN_JAPANESE_THAI = ("hangul", "kana", "thai")
 
 
@@ -99,7 +98,7 @@ def scores() -> Iterator[Score]:
 
 
 def held_out_scores() -> Iterator[Score]:
-    """Yield the recorded first score of the vocabularies in `SET_ASIDE`."""
+    """Yield the recorded first score of Command R and Gemma 4."""
     first = HELD_OUT
     yield Score("Held out, contaminated", "likely", first.contaminated_likely, first.contaminated)
     yield Score(

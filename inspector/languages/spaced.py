@@ -30,10 +30,6 @@ def usage(word: str) -> dict[str, float]:
     return found
 
 
-def has_word_list(code: str) -> bool:
-    return code in _table()[1]
-
-
 @cache
 def _table() -> tuple[HashTable, list[str]]:
     table = HashTable(DATA / "spaced.bin")

@@ -36,7 +36,7 @@ def _around_names(evidence: Evidence, odd: list[int]) -> None:
         category, term = evidence.usual_category(members), phrases.spelled(own)
         # An encyclopedia's categories fan out too, from everyday words, but not as widely.
         is_plain = any(
-            len(w) > 1 and phrases.languages[own].is_word(w) for w in phrases.split(own).words
+            len(w) > 1 and phrases.languages[own].is_common(w) for w in phrases.split(own).words
         )
         sure = category != "odd" or not is_plain or len(longer) >= _AROUND_A_PHRASE
         reason = Reason("fan-out", category, "likely" if sure else "possible", term=term)
