@@ -43,10 +43,11 @@ test-install: $(READY)-dev
 	$(BIN)/python -m scripts.try_install $(or $(FROM),wheel) $(PYTHON)
 
 # The tests again, with each dependency at its lower bound.
+# A test has tiktoken read a local file, for which an old tiktoken needs blobfile.
 test-oldest: $(READY)-dev
 	$(BIN)/python -m tests.vocabs
 	$(BIN)/uv venv -q --seed --clear --python $(PYTHON) .venv/oldest
-	$(BIN)/uv pip install -q --python .venv/oldest --resolution lowest-direct -e '.[test]'
+	$(BIN)/uv pip install -q --python .venv/oldest --resolution lowest-direct -e '.[test]' 'blobfile>=3'
 	.venv/oldest/bin/pytest $(IN_PARALLEL)
 
 lint: $(READY)-dev
