@@ -134,6 +134,18 @@ def _target(score: Score) -> str:
     return target if score.met else f"{target} MISSED"
 
 
+def scripts_table() -> str:
+    """Return what is flagged at either level in each script's stratum."""
+    tokens = strata()
+    lines = ["| Stratum | Contaminated | Junk | Clean |", "|---|--:|--:|--:|"]
+    for stratum in ("han", *KOREAN_JAPANESE_THAI, "pool"):
+        chosen = [token for token in tokens if token.stratum == stratum]
+        counts = (tally("possible", labels, chosen) for labels in (TRADES, JUNK, CLEAN))
+        cells = (f"{flagged:,} of {total:,}" for _, flagged, total in counts)
+        lines.append(f"| {stratum.capitalize()} | {' | '.join(cells)} |")
+    return "\n".join(lines)
+
+
 def signals_table() -> str:
     """Return each signal's precision: a finding counts for the first signal that gave its level."""
     counts: defaultdict[tuple[str, str], Counter[bool]] = defaultdict(Counter)
@@ -152,5 +164,5 @@ def signals_table() -> str:
 if __name__ == "__main__":
     vocabs.fetch()
     without_lexicon = list(scores_without_lexicon())
-    print(table(), table(without_lexicon), signals_table(), sep="\n\n")
+    print(table(), scripts_table(), table(without_lexicon), signals_table(), sep="\n\n")
     sys.exit(not all(score.met for score in (*scores(), *without_lexicon)))

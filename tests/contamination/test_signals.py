@@ -41,7 +41,7 @@ def signals(finding):
         ("zh", "鲸猫鼎", "注册 下载 平台 登录 客服 网址"),
         ("ko", "뿡뿡벳", "가입 주소 추천 후기 코드 쿠폰"),
         ("ja", "ヌポヌポ", "登録 入金 評判 攻略 特典 出金"),
-        ("th", "ฮึ่มฮั่มฮุ", "สมัคร ฝาก ถอน ทางเข้า โบนัส เว็บ"),
+        ("th", "ฮั่มฮุฮั่ม", "สมัคร ฝาก ถอน ทางเข้า โบนัส เว็บ"),
     ],
 )
 def test_a_campaign_is_found_with_no_lexicon_in_each_phrase_language(found, code, brand, words):

@@ -35,9 +35,9 @@ def _around_names(evidence: Evidence, odd: list[int]) -> None:
             continue
         category, term = evidence.usual_category(members), phrases.spelled(own)
         # An encyclopedia's categories fan out too, from everyday words, but not as widely.
-        is_plain = any(
-            len(w) > 1 and phrases.languages[own].is_common(w) for w in phrases.split(own).words
-        )
+        language = phrases.languages[own]
+        words = (w for w in phrases.split(own).words if len(w) >= language.shortest_word)
+        is_plain = any(map(language.is_common, words))
         sure = category != "odd" or not is_plain or len(longer) >= _AROUND_A_PHRASE
         reason = Reason("fan-out", category, "likely" if sure else "possible", term=term)
         reason = evidence.citing(reason, longer.values(), _AROUND_A_NAME)
