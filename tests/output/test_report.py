@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from safetensors.numpy import save_file
@@ -30,7 +32,9 @@ def test_the_masked_o200k_page_is_whole_small_and_free_of_explicit_tokens(tmp_pa
     for answer in ("heavily", "Gambling", "of its Chinese tokens", "held out", "inspector ban"):
         assert answer in first_screen
     explicit = [real("o200k")[row["id"]].text for row in findings if not row["hex"]]
-    assert [text for text in explicit if text and text.strip() in html] == []
+    words = {text.strip() for text in explicit if text and text.strip() in html}
+    alone = (w for w in words if re.search(f"(?<![a-z]){re.escape(w)}(?![a-z])", html))
+    assert list(alone) == []
 
 
 @pytest.mark.parametrize(

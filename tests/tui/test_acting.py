@@ -25,7 +25,7 @@ def test_a_family_is_dismissed_and_brought_back(play, cli):
     largest = inspector.families(SAMPLE)[0]
 
     async def script(ui):
-        await ui.press("3", "x")
+        await ui.press("3", "s", "x")
         assert list(inspector.Audit(SAMPLE).marks) == largest["ids"]
         assert (
             not ui.lines[4]
@@ -41,7 +41,7 @@ def test_a_family_is_dismissed_and_brought_back(play, cli):
 
 
 def test_a_note_straight_after_a_dismissal_is_about_the_dismissed_token(play, cli):
-    first = inspector.suspicious(SAMPLE)[0]["id"]
+    first = inspector.suspicious(SAMPLE, sort="score")[0]["id"]
 
     async def script(ui):
         await ui.press("3", "v", "x", "n")

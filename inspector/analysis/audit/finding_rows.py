@@ -21,13 +21,13 @@ class _SharedFacts(TypedDict):
     family: str | None
     verdict: Verdict | None
     note: str | None
-    language: str | None
-    inherited_from: str | None
 
 
 class FindingFacts(_SharedFacts):
     """For rows that have a `score` or a `gloss` of their own."""
 
+    language: str | None
+    inherited_from: str | None
     finding_score: float | None
     finding_gloss: str | None
 
@@ -35,6 +35,8 @@ class FindingFacts(_SharedFacts):
 class FindingRow(TokenRow, _SharedFacts):
     left_text: str | None
     right_text: str | None
+    language: str | None
+    inherited_from: str | None
     score: float | None
     gloss: str | None
 
@@ -56,6 +58,8 @@ def finding_facts(audit: Audit, token: Token) -> FindingFacts:
     finding = audit.finding(token.id)
     return {
         **_shared_facts(audit, token, finding),
+        "language": finding.language if finding else None,
+        "inherited_from": inherited_from(audit.vocabulary, token.id) if finding else None,
         "finding_score": finding.score if finding else None,
         "finding_gloss": finding.gloss(mask=token.masked) if finding else None,
     }
@@ -71,6 +75,8 @@ def finding_row(audit: Audit, token: Token) -> FindingRow:
         **_shared_facts(audit, token, finding),
         "left_text": left,
         "right_text": right,
+        "language": finding.language if finding else None,
+        "inherited_from": inherited_from(audit.vocabulary, token.id) if finding else None,
         "score": finding.score if finding else None,
         "gloss": finding.gloss(mask=token.masked) if finding else None,
     }
@@ -85,8 +91,6 @@ def _shared_facts(audit: Audit, token: Token, finding: Finding | None) -> _Share
         "family": finding.family_name(mask=mask) if finding else None,
         "verdict": mark.verdict,
         "note": mark.note,
-        "language": finding.language if finding else None,
-        "inherited_from": inherited_from(audit.vocabulary, token.id) if finding else None,
     }
 
 

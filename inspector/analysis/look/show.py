@@ -54,12 +54,11 @@ class TokenFacts(TokenRow, FragmentFacts):
     parents: str | None
     code_points: list[CodePoint]
     gloss: list[Gloss]
-    romanised: str
     children: list[int]
 
 
 class ShowRow(TokenFacts, FindingFacts):
-    pass
+    romanised: str
 
 
 def show(
@@ -70,7 +69,12 @@ def show(
         found = look_up(vocabulary, token)
     else:
         found = vocabulary[token.id if isinstance(token, Token) else operator.index(token)]
-    return {**token_facts(found), **finding_facts(audit or Audit(vocabulary), found)}
+    finding = finding_facts(audit or Audit(vocabulary), found)
+    return {**token_facts(found), **finding, "romanised": romanised(found)}
+
+
+def romanised(token: Token) -> str:
+    return "" if token.masked else romanise(whole_characters(token.data))
 
 
 def token_facts(token: Token, progress: Progress = silent) -> TokenFacts:
@@ -85,7 +89,6 @@ def token_facts(token: Token, progress: Progress = silent) -> TokenFacts:
         "parents": vocabulary.parents_origin,
         "code_points": [code_point(char) for char in text],
         "gloss": [{"word": word, "meaning": meaning} for word, meaning in gloss(text)],
-        "romanised": romanise(text),
         "children": [child.id for child in children(token, progress)],
     }
 

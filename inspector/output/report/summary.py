@@ -16,6 +16,7 @@ _IN_PLAIN_WORDS = {
     "spam": "other spam",
 }
 _HEAVY_SHARE, _HEAVY_COUNT = 0.05, 100
+_ENOUGH_TO_JUDGE = 50
 _TRACE = 10
 """Fewer contaminated tokens than this are only traces."""
 
@@ -85,13 +86,15 @@ def from_whom(d: ReportData) -> str:
 
 def how_sure(everyone: Sequence[ReportData]) -> str:
     score = HELD_OUT
+    vocabularies = count(score.vocabularies, "vocabulary", "vocabularies")
     text = (
-        f"On {count(score.vocabularies, 'vocabulary', 'vocabularies')} held out of its "
-        f"development, the detector found {score.contaminated_likely:,} of "
-        f"{score.contaminated:,} contaminated tokens, and wrongly flagged {score.clean_likely:,} "
-        f"of {score.clean:,} clean ones. The labels are a model's. So the true count is probably "
-        "higher, and a single finding can be wrong."
+        f"In a test on {vocabularies} held out of its development, the detector wrongly flagged "
+        f"{score.clean_likely:,} of {score.clean:,} clean tokens, and found "
+        f"{score.contaminated_likely:,} of {score.contaminated:,} contaminated ones"
     )
+    if score.contaminated < _ENOUGH_TO_JUDGE:
+        text += ", which is too few to tell how much it misses"
+    text += ". A model labelled them. So a single finding can be wrong, and there may be more spam."
     verdicts = Counter(mark.verdict for d in everyone for mark in d.audit.marks.values())
     if verdicts["confirmed"] or verdicts["dismissed"]:
         text += (

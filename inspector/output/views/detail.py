@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from inspector.analysis.look.longest import merges_note
-from inspector.analysis.look.show import TokenFacts
+from inspector.analysis.look.show import TokenFacts, romanised
 from inspector.analysis.query.grammar import family_query
 from inspector.contamination.audit import Audit
 from inspector.contamination.findings import MEANINGS
@@ -26,7 +26,7 @@ def in_full(
     """Draw all that is known of a token. Without `wait`, don't wait for the detector."""
     yield from heading(token)
     yield from _origin(token, facts, columns)
-    yield from _meaning(facts, columns)
+    yield from _meaning(token, facts, columns)
     yield from _finding(token, audit, columns, wait)
     yield from _children(token, facts, columns)
     yield from _anatomy(token, facts, columns)
@@ -63,13 +63,13 @@ def _finding(token: Token, audit: Audit, columns: int, wait: bool) -> Iterator[L
         yield from prose(said, columns, first=_label("review"))
 
 
-def _meaning(facts: TokenFacts, columns: int) -> Iterator[Line]:
+def _meaning(token: Token, facts: TokenFacts, columns: int) -> Iterator[Line]:
     words = [
         line(entry["word"], " ", dim(clipped(entry["meaning"], columns - 30)))
         for entry in facts["gloss"]
     ]
-    if not words and facts["romanised"]:
-        return prose(clipped(facts["romanised"], 4 * columns), columns, first=_label("romanised"))
+    if not words and (reading := romanised(token)):
+        return prose(clipped(reading, 4 * columns), columns, first=_label("romanised"))
     return _section("gloss", words, columns)
 
 
