@@ -50,7 +50,8 @@ def main() -> None:
     by_word = defaultdict(list)
     for entry in entries:
         by_word[entry["simplified"]].append(entry)
-    lines = [CREDIT, "\t".join(by_word), "\t".join(map(meaning, by_word.values()))]
+    words = sorted(by_word)  # they are looked up by bisection
+    lines = [CREDIT, "\t".join(words), "\t".join(meaning(by_word[word]) for word in words)]
     (DATA / "zh-meanings.txt.gz").write_bytes(gzip.compress("\n".join(lines).encode(), mtime=0))
 
 

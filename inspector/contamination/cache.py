@@ -71,7 +71,10 @@ def _key(vocabulary: Vocabulary, own_terms: Sequence[Term]) -> str:
 
 def _facts(vocabulary: Vocabulary) -> Iterator[object]:
     """Yield what the detector reads of a vocabulary. Numbers hash alike in every run."""
-    yield vocabulary.digest
+    # The digest says the same as these three, but takes four times as long.
+    yield hashlib.sha256(b"".join(vocabulary.data)).digest()
+    yield hash(tuple(map(len, vocabulary.data)))
+    yield hash(tuple(vocabulary.ids))
     yield [(i, kind, vocabulary[i].data) for i, kind in sorted(vocabulary.reserved.items())]
     yield hash(vocabulary.continuations)
     yield hash(tuple(vocabulary.scores or ()))

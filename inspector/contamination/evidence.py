@@ -8,9 +8,10 @@ from string import punctuation, whitespace
 
 from inspector.contamination.findings import TRADES, Category, Reason
 from inspector.contamination.keys import token_key
-from inspector.contamination.phrases import Phrases, has_phrase
+from inspector.contamination.phrases import UNSPACED, Phrases, has_phrase
 from inspector.contamination.rarity import surprises
 from inspector.contamination.references import References
+from inspector.contamination.search import holding_any
 from inspector.contamination.terms import Term, match_key
 from inspector.contamination.weighing import category_of
 from inspector.core.display import display
@@ -28,6 +29,7 @@ _USUAL_SIZE = 4000
 _ORDINARY = 2
 """A text is ordinary if this many unrelated vocabularies have it. One may have the same spam."""
 WIDESPREAD = 3
+_AROUND = whitespace + punctuation
 
 
 class Evidence:
@@ -64,15 +66,32 @@ class Evidence:
         return texts
 
     @cached_property
+    def beyond_ascii(self) -> dict[int, str]:
+        """The texts that have a character outside ASCII, by index."""
+        return {index: text for index, text in enumerate(self.texts) if not text.isascii()}
+
+    @cached_property
     def words(self) -> list[str]:
         """Each text in one case and width, without white space or ASCII punctuation around it."""
-        stripped = map(str.strip, self.texts, repeat(whitespace + punctuation))
+        stripped = map(str.strip, self.texts, repeat(_AROUND))
         return [text.lower() if text.isascii() else match_key(text) for text in stripped]
 
     @cached_property
+    def spaced_terms(self) -> list[Term]:
+        return [term for term in self.terms if not has_phrase(term.text)]
+
+    @cached_property
+    def with_a_term(self) -> list[int]:
+        """The few tokens that hold a spaced term anywhere, and so are worth a closer look."""
+        parts = [term.text.strip(_AROUND) for term in self.spaced_terms]
+        if not all(parts):  # a term of punctuation alone, which `words` leaves out
+            return list(range(len(self.words)))
+        # Vietnamese word segmenters join the syllables of a word with an underscore.
+        return holding_any(self.words, parts + [part.replace(" ", "_") for part in parts])
+
+    @cached_property
     def phrases(self) -> Phrases:
-        pairs = enumerate(self.texts)
-        return Phrases({i: text for i, text in pairs if has_phrase(text)})
+        return Phrases({i: text for i, text in self.beyond_ascii.items() if UNSPACED.search(text)})
 
     @cached_property
     def surprise(self) -> dict[int, float]:

@@ -7,19 +7,20 @@ from itertools import pairwise
 import regex
 
 from inspector.contamination.keys import bare
+from inspector.contamination.search import parts_in
 from inspector.languages.base import PhraseLanguage, Split
 from inspector.languages.identify import PHRASE_LANGUAGES, fold, language_of
 
 _SCRIPTS = ("Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar")
 
-_UNSPACED = regex.compile("[" + "".join(rf"\p{{{script}}}" for script in _SCRIPTS) + "]")
+UNSPACED = regex.compile("[" + "".join(rf"\p{{{script}}}" for script in _SCRIPTS) + "]")
 
 LONGEST_STEM = 32
 
 
 def has_phrase(text: str) -> bool:
     """Whether the text has a character of these scripts."""
-    return not text.isascii() and _UNSPACED.search(text) is not None
+    return not text.isascii() and UNSPACED.search(text) is not None
 
 
 class Phrases:
@@ -41,6 +42,7 @@ class Phrases:
         self._holders: dict[str, list[int]] = {}
         self._parts: dict[str, list[str]] = {}
         self._splits: dict[int, Split] = {}
+        self._in_words: dict[PhraseLanguage, set[str]] = {}
 
     def containing(self, part: str) -> list[int]:
         """Return the indexes of the tokens whose key holds `part`."""
@@ -82,7 +84,13 @@ class Phrases:
     def is_part_of_word(self, index: int) -> bool:
         """Whether it is cut from an ordinary word, as 林匹克 is from 奥林匹克 ("Olympic")."""
         language = self.languages.get(index)
-        return language is not None and language.is_part_of_word(self.spelled(index))
+        if language is None:
+            return False
+        if language not in self._in_words:
+            own = (self.spelled(i) for i, other in self.languages.items() if other is language)
+            long_enough = (text for text in own if len(text) >= language.shortest_phrase)
+            self._in_words[language] = parts_in(language.long_words(), long_enough)
+        return self.spelled(index) in self._in_words[language]
 
     def is_compound_noun(self, index: int) -> bool:
         return self.languages[index].is_compound_noun(self.split(index).words)

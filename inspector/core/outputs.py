@@ -10,7 +10,6 @@ from typing import BinaryIO
 
 from inspector.core.errors import InspectorError
 from inspector.core.files import cannot_write, check_writable, replacing
-from inspector.core.textfile import decode
 
 _REVIEW_FILE = re.compile(r'"format"\s*:\s*"inspector-review"')
 _SEARCHED = 1 << 24
@@ -64,6 +63,8 @@ def _is_standard_input(status: os.stat_result) -> bool:
 
 def _is_review_file(path: Path) -> bool:
     """The file is searched and not parsed, because a damaged one still holds verdicts."""
+    from inspector.core.textfile import decode
+
     with suppress(OSError), path.open("rb") as stream:
         return _REVIEW_FILE.search(decode(stream.read(_SEARCHED), "replace")) is not None
     return False

@@ -142,12 +142,8 @@ class PhraseLanguage(Language):
             best.append(max(options))
         return Split(*best[-1])
 
-    def is_part_of_word(self, text: str) -> bool:
-        """Whether a longer word holds the text, as 奥林匹克 ("Olympic") holds 林匹克."""
-        return len(text) >= self.shortest_phrase and text in self._long_words
-
-    @cached_property
-    def _long_words(self) -> str:
+    def long_words(self) -> str:
+        """Return the words that are longer than the shortest phrase, one on each line."""
         return "\n".join([word for word in self._words() if len(word) > self.shortest_phrase])
 
     def _words(self) -> Iterable[str]:

@@ -1,6 +1,7 @@
 """Chinese: Traditional characters fold to Simplified ones, and CC-CEDICT says what is a word."""
 
 import gzip
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -16,7 +17,7 @@ class Chinese(PhraseLanguage):
         return text.translate(self._simplified)
 
     def is_word(self, text: str) -> bool:
-        return text in self._meanings
+        return self._place(text) is not None
 
     def is_compound_noun(self, words: Sequence[str]) -> bool:
         return not any(map(self.is_particle, words))
@@ -33,21 +34,30 @@ class Chinese(PhraseLanguage):
         folded, words, start = self.fold(text), [], 0
         while start < len(text):
             ends = range(min(len(text), start + self.longest_word), start, -1)
-            end = next((end for end in ends if folded[start:end] in self._meanings), start)
+            end = next((end for end in ends if self.is_word(folded[start:end])), start)
             if "Han" in map(script_of, text[start:end]):
-                words.append((text[start:end], self._meanings[folded[start:end]]))
+                words.append((text[start:end], self._meaning(folded[start:end])))
             start = max(end, start + 1)
         return words
 
     def _words(self) -> Iterable[str]:
-        return self._meanings
+        return self._dictionary[0]
+
+    def _meaning(self, word: str) -> str:
+        place = self._place(word)
+        return "" if place is None else self._dictionary[1][place].decode()
+
+    def _place(self, word: str) -> int | None:
+        words = self._dictionary[0]
+        place = bisect_left(words, word)
+        return place if place < len(words) and words[place] == word else None
 
     @cached_property
-    def _meanings(self) -> dict[str, str]:
-        """The dictionary's words in Simplified characters, each with one sense."""
-        _credit, *columns = gzip.decompress((DATA / "zh-meanings.txt.gz").read_bytes()).split(b"\n")
-        words, meanings = (column.decode().split("\t") for column in columns)
-        return dict(zip(words, meanings, strict=True))
+    def _dictionary(self) -> tuple[list[str], list[bytes]]:
+        """The sorted words in Simplified characters, and a sense of each. A dict loads slower."""
+        content = gzip.decompress((DATA / "zh-meanings.txt.gz").read_bytes())
+        _credit, words, meanings = content.split(b"\n")
+        return words.decode().split("\t"), meanings.split(b"\t")
 
     @cached_property
     def _simplified(self) -> dict[int, int]:

@@ -7,7 +7,6 @@ from itertools import compress, count, filterfalse
 from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import TRADES, Level
 from inspector.contamination.signals.term_reasons import term_reason
-from inspector.contamination.signals.word_terms import spaced_terms
 from inspector.contamination.terms import Term
 from inspector.languages.spaced import usage
 
@@ -19,7 +18,7 @@ _UNMISTAKABLE = 10
 
 
 def run(evidence: Evidence) -> None:
-    terms = [t for t in spaced_terms(evidence) if t.language and t.text.isalpha()]
+    terms = [t for t in evidence.spaced_terms if t.language and t.text.isalpha()]
     _compounds(evidence, [t for t in terms if t.category in TRADES and len(t.text) >= _ENDING])
     _cut_terms(evidence, [t for t in terms if t.strength != "hint"])
 
@@ -29,14 +28,8 @@ def _compounds(evidence: Evidence, terms: Sequence[Term]) -> None:
     by_ending: defaultdict[str, list[Term]] = defaultdict(list)
     for term in sorted(terms, key=lambda term: -len(term.text)):
         by_ending[term.text[-_ENDING:]].append(term)
-    endings = {ending: tuple(t.text for t in alike) for ending, alike in by_ending.items()}
     words = evidence.words
-    found = [
-        i
-        for i, w in enumerate(words)
-        if w[-_ENDING:] in endings and w.endswith(endings[w[-_ENDING:]])
-    ]
-    for index in filterfalse(evidence.likely.__contains__, found):
+    for index in filterfalse(evidence.likely.__contains__, evidence.with_a_term):
         word = words[index]
         for term in by_ending[word[-_ENDING:]]:
             head = word.removesuffix(term.text)

@@ -22,7 +22,7 @@ def run(evidence: Evidence) -> None:
     ]
     if not suspects:
         return
-    texts = [index for index, text in enumerate(vocabulary.texts) if text and not text.isascii()]
+    texts = [index for index in evidence.beyond_ascii if index not in evidence.added]
     haystack = Haystack([data[index] for index in texts])
     most = int(len(flagged) / _SHARE) + 1  # with so many holders, too few can be flagged
     for index in suspects:

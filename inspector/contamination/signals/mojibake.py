@@ -34,9 +34,7 @@ _FEWEST_LEGACY = 3
 
 
 def run(evidence: Evidence) -> None:
-    suspects = [
-        i for i, text in enumerate(evidence.texts) if not text.isascii() and _SUSPECT.search(text)
-    ]
+    suspects = [index for index, text in evidence.beyond_ascii.items() if _SUSPECT.search(text)]
     for index in suspects:
         text = evidence.texts[index]
         if reason := _as_western(text) or _as_cyrillic(text):

@@ -8,7 +8,6 @@ from itertools import islice
 import regex
 
 from inspector.contamination.evidence import WIDESPREAD, Evidence
-from inspector.contamination.phrases import has_phrase
 from inspector.contamination.signals.term_reasons import (
     is_telling,
     longest,
@@ -34,13 +33,9 @@ _COMMON = 3e-6
 """A word with this share of a language's text is an everyday one."""
 
 
-def spaced_terms(evidence: Evidence) -> list[Term]:
-    return [t for t in evidence.terms if not has_phrase(t.text)]
-
-
 def run(evidence: Evidence) -> None:
     found: defaultdict[int, dict[Term, str]] = defaultdict(dict)
-    for index, term, word in _word_starts(evidence, spaced_terms(evidence)):
+    for index, term, word in _word_starts(evidence, evidence.spaced_terms):
         if not _is_another_word(evidence, index, term, word):
             found[index][term] = word
     for index, words in found.items():
@@ -103,16 +98,15 @@ def _word_starts(evidence: Evidence, terms: Sequence[Term]) -> Iterator[tuple[in
     for term in terms:
         by_start[term.text[:size]].append(term)
     openings = {start: tuple(term.text for term in alike) for start, alike in by_start.items()}
+    several = _with_several_words(evidence)
     candidates = [
         (index, key, key)
-        for index, key in enumerate(evidence.words)
-        if key[:size] in openings and key.startswith(openings[key[:size]])
+        for index in evidence.with_a_term
+        if index not in several and (key := evidence.words[index])[:size] in openings
     ]
-    several = _with_several_words(evidence)
-    candidates = [candidate for candidate in candidates if candidate[0] not in several]
     candidates += [
         (index, match_key(word), rest)
-        for index in several
+        for index in sorted(several)
         for word, rest in _words_of(evidence.texts[index])
         if rest.startswith(openings.get(rest[:size], ()))
     ]
@@ -124,14 +118,18 @@ def _word_starts(evidence: Evidence, terms: Sequence[Term]) -> Iterator[tuple[in
 
 def _with_several_words(evidence: Evidence) -> set[int]:
     """Return the tokens with punctuation, a capital inside, or Latin letters in a phrase."""
-    pairs = enumerate(zip(evidence.texts, evidence.words, strict=True))
-    several = {
-        index
-        for index, (text, key) in pairs
-        if key and not (text.endswith(key[1:]) and (key.isalpha() or _is_word_with_marks(key)))
-    }
-    phrases = evidence.phrases.keys
-    return several - phrases.keys() | {i for i, key in phrases.items() if _LATIN.search(key)}
+    phrases, several = evidence.phrases.keys, set()
+    for index in evidence.with_a_term:
+        text, key = evidence.texts[index], evidence.words[index]
+        if index in phrases:
+            is_several = _LATIN.search(phrases[index]) is not None
+        else:
+            is_several = not (
+                text.endswith(key[1:]) and (key.isalpha() or _is_word_with_marks(key))
+            )
+        if is_several:
+            several.add(index)
+    return several
 
 
 def _is_word_with_marks(key: str) -> bool:
