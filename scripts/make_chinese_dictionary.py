@@ -38,6 +38,7 @@ def simplified_forms(entries: list[dict]) -> dict[str, str]:
     # 么 is the old form of 幺, but far more often the new form of 麼, so it stays.
     rising = reversed(pairs.most_common())
     forms = {a: b for (a, b), _ in rising if a != b and as_old[a] > 2 * as_new[a]}
+    forms["麽"] = "么"  # GB 2312 has this variant and lacks 麼, so converted text often uses it
     return dict(sorted(forms.items()))
 
 
