@@ -72,6 +72,8 @@ def _by_id(vocabulary: Vocabulary) -> _Lineup:
 
 @per_vocabulary
 def _by_merge(vocabulary: Vocabulary) -> _Lineup:
+    if vocabulary.learning_order is vocabulary.ordinary_indexes:
+        return _by_id(vocabulary)
     return _Lineup(vocabulary, vocabulary.learning_order)
 
 

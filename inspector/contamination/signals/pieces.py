@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import Reason
 from inspector.contamination.phrases import LONGEST_STEM
-from inspector.contamination.search import holding_any
 
 _SHORTEST = 5
 _NEAR = 0.7
@@ -60,10 +59,12 @@ def _of_words(evidence: Evidence, flagged: set[int]) -> Iterator[tuple[int, list
     words = [texts[index] for index in flagged if index not in evidence.phrases.keys]
     parts = {part for word in words for part in _edges(word)}
     pieces = {t: i for i, t in enumerate(texts) if t in parts and _is_open(evidence, i)}
+    starts, ends = {piece[:_SHORTEST] for piece in pieces}, {piece[-_SHORTEST:] for piece in pieces}
     wholes: defaultdict[int, list[int]] = defaultdict(list)
-    for index in holding_any(texts, pieces):
-        for piece in _edges(texts[index]) & pieces.keys():
-            wholes[pieces[piece]].append(index)
+    for index, text in enumerate(texts):
+        if text[:_SHORTEST] in starts or text[-_SHORTEST:] in ends:
+            for piece in _edges(text) & pieces.keys():
+                wholes[pieces[piece]].append(index)
     yield from wholes.items()
 
 
