@@ -58,12 +58,7 @@ def options(name, command):
 
 def commands():
     yield from options("inspector", cli)
-    for name in (
-        analysis.name
-        for analysis in registry.ANALYSES
-        if analysis.name
-        not in ["compare", "ancestry", "mixture", "scan", "ban", "prune", "convert", "words"]
-    ):
+    for name in (analysis.name for analysis in registry.ANALYSES):
         command = cli.get_command(click.Context(cli), name)
         yield from options(name, command)
         for inner, subcommand in getattr(command, "commands", {}).items():
