@@ -2,8 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 IN_PARALLEL := -q -n auto --maxprocesses 4 --dist worksteal
+NEEDS_MORE := browser or cluster or model
 
-.PHONY: run browse test test-browser test-cluster test-transformers test-install test-oldest lint bench score screenshots clean
+.PHONY: run browse test test-all test-browser test-cluster test-transformers test-install test-oldest lint bench score screenshots clean
 
 # The main job: GPT-4o's longest Chinese tokens.
 run: $(READY)
@@ -15,6 +16,11 @@ browse: $(READY)
 test: $(READY)-dev
 	$(BIN)/python -m tests.vocabs
 	$(BIN)/pytest $(IN_PARALLEL)
+
+# Also the sweeps over every real vocabulary.
+test-all: $(READY)-dev
+	$(BIN)/python -m tests.vocabs
+	$(BIN)/pytest $(IN_PARALLEL) -m 'not ($(NEEDS_MORE) or transformers)'
 
 test-browser: $(READY)-dev
 	$(BIN)/pytest -q -m browser
@@ -35,7 +41,7 @@ test-transformers: $(READY)-dev
 define beside_transformers
 $(BIN)/uv venv -q --seed --clear --python $(PYTHON) .venv/transformers
 $(BIN)/uv pip install -q --python .venv/transformers -e '.[test]' transformers==$(1)
-.venv/transformers/bin/pytest $(IN_PARALLEL) -m 'not browser and not cluster'
+.venv/transformers/bin/pytest $(IN_PARALLEL) -m 'not ($(NEEDS_MORE))'
 endef
 
 # Installs a wheel outside the checkout. FROM=git installs from a git URL, and PYTHON picks a version.

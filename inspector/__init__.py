@@ -10,14 +10,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from inspector.analysis.audit.defects import defects
-    from inspector.analysis.audit.suspicious import families, suspicious
-    from inspector.analysis.audit.undertrained import undertrained
     from inspector.analysis.compare.changes import diff_changes
     from inspector.analysis.compare.compare import compare
     from inspector.analysis.compare.diff import diff, diff_tokens
     from inspector.analysis.compare.info import info
     from inspector.analysis.compare.scripts import scripts
+    from inspector.analysis.find.defects import defects
+    from inspector.analysis.find.suspicious import families, suspicious
+    from inspector.analysis.find.undertrained import undertrained
     from inspector.analysis.fix.ban import ban
     from inspector.analysis.fix.convert import convert
     from inspector.analysis.fix.prune import prune
@@ -27,17 +27,17 @@ if TYPE_CHECKING:
     from inspector.analysis.look.longest import longest
     from inspector.analysis.look.search import search
     from inspector.analysis.look.show import show
-    from inspector.analysis.origin.ancestry import ancestry, blocks
-    from inspector.analysis.origin.mixture import mixture
-    from inspector.analysis.origin.scan import scan
+    from inspector.analysis.origin.ancestry.analysis import ancestry, blocks
+    from inspector.analysis.origin.mixture.analysis import mixture
+    from inspector.analysis.origin.scan.analysis import scan
     from inspector.analysis.text.cost import cost
     from inspector.analysis.text.labels import labels
     from inspector.analysis.text.tokenize import tokenize
     from inspector.analysis.text.why import why
     from inspector.analysis.text.words import words
-    from inspector.contamination.audit import Audit
     from inspector.core.errors import InspectorError
     from inspector.core.vocabulary import Token, Vocabulary
+    from inspector.review.audit import Audit
     from inspector.sources.choose import load
 
 __all__ = [
@@ -79,14 +79,14 @@ __all__ = [
 # Each name is imported when first used, so that a command pays only for what it runs. A function
 # that has its command's name is found through the registry.
 _OTHER_MODULES = {
-    "Audit": "inspector.contamination.audit",
+    "Audit": "inspector.review.audit",
     "InspectorError": "inspector.core.errors",
     "Token": "inspector.core.vocabulary",
     "Vocabulary": "inspector.core.vocabulary",
     "diff_tokens": "inspector.analysis.compare.diff",
-    "blocks": "inspector.analysis.origin.ancestry",
+    "blocks": "inspector.analysis.origin.ancestry.analysis",
     "diff_changes": "inspector.analysis.compare.changes",
-    "families": "inspector.analysis.audit.suspicious",
+    "families": "inspector.analysis.find.suspicious",
     "load": "inspector.sources.choose",
 }
 

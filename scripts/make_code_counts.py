@@ -16,8 +16,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from inspector.analysis.origin.references import CODE_COUNTS
-from inspector.analysis.origin.samples import count_words
+from inspector.analysis.origin.mixture.references import CODE_COUNTS
+from inspector.analysis.origin.mixture.samples import count_words
 
 BYTES_EACH = 1_500_000
 """The most that one package gives to one language."""

@@ -9,9 +9,13 @@ import json
 from dataclasses import asdict, replace
 
 import inspector
-from inspector.analysis.origin.fingerprints import FINGERPRINTS, Fingerprint, fingerprint_of
-from inspector.analysis.origin.relations import RELATIONS, Relation, counted
-from inspector.analysis.origin.relatives import match_all, released
+from inspector.analysis.origin.ancestry.fingerprints import (
+    FINGERPRINTS,
+    Fingerprint,
+    fingerprint_of,
+)
+from inspector.analysis.origin.ancestry.relations import RELATIONS, Relation, counted
+from inspector.analysis.origin.ancestry.relatives import match_all, released
 from inspector.core.vocabulary import Vocabulary
 from inspector.sources.catalogue import BY_NAME, CATALOGUE, first_with_same_tokens
 from tests import vocabs

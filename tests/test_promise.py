@@ -10,11 +10,14 @@ import click
 
 import inspector
 from inspector.analysis import registry
-from inspector.analysis.audit import defects, review, suspicious, undertrained
-from inspector.analysis.compare import change, compare, diff, info, scripts
+from inspector.analysis.compare import compare, comparison, diff, info, scripts
+from inspector.analysis.find import defects, review, suspicious, undertrained
 from inspector.analysis.fix import prune
 from inspector.analysis.look import decode, fragments, longest, show
-from inspector.analysis.origin import ancestry, blocks, mixture, scan_rows
+from inspector.analysis.origin.ancestry import analysis as ancestry
+from inspector.analysis.origin.ancestry import blocks
+from inspector.analysis.origin.mixture import analysis as mixture
+from inspector.analysis.origin.scan import rows as scan_rows
 from inspector.analysis.text import cost, labels, tokenize, why, words
 from inspector.cli.main import cli
 from inspector.core.vocabulary import TokenRow
@@ -90,7 +93,7 @@ def fields():
         "cost": cost.CostRow,
         "train": MergeRow,
         "compare": compare.CompareRow,
-        "diff --changes": change.ChangeRow,
+        "diff --changes": comparison.ChangeRow,
         "ancestry": ancestry.AncestryRow,
         "ancestry --blocks": blocks.BlockRow,
         "mixture": mixture.MixtureRow,

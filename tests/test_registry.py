@@ -48,7 +48,9 @@ def vocabulary(tmp_path, monkeypatch):
         (folder / "spaces.py").write_text(textwrap.dedent(code))
         monkeypatch.setattr(package, "__path__", [*package.__path__, str(folder)])
         monkeypatch.delitem(sys.modules, f"{package.__name__}.spaces", raising=False)
-    line = registry.Analysis("look", "spaces", "Count the spaces in tokens.", "Spaces")
+    line = registry.Analysis(
+        "spaces", "look", "look.spaces", "Count the spaces in tokens.", "Spaces"
+    )
     monkeypatch.setattr(registry, "ANALYSES", (*registry.ANALYSES, line))
     return write_ranks(tmp_path / "v.tiktoken", [" <", " <b> "])
 

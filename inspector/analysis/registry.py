@@ -1,7 +1,6 @@
 """The list of analyses. A line here puts one in `--help`, the app's palette and the report.
 
-For the name `defects` in the group `audit`, the analysis is in `analysis/audit/defects.py` and the
-command in `cli/commands/defects.py`. Neither is imported until it is needed.
+The command `defects` is in `cli/commands/defects.py`. Nothing is imported until it is needed.
 """
 
 from importlib import import_module
@@ -9,14 +8,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from inspector.analysis.result import Result
-    from inspector.contamination.audit import Audit
     from inspector.core.progress import Progress
     from inspector.core.vocabulary import Vocabulary
+    from inspector.review.audit import Audit
 
 GROUPS = {
     "look": "Look at a vocabulary",
     "compare": "Compare and choose",
-    "audit": "Find what should not be there",
+    "find": "Find what should not be there",
     "origin": "Trace where it came from",
     "fix": "Fix and build",
     "text": "Explain a text",
@@ -24,8 +23,11 @@ GROUPS = {
 
 
 class Analysis(NamedTuple):
-    group: str
     name: str
+    group: str
+    """Its heading in `--help`: a key of `GROUPS`."""
+    path: str | None
+    """Its module, below `inspector.analysis`. The app and the report have none."""
     purpose: str
     """One sentence for `--help` and the palette."""
     title: str | None = None
@@ -34,7 +36,7 @@ class Analysis(NamedTuple):
 
     @property
     def module(self) -> str:
-        return f"inspector.analysis.{self.group}.{self.name}"
+        return f"inspector.analysis.{self.path}"
 
     def overview(
         self, vocabulary: "Vocabulary", audit: "Audit", progress: "Progress"
@@ -45,42 +47,108 @@ class Analysis(NamedTuple):
 
 
 ANALYSES = (
-    Analysis("look", "browse", "Browse, search and review a vocabulary in the terminal."),
-    Analysis("look", "longest", "Rank the longest tokens, of one script or of all.", "Longest"),
-    Analysis("look", "search", "List the tokens that match a query, in id order."),
-    Analysis("look", "show", "Show one token in full: meaning, finding and merge tree."),
-    Analysis("look", "fragments", "Explain the tokens that are pieces of characters.", "Fragments"),
-    Analysis("look", "decode", "Join ids into characters, and show which tokens made each."),
-    Analysis("compare", "compare", "Rank vocabularies by their contamination.", "Scoreboard"),
-    Analysis("compare", "info", "Give a vocabulary's format, counts and digest.", "Facts"),
-    Analysis("compare", "scripts", "Count the tokens of each script, side by side.", "Scripts"),
-    Analysis("compare", "diff", "Compare two vocabularies, token by token."),
-    Analysis("compare", "vocabs", "List the known names, and which are cached."),
+    Analysis("browse", "look", None, "Browse, search and review a vocabulary in the terminal."),
     Analysis(
-        "audit", "suspicious", "Find tokens that betray spam in the training text.", "Findings"
+        "longest",
+        "look",
+        "look.longest",
+        "Rank the longest tokens, of one script or of all.",
+        "Longest",
     ),
-    Analysis("audit", "review", "Confirm or dismiss tokens, or list your verdicts.", "Verdicts"),
-    Analysis("audit", "defects", "Find the entries that a vocabulary wastes.", "Defects"),
+    Analysis("search", "look", "look.search", "List the tokens that match a query, in id order."),
     Analysis(
-        "audit",
+        "show", "look", "look.show", "Show one token in full: meaning, finding and merge tree."
+    ),
+    Analysis(
+        "fragments",
+        "look",
+        "look.fragments",
+        "Explain the tokens that are pieces of characters.",
+        "Fragments",
+    ),
+    Analysis(
+        "decode",
+        "look",
+        "look.decode",
+        "Join ids into characters, and show which tokens made each.",
+    ),
+    Analysis(
+        "compare",
+        "compare",
+        "compare.compare",
+        "Rank vocabularies by their contamination.",
+        "Scoreboard",
+    ),
+    Analysis(
+        "info", "compare", "compare.info", "Give a vocabulary's format, counts and digest.", "Facts"
+    ),
+    Analysis(
+        "scripts",
+        "compare",
+        "compare.scripts",
+        "Count the tokens of each script, side by side.",
+        "Scripts",
+    ),
+    Analysis("diff", "compare", "compare.diff", "Compare two vocabularies, token by token."),
+    Analysis("vocabs", "compare", "compare.vocabs", "List the known names, and which are cached."),
+    Analysis(
+        "suspicious",
+        "find",
+        "find.suspicious",
+        "Find tokens that betray spam in the training text.",
+        "Findings",
+    ),
+    Analysis(
+        "review",
+        "find",
+        "find.review",
+        "Confirm or dismiss tokens, or list your verdicts.",
+        "Verdicts",
+    ),
+    Analysis(
+        "defects", "find", "find.defects", "Find the entries that a vocabulary wastes.", "Defects"
+    ),
+    Analysis(
         "undertrained",
+        "find",
+        "find.undertrained",
         "Find tokens that the model barely saw, by its embeddings.",
         "Under-trained",
         in_report=False,  # it downloads weights, so the report has it only with --weights
     ),
-    Analysis("audit", "report", "Write an audit as one self-contained HTML page."),
-    Analysis("origin", "ancestry", "Name the vocabularies that this one extends.", "Ancestry"),
-    Analysis("origin", "mixture", "Estimate the languages of the training text.", "Mixture"),
-    Analysis("origin", "scan", "Trace tokens to the documents of a corpus."),
-    Analysis("fix", "ban", "Write a ban list for an inference engine."),
-    Analysis("fix", "prune", "Write a tokenizer that can't produce the chosen tokens."),
-    Analysis("fix", "convert", "Convert a vocabulary to .tiktoken or tokenizer.json."),
-    Analysis("fix", "train", "Learn BPE merges from files, and show each one."),
-    Analysis("text", "tokenize", "Split a text into tokens, and show why."),
-    Analysis("text", "why", "Say why a word is not one token in a text."),
-    Analysis("text", "words", "Compare how well tokens follow the words of a text."),
-    Analysis("text", "labels", "Check that the names of classes tokenize evenly."),
-    Analysis("text", "cost", "Compare what texts and languages cost in tokens.", "Cost"),
+    Analysis("report", "find", None, "Write an audit as one self-contained HTML page."),
+    Analysis(
+        "ancestry",
+        "origin",
+        "origin.ancestry.analysis",
+        "Name the vocabularies that this one extends.",
+        "Ancestry",
+    ),
+    Analysis(
+        "mixture",
+        "origin",
+        "origin.mixture.analysis",
+        "Estimate the languages of the training text.",
+        "Mixture",
+    ),
+    Analysis(
+        "scan", "origin", "origin.scan.analysis", "Trace tokens to the documents of a corpus."
+    ),
+    Analysis("ban", "fix", "fix.ban", "Write a ban list for an inference engine."),
+    Analysis(
+        "prune", "fix", "fix.prune", "Write a tokenizer that can't produce the chosen tokens."
+    ),
+    Analysis(
+        "convert", "fix", "fix.convert", "Convert a vocabulary to .tiktoken or tokenizer.json."
+    ),
+    Analysis("train", "fix", "fix.train", "Learn BPE merges from files, and show each one."),
+    Analysis("tokenize", "text", "text.tokenize", "Split a text into tokens, and show why."),
+    Analysis("why", "text", "text.why", "Say why a word is not one token in a text."),
+    Analysis("words", "text", "text.words", "Compare how well tokens follow the words of a text."),
+    Analysis("labels", "text", "text.labels", "Check that the names of classes tokenize evenly."),
+    Analysis(
+        "cost", "text", "text.cost", "Compare what texts and languages cost in tokens.", "Cost"
+    ),
 )
 
 

@@ -16,8 +16,8 @@ from inspector.output.lines import render
 from inspector.sources import choose
 
 if TYPE_CHECKING:
-    from inspector.contamination.audit import Audit
     from inspector.output.mask import Mask
+    from inspector.review.audit import Audit
 
 TABLE_ROWS = 50
 
@@ -99,7 +99,7 @@ class CommandContext:
         return self._audits[vocabulary]
 
     def _new_audit(self, vocabulary: Vocabulary) -> "Audit":
-        from inspector.contamination.audit import Audit
+        from inspector.review.audit import Audit
 
         progress = self.terminal.progress
         audit = Audit(vocabulary, lexicons=self.lexicon, review=self.review, progress=progress)

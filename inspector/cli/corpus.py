@@ -6,7 +6,7 @@ import click
 
 from inspector.cli.context import CommandContext
 from inspector.cli.options import Decorator
-from inspector.corpus.files import Source, find_sources, local_paths
+from inspector.corpus.files import CorpusPath, find_sources, local_paths
 
 
 def paths_argument(name: str = "paths", *, required: bool = True) -> Decorator:
@@ -27,7 +27,9 @@ def field_option(default: str = "") -> Decorator:
     )
 
 
-def open_corpus(context: CommandContext, paths: Sequence[str], field: str | None) -> list[Source]:
+def open_corpus(
+    context: CommandContext, paths: Sequence[str], field: str | None
+) -> list[CorpusPath]:
     """Find the files, and keep every output from replacing one."""
     sources = find_sources(paths, field=field)
     context.reads(*local_paths(sources))

@@ -8,7 +8,7 @@ import regex
 
 from inspector.contamination.keys import bare
 from inspector.contamination.search import parts_in
-from inspector.languages.base import PhraseLanguage, Split
+from inspector.languages.base import PhraseLanguage, Segmentation
 from inspector.languages.identify import PHRASE_LANGUAGES, fold, language_of
 
 _SCRIPTS = ("Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar")
@@ -41,7 +41,7 @@ class Phrases:
                 self.languages[index] = PHRASE_LANGUAGES[code]
         self._holders: dict[str, list[int]] = {}
         self._parts: dict[str, list[str]] = {}
-        self._splits: dict[int, Split] = {}
+        self._splits: dict[int, Segmentation] = {}
         self._in_words: dict[PhraseLanguage, set[str]] = {}
 
     def containing(self, part: str) -> list[int]:
@@ -71,7 +71,7 @@ class Phrases:
         start = key.find(part)
         return spelling[start : start + len(part)] if start >= 0 else part
 
-    def split(self, index: int) -> Split:
+    def split(self, index: int) -> Segmentation:
         """Return the likeliest words of a token that is in `languages`."""
         if index not in self._splits:
             self._splits[index] = self.languages[index].split(self.spelled(index))

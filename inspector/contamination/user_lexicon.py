@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from inspector.contamination.findings import CATEGORIES
-from inspector.contamination.spreadsheet import SEPARATORS, Line, name_lines, read_text, split_rows
 from inspector.contamination.terms import STRENGTHS, Term, is_explicit, match_key
 from inspector.core.display import printable
 from inspector.core.errors import InspectorError
+from inspector.core.spreadsheet import SEPARATORS, SheetLine, name_lines, read_text, split_rows
 from inspector.core.wording import count
 
 _COLUMNS = ("term", "category", "gloss", "strength", "explicit")
@@ -66,13 +66,15 @@ def _separator(text: str) -> str:
     return max(SEPARATORS, key=lambda mark: sum(mark in line for line in lines))
 
 
-def _without_comments(rows: list[Line], remarks: list[str]) -> list[Line]:
+def _without_comments(rows: list[SheetLine], remarks: list[str]) -> list[SheetLine]:
     if hashtags := [row for row in rows if re.match(r"#[^#\s]", row.cells[0])]:
         remarks.append(f"ignored {_lines(hashtags)}: # starts a comment.")
     return [row for row in rows if not row.cells[0].startswith("#")]
 
 
-def _take_heading(rows: list[Line], remarks: list[str]) -> tuple[Line | None, list[Line]]:
+def _take_heading(
+    rows: list[SheetLine], remarks: list[str]
+) -> tuple[SheetLine | None, list[SheetLine]]:
     """Return the heading and the rows of terms. A row that holds a category is never a heading."""
     candidates = []
     for row in rows[: _ROWS_ABOVE_A_HEADING + 1]:
@@ -99,7 +101,7 @@ def _take_heading(rows: list[Line], remarks: list[str]) -> tuple[Line | None, li
 
 
 def _named_columns(
-    heading: Line, rows: list[Line], path: Path, remarks: list[str]
+    heading: SheetLine, rows: list[SheetLine], path: Path, remarks: list[str]
 ) -> dict[str, int]:
     """Return the place of each column that we read. `gloss` wins over `meaning`, and so on."""
     names = [cell.lower() for cell in heading.cells[: _width(heading)]]
@@ -125,7 +127,7 @@ def _named_columns(
     return dict(sorted(columns.items(), key=lambda item: item[1]))
 
 
-def _term(row: Line, columns: dict[str, int], path: Path) -> Term:
+def _term(row: SheetLine, columns: dict[str, int], path: Path) -> Term:
     where = f"{path}, line {row.number}"
     cells = {name: row.cells[at] for name, at in columns.items() if at < len(row.cells)}
     text = cells.get("term", "")
@@ -158,7 +160,9 @@ def _term(row: Line, columns: dict[str, int], path: Path) -> Term:
     return Term(key, category, strength, gloss, text.endswith("$"), None, path.name, explicit)
 
 
-def _remark_on_rows(rows: list[Line], terms: list[Term], width: int, remarks: list[str]) -> None:
+def _remark_on_rows(
+    rows: list[SheetLine], terms: list[Term], width: int, remarks: list[str]
+) -> None:
     if wide := [row for row in rows if _width(row) > width]:
         remarks.append(f"ignored the cells after column {width} on {_lines(wide)}.")
     if tall := [row for row in rows if any("\n" in cell for cell in row.cells)]:
@@ -176,10 +180,10 @@ def _remark_on_rows(rows: list[Line], terms: list[Term], width: int, remarks: li
         remarks.append(f"an earlier term has another category or strength on {_lines(clashes)}.")
 
 
-def _width(row: Line) -> int:
+def _width(row: SheetLine) -> int:
     """Return the number of cells, without the empty ones that a spreadsheet adds at the end."""
     return max(place for place, cell in enumerate(row.cells, 1) if cell)
 
 
-def _lines(rows: list[Line]) -> str:
+def _lines(rows: list[SheetLine]) -> str:
     return name_lines([row.number for row in rows])

@@ -10,7 +10,7 @@ Join = Callable[[S, S], tuple[float, S] | None]
 """Returns the priority and the result of merging two symbols, or None if they don't merge."""
 
 
-class Step(NamedTuple, Generic[S]):
+class MergeStep(NamedTuple, Generic[S]):
     start: int
     """The place of `left` among the first symbols."""
     left: S
@@ -19,7 +19,7 @@ class Step(NamedTuple, Generic[S]):
     priority: float
 
 
-def merge(symbols: Sequence[S], join: Join[S], steps: list[Step[S]] | None = None) -> list[S]:
+def merge(symbols: Sequence[S], join: Join[S], steps: list[MergeStep[S]] | None = None) -> list[S]:
     """Merge neighbours, lowest priority first and then leftmost, until `join` allows no more.
 
     With ab before bc, "abc" gives the symbols ["ab", "c"]. Each merge is added to `steps`.
@@ -43,7 +43,7 @@ def merge(symbols: Sequence[S], join: Join[S], steps: list[Step[S]] | None = Non
         previous, following = before[at], after[second]
         after[at], before[following] = following, at
         if steps is not None:
-            steps.append(Step(at, left, right, merged, priority))
+            steps.append(MergeStep(at, left, right, merged, priority))
         if (symbol := alive[previous]) is not None and (joined := join(symbol, merged)):
             heappush(queue, (joined[0], previous, symbol, merged, joined[1]))
         if (symbol := alive[following]) is not None and (joined := join(merged, symbol)):
@@ -51,7 +51,7 @@ def merge(symbols: Sequence[S], join: Join[S], steps: list[Step[S]] | None = Non
     return [symbol for symbol in alive if symbol is not None]
 
 
-def replay(symbols: Sequence[S], join: Join[S]) -> tuple[list[S], list[Step[S]]]:
+def replay(symbols: Sequence[S], join: Join[S]) -> tuple[list[S], list[MergeStep[S]]]:
     """Return what `merge` makes of the symbols, and each step on the way."""
-    steps: list[Step[S]] = []
+    steps: list[MergeStep[S]] = []
     return merge(symbols, join, steps), steps

@@ -78,6 +78,18 @@ class Columns:
         return list(filterfalse(reserved.__contains__, range(len(self))))
 
     @cached_property
+    def identities(self) -> Sequence[bytes]:
+        """What makes a token the same one in another vocabulary, whatever its id.
+
+        That is its bytes. A continuation and a byte piece are marked, to differ from their twins.
+        """
+        identities = list(self.data)
+        for mark, ids in ((b"\xff#", self.continuations), (b"\xff<", self.byte_pieces)):
+            for index in map(self.index_of, ids):
+                identities[index] = mark + identities[index]
+        return identities
+
+    @cached_property
     def texts(self) -> Sequence[str | None]:
         """Each token's text, or None for a fragment or a reserved token."""
         texts: list[str | None] = []

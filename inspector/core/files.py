@@ -10,6 +10,8 @@ from typing import BinaryIO
 
 from inspector.core.errors import InspectorError
 
+AnyPath = str | os.PathLike[str]
+
 
 def cache_folder() -> Path:
     from platformdirs import user_cache_path

@@ -78,3 +78,8 @@ def head_range(head: bytes) -> tuple[int, int]:
         known = known << 6 | byte & 0x3F
     open_bits = 6 * (length - len(head))
     return max(known << open_bits, lowest), min(((known + 1) << open_bits) - 1, highest)
+
+
+def is_continuation_byte(byte: int) -> bool:
+    """Whether a byte is the second, third or fourth of a character."""
+    return byte & 0xC0 == 0x80

@@ -67,6 +67,11 @@ class Token:
         return self.id in self.vocabulary.continuations
 
     @property
+    def identity(self) -> bytes:
+        """Equal for two tokens that are the same one, whatever their vocabularies and ids."""
+        return self.vocabulary.identities[self.vocabulary.index_of(self.id)]
+
+    @property
     def masked(self) -> bool:
         return self.id in self.vocabulary.masked
 

@@ -9,10 +9,10 @@ from pathlib import Path
 from inspector.core.errors import InspectorError
 from inspector.core.files import check_writable
 from inspector.corpus import streams
-from inspector.corpus.files import DROPPED_LIST, CorpusFile, Source, files_of
+from inspector.corpus.files import DROPPED_LIST, CorpusFile, CorpusPath, files_of
 
 
-def destinations(sources: Sequence[Source], folder: Path) -> dict[CorpusFile, Path]:
+def destinations(sources: Sequence[CorpusPath], folder: Path) -> dict[CorpusFile, Path]:
     """Return where each file's copy goes. Refuse a folder in which anything could be lost."""
     files = files_of(sources)
     if pipes := [file.name for file in files if file.is_pipe]:

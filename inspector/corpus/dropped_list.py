@@ -8,7 +8,7 @@ from inspector.core.files import replacing
 from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import count
 from inspector.corpus.files import DROPPED_LIST, CorpusFile
-from inspector.corpus.totals import Place, Totals
+from inspector.corpus.totals import DocumentPlace, Totals
 
 
 def write_dropped_list(
@@ -18,7 +18,7 @@ def write_dropped_list(
     files: Sequence[CorpusFile],
     totals: Totals,
 ) -> None:
-    found: list[tuple[Place, str | None, str, list[int]]] = [
+    found: list[tuple[DocumentPlace, str | None, str, list[int]]] = [
         (place, url, f"holds {count(len(hits), 'token')} of the query {query}", hits)
         for place, (_, url, hits, _) in totals.flagged
     ]

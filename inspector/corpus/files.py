@@ -12,12 +12,12 @@ from pathlib import Path, PurePath
 from typing import Any, Literal
 
 from inspector.core.errors import InspectorError
+from inspector.core.files import AnyPath
 from inspector.core.textfile import decode
 from inspector.corpus import streams
 from inspector.corpus.streams import STDIN, Compression, is_url
 
 Format = Literal["text", "jsonl", "parquet", "wet"]
-AnyPath = str | os.PathLike[str]
 
 DROPPED_LIST = "_dropped.jsonl"
 
@@ -59,7 +59,7 @@ class CorpusFile:
 
 
 @dataclass(frozen=True)
-class Source:
+class CorpusPath:
     """What one argument names."""
 
     name: str
@@ -68,7 +68,9 @@ class Source:
     files: list[CorpusFile]
 
 
-def find_sources(paths: AnyPath | Iterable[AnyPath], *, field: str | None = None) -> list[Source]:
+def find_sources(
+    paths: AnyPath | Iterable[AnyPath], *, field: str | None = None
+) -> list[CorpusPath]:
     """Return a source for each path. With a `field`, a pipe is taken to hold JSON Lines."""
     listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     if not all(isinstance(path, str | os.PathLike) for path in listed):
@@ -86,7 +88,7 @@ def find_sources(paths: AnyPath | Iterable[AnyPath], *, field: str | None = None
     return sources
 
 
-def files_of(sources: Iterable[Source]) -> list[CorpusFile]:
+def files_of(sources: Iterable[CorpusPath]) -> list[CorpusFile]:
     """Return each file once, however many of the sources name it."""
     unique: dict[str, CorpusFile] = {}
     for source in sources:
@@ -95,7 +97,7 @@ def files_of(sources: Iterable[Source]) -> list[CorpusFile]:
     return list(unique.values())
 
 
-def local_paths(sources: Iterable[Source]) -> list[Path]:
+def local_paths(sources: Iterable[CorpusPath]) -> list[Path]:
     """Return the files on this machine, an archive that holds the corpus among them."""
     paths = (
         file.path.rpartition("::")[2] if is_url(file.path) else file.path
@@ -115,21 +117,21 @@ def has_changed(file: CorpusFile) -> bool:
     return now.stamp != file.stamp
 
 
-def _local(name: str) -> Source:
+def _local(name: str) -> CorpusPath:
     if name == STDIN:
-        return Source(name, "", [CorpusFile(name, name)])
+        return CorpusPath(name, "", [CorpusFile(name, name)])
     path = Path(name)
     if name and path.is_dir():
-        return Source(name, _absolute(name), list(map(_local_file, _walk(name))))
+        return CorpusPath(name, _absolute(name), list(map(_local_file, _walk(name))))
     if name and path.exists():
-        return Source(name, _absolute(path.parent), [_local_file(name)])
+        return CorpusPath(name, _absolute(path.parent), [_local_file(name)])
     if not _WILDCARD.search(name):
         raise NoSuchFileError(f"There is no file {name}. Check the path.")
     matches = sorted(glob.glob(name, recursive=True))  # noqa: PTH207
     names = [n for match in matches for n in (_walk(match) if Path(match).is_dir() else [match])]
     files = [_local_file(n) for n in dict.fromkeys(names) if PurePath(n).name not in _BOOKKEEPING]
     before_wildcard = PurePath(_WILDCARD.split(name)[0] + "x").parent
-    return Source(name, _absolute(before_wildcard), files)
+    return CorpusPath(name, _absolute(before_wildcard), files)
 
 
 def _walk(folder: str, above: frozenset[Path] = frozenset()) -> Iterator[str]:
@@ -164,7 +166,7 @@ def _local_file(name: str) -> CorpusFile:
     return CorpusFile(name, _absolute(name), status.st_size, stamp)
 
 
-def _remote(url: str) -> Source:
+def _remote(url: str) -> CorpusPath:
     from fsspec.core import url_to_fs
 
     system, path = url_to_fs(url)
@@ -188,7 +190,7 @@ def _remote(url: str) -> Source:
         if details["type"] == "file"
         if name == path or not any(map(_is_left_out, name.removeprefix(folder).split("/")))
     ]
-    return Source(url, system.unstrip_protocol(folder), files)
+    return CorpusPath(url, system.unstrip_protocol(folder), files)
 
 
 def _remote_file(url: str, details: dict[str, Any]) -> CorpusFile:

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any
 
 from inspector.core.errors import InspectorError
-from inspector.corpus.executor import Job, Outcome
+from inspector.corpus.executor import Done, Job
 from inspector.corpus.reader import Advance
 
 _REDRAW = 0.1
@@ -29,8 +29,8 @@ class LocalExecutor:
         self._jobs = jobs
 
     def run(
-        self, job: Job[Any, Outcome], items: Sequence[Any], advance: Advance
-    ) -> Generator[tuple[int, Outcome], None, None]:
+        self, job: Job[Any, Done], items: Sequence[Any], advance: Advance
+    ) -> Generator[tuple[int, Done], None, None]:
         workers = min(self._jobs, len(items))
         if workers > 1:
             yield from _in_processes(job, items, advance, workers)
@@ -40,8 +40,8 @@ class LocalExecutor:
 
 
 def _in_processes(
-    job: Job[Any, Outcome], items: Sequence[Any], advance: Advance, workers: int
-) -> Generator[tuple[int, Outcome], None, None]:
+    job: Job[Any, Done], items: Sequence[Any], advance: Advance, workers: int
+) -> Generator[tuple[int, Done], None, None]:
     """loky starts fresh processes, which is safe beside threads, and needs no `__main__` guard."""
     import loky
 
@@ -53,7 +53,7 @@ def _in_processes(
         env={"TOKENIZERS_PARALLELISM": "false", "OPENBLAS_NUM_THREADS": "1"},
     )
     waiting = enumerate(items)
-    running: dict[Future[Outcome], int] = {}
+    running: dict[Future[Done], int] = {}
     try:
         while True:
             for place, item in islice(waiting, 4 * workers - len(running)):

@@ -14,7 +14,7 @@ from itertools import islice
 from typing import Any
 
 from inspector.core.errors import InspectorError
-from inspector.corpus.executor import Job, Outcome
+from inspector.corpus.executor import Done, Job
 from inspector.corpus.reader import Advance
 from inspector.corpus.streams import ReadError
 
@@ -62,8 +62,8 @@ def joined(address: str) -> Iterator["RayExecutor"]:
 
 class RayExecutor:
     def run(
-        self, job: Job[Any, Outcome], items: Sequence[Any], advance: Advance
-    ) -> Generator[tuple[int, Outcome], None, None]:
+        self, job: Job[Any, Done], items: Sequence[Any], advance: Advance
+    ) -> Generator[tuple[int, Done], None, None]:
         import ray
 
         task = ray.remote(max_retries=_RETRIES, retry_exceptions=[ReadError])(_run_item)

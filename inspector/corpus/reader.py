@@ -10,7 +10,7 @@ from inspector.core.errors import InspectorError
 from inspector.core.textfile import decode_blocks
 from inspector.corpus import streams
 from inspector.corpus.documents import Damage, Reading, Record, Shard
-from inspector.corpus.files import CorpusFile, Source, files_of
+from inspector.corpus.files import CorpusFile, CorpusPath, files_of
 from inspector.corpus.streams import STDIN, BrokenFileError
 
 Advance = Callable[[int], None]
@@ -97,7 +97,7 @@ def _blocks(file: CorpusFile, reading: Reading) -> Iterator[str]:
         raise InspectorError(f"{name} {error}. Check the file, or fetch it again.") from error
 
 
-def plain_json_warnings(sources: Iterable[Source], field: str | None) -> list[str]:
+def plain_json_warnings(sources: Iterable[CorpusPath], field: str | None) -> list[str]:
     """Say that `texts` reads JSON Lines as plain text, if it does."""
     names = [file.name for file in files_of(sources) if file.format == "jsonl" and field is None]
     if not names:

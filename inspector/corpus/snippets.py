@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import regex
 
-from inspector.core.utf8 import whole_characters
+from inspector.core.utf8 import is_continuation_byte, whole_characters
 
 _KEPT = 240
 """The bytes kept on each side. Fewer are shown, but the mask must see past the edge."""
@@ -23,18 +23,14 @@ class Context(NamedTuple):
 
 def context_at(data: bytes, start: int, end: int) -> Context:
     """Return what surrounds these bytes of a document. A token may hold part of a character."""
-    while 0 < start < len(data) and _continues(data[start]):
+    while 0 < start < len(data) and is_continuation_byte(data[start]):
         start -= 1
-    while end < len(data) and _continues(data[end]):
+    while end < len(data) and is_continuation_byte(data[end]):
         end += 1
     before = whole_characters(data[max(start - _KEPT, 0) : start])
     token = whole_characters(data[start:end])
     after = whole_characters(data[end : end + _KEPT])
     return Context(before + token + after, len(before), len(before + token))
-
-
-def _continues(byte: int) -> bool:
-    return byte & 0xC0 == 0x80
 
 
 def locate(data: bytes, token: bytes, estimate: int) -> tuple[int, int]:

@@ -19,7 +19,7 @@ from inspector.corpus.tally import EXAMPLES, Flagged, ShardTally
 from inspector.encoding.dropped import Dropped
 
 
-class Place(NamedTuple):
+class DocumentPlace(NamedTuple):
     file: CorpusFile
     number: int
     """Counts from 1 in the file."""
@@ -33,9 +33,9 @@ class Totals:
         self.shards = self.reused_shards = 0
         self.counts = np.zeros(tokens, np.int64)
         self.document_counts = np.zeros(tokens, np.int64)
-        self.examples: dict[int, list[tuple[Place, Context]]] = {}
-        self.flagged: list[tuple[Place, Flagged]] = []
-        self.damage: list[tuple[Place, Damage]] = []
+        self.examples: dict[int, list[tuple[DocumentPlace, Context]]] = {}
+        self.flagged: list[tuple[DocumentPlace, Flagged]] = []
+        self.damage: list[tuple[DocumentPlace, Damage]] = []
         self.site_documents: Counter[str] = Counter()
         self.site_flagged: Counter[str] = Counter()
         self.dropped: Dropped = Counter()
@@ -57,9 +57,13 @@ class Totals:
         self.document_counts[indexes] += document_counts
         for token, number, context in tally.examples:
             if len(examples := self.examples.setdefault(token, [])) < EXAMPLES:
-                examples.append((Place(file, before + number), context))
-        self.flagged += [(Place(file, before + found.number), found) for found in tally.flagged]
-        self.damage += [(Place(file, before + number), damage) for number, damage in tally.damage]
+                examples.append((DocumentPlace(file, before + number), context))
+        self.flagged += [
+            (DocumentPlace(file, before + found.number), found) for found in tally.flagged
+        ]
+        self.damage += [
+            (DocumentPlace(file, before + number), damage) for number, damage in tally.damage
+        ]
         self.site_documents.update(tally.site_documents)
         self.site_flagged.update(tally.site_flagged)
         self.dropped.update(tally.dropped)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate, groupby
 from typing import Literal, NamedTuple
 
-from inspector.core.bpe import S, Step, replay
+from inspector.core.bpe import MergeStep, S, replay
 from inspector.core.merges import ListedMerges, RankedMerges
 from inspector.core.rules import PipelineRules
 from inspector.core.spelling import byte_piece
@@ -175,7 +175,7 @@ def _without_unused(
     return ids
 
 
-def _spans(steps: list[Step[S]], offsets: Sequence[int]) -> list[tuple[int, int, int]]:
+def _spans(steps: list[MergeStep[S]], offsets: Sequence[int]) -> list[tuple[int, int, int]]:
     """The start, end and seam of each merge in bytes, from the offsets of the first symbols."""
     after = list(range(1, len(offsets) + 1))
     spans = []

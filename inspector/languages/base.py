@@ -59,7 +59,7 @@ class Language:
         return anyascii(text).lower()
 
 
-class Split(NamedTuple):
+class Segmentation(NamedTuple):
     share: float
     """How common the phrase would be in ordinary text."""
     words: list[str]
@@ -114,14 +114,14 @@ class PhraseLanguage(Language):
     def shares_script_with(self, code: str) -> bool:
         return code == self.code
 
-    def split(self, phrase: str) -> Split:
+    def split(self, phrase: str) -> Segmentation:
         """Return the words that the phrase most likely consists of.
 
         A token is cut from running text, so it may start or end in the middle of a word.
         """
         shares = self.shares
         if shares.get(phrase, 0) > _COMMON:
-            return Split(shares[phrase], [phrase])
+            return Segmentation(shares[phrase], [phrase])
         phrase = phrase[:_LONGEST_PHRASE]
         starts, ends = self._parts_of_words
         best: list[tuple[float, list[str]]] = [(1, [])]
@@ -140,7 +140,7 @@ class PhraseLanguage(Language):
                     factor = min(share * _COLLOCATION, 1) if words else share
                     options.append((before * factor, [*words, word]))
             best.append(max(options))
-        return Split(*best[-1])
+        return Segmentation(*best[-1])
 
     def long_words(self) -> str:
         """Return the words that are longer than the shortest phrase, one on each line."""

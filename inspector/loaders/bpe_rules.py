@@ -8,33 +8,35 @@ from inspector.loaders import clip, tokenizer_classes
 from inspector.loaders.companions import Companions
 
 
-class Choice(NamedTuple):
+class RuleChoice(NamedTuple):
     rules: Rules
     guess: str | None = None
 
 
-def choose(spelling: Spelling, id_of: dict[str, int], beside: Companions) -> Choice:
+def choose(spelling: Spelling, id_of: dict[str, int], beside: Companions) -> RuleChoice:
     """Return the rules of the config's class, or else the usual ones for this spelling."""
     if spelling.suffix in id_of and spelling.suffix:
-        return Choice(NoRules(f"no library encodes with {spelling.suffix} as a symbol of its own"))
+        return RuleChoice(
+            NoRules(f"no library encodes with {spelling.suffix} as a symbol of its own")
+        )
     model, family = _model(spelling, id_of, beside), beside.family
     if family == "clip":
-        return Choice(clip.rules())
+        return RuleChoice(clip.rules())
     if family == "openaigpt":
         flags = {"clean_text": True, "handle_chinese_chars": True, "lowercase": True}
         normalizer = {"type": "BertNormalizer", "strip_accents": None, **flags}
-        return Choice(
+        return RuleChoice(
             pipeline(model, normalizer=normalizer, pre_tokenizer={"type": "BertPreTokenizer"})
         )
     if family == "qwen2":
         cuts = split_steps(PATTERNS["qwen"])
-        return Choice(pipeline(model, normalizer={"type": "NFC"}, pre_tokenizer=cuts))
+        return RuleChoice(pipeline(model, normalizer={"type": "NFC"}, pre_tokenizer=cuts))
     if family in tokenizer_classes.GPT2 and spelling == Spelling(byte_table=True):
         if beside.config.get("add_prefix_space", family == "blenderbot") is True:
             step = {"type": "ByteLevel", "add_prefix_space": True, "trim_offsets": False}
-            return Choice(pipeline(model | {"byte_level": False}, pre_tokenizer=step))
+            return RuleChoice(pipeline(model | {"byte_level": False}, pre_tokenizer=step))
         if family != "gpt2":  # many models with patterns of their own name GPT2Tokenizer
-            return Choice(pipeline(model, pre_tokenizer=split_steps(PATTERNS["gpt2"])))
+            return RuleChoice(pipeline(model, pre_tokenizer=split_steps(PATTERNS["gpt2"])))
     return _guess(model, spelling)
 
 
@@ -51,7 +53,7 @@ def _model(spelling: Spelling, id_of: dict[str, int], beside: Companions) -> Jso
     }
 
 
-def _guess(model: Json, spelling: Spelling) -> Choice:
+def _guess(model: Json, spelling: Spelling) -> RuleChoice:
     if spelling == clip.SPELLING:
         rules, how = clip.rules(), "CLIP's"
     elif spelling.byte_table:
@@ -64,4 +66,6 @@ def _guess(model: Json, spelling: Spelling) -> Choice:
     else:
         rules = pipeline(model, pre_tokenizer={"type": "WhitespaceSplit"})
         how = "cutting at white space"
-    return Choice(rules, f"the files hold no pattern, so {how} is a guess; --pattern gives yours")
+    return RuleChoice(
+        rules, f"the files hold no pattern, so {how} is a guess; --pattern gives yours"
+    )

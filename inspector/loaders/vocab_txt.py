@@ -6,7 +6,7 @@ from inspector.core.rules import PipelineRules, pipeline
 from inspector.core.spelling import Spelling
 from inspector.core.vocabulary import Vocabulary
 from inspector.loaders import build, companions, japanese_bert, limits
-from inspector.loaders.bpe_rules import Choice
+from inspector.loaders.bpe_rules import RuleChoice
 from inspector.loaders.companions import Companions
 from inspector.loaders.file import File
 from inspector.loaders.limits import FormatError
@@ -58,7 +58,7 @@ def load(file: File) -> Vocabulary:
     )
 
 
-def _configured_rules(unknown: str, beside: Companions, words: list[str]) -> Choice:
+def _configured_rules(unknown: str, beside: Companions, words: list[str]) -> RuleChoice:
     lowercase, guess = beside.config.get("do_lower_case"), None
     if lowercase is None:
         lowercase = is_uncased(words)
@@ -72,7 +72,7 @@ def _configured_rules(unknown: str, beside: Companions, words: list[str]) -> Cho
         strip_accents=beside.config.get("strip_accents"),
         split_han=beside.config.get("tokenize_chinese_chars") is not False,
     )
-    return Choice(rules, guess)
+    return RuleChoice(rules, guess)
 
 
 def is_uncased(entries: list[str]) -> bool:

@@ -13,10 +13,10 @@ from typing import Any, TypeVar
 import regex
 
 from inspector.analysis.result import Result, Row, lazy_rows
-from inspector.contamination.audit import Audit
 from inspector.contamination.findings import CATEGORIES
 from inspector.core.display import MASK
 from inspector.core.utf8 import whole_characters
+from inspector.review.audit import Audit
 
 AnyResult = TypeVar("AnyResult", bound=Result[Any])
 

@@ -14,22 +14,24 @@ from inspector.sources.address import Address
 from inspector.sources.hub_requests import ERRORS, retrying
 
 
-class Listing(NamedTuple):
+class HubListing(NamedTuple):
     commit: str
     files: list[str]
     complete: bool = True
     """False if these are only the files that are in the hub's cache."""
 
 
-def fetch(address: Address, timeout: float) -> Listing:
+def fetch(address: Address, timeout: float) -> HubListing:
     """Ask the hub which commit the revision stands for now, and for its files."""
     info = retrying(
         lambda: HfApi().model_info(address.repository, revision=address.revision, timeout=timeout)
     )
-    return Listing(info.sha or address.revision, [file.rfilename for file in info.siblings or ()])
+    return HubListing(
+        info.sha or address.revision, [file.rfilename for file in info.siblings or ()]
+    )
 
 
-def save(address: Address, listing: Listing) -> None:
+def save(address: Address, listing: HubListing) -> None:
     """Keep a listing for offline use. The hub's cache knows nothing of files read only in part.
 
     Earlier listings are kept too, because the vocabulary may be cached only at one of those.
@@ -39,7 +41,7 @@ def save(address: Address, listing: Listing) -> None:
         stream.write(json.dumps([listing, *earlier]).encode())
 
 
-def cached(address: Address) -> list[Listing]:
+def cached(address: Address) -> list[HubListing]:
     """Return the listings that we saved and that of the hub's cache, the latest first."""
     saved = _saved(address)
     try:
@@ -52,7 +54,7 @@ def cached(address: Address) -> list[Listing]:
             )
         )
         files = [p.relative_to(folder).as_posix() for p in folder.rglob("*") if p.is_file()]
-        shared = Listing(folder.name, files, complete=False)
+        shared = HubListing(folder.name, files, complete=False)
         if any(listing.commit == shared.commit for listing in saved):
             return [*saved, shared]
         is_later = not saved or folder.stat().st_mtime > _path(address).stat().st_mtime
@@ -61,9 +63,9 @@ def cached(address: Address) -> list[Listing]:
     return [shared, *saved] if is_later else [*saved, shared]
 
 
-def _saved(address: Address) -> list[Listing]:
+def _saved(address: Address) -> list[HubListing]:
     try:
-        return [Listing(*fields) for fields in json.loads(_path(address).read_bytes())]
+        return [HubListing(*fields) for fields in json.loads(_path(address).read_bytes())]
     except (OSError, ValueError, TypeError):  # missing or damaged
         return []
 

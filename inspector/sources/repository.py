@@ -31,7 +31,7 @@ class Repository:
     """All reads name the listing's commit, so files of two commits are never mixed."""
 
     address: Address
-    listing: listings.Listing
+    listing: listings.HubListing
     network: Network
     hub_failed: bool = False
     """Whether this is the cached commit because a request for the current one failed."""

@@ -8,12 +8,12 @@ from textual import on
 
 from inspector.analysis import registry
 from inspector.analysis.result import Result
-from inspector.contamination.audit import Audit
 from inspector.core.errors import InspectorError
 from inspector.core.progress import Progress
 from inspector.core.vocabulary import Vocabulary
 from inspector.output.lines import Line, Span, dim, line, prose, stacked
 from inspector.output.table import draw
+from inspector.review.audit import Audit
 from inspector.tui.jobs import Jobs
 from inspector.tui.page import Page
 from inspector.tui.session import Place, Session
@@ -28,7 +28,7 @@ def _parts(place: Place) -> list[_Part]:
     overviews = {a.name: _Part(a.title or "", a.overview) for a in registry.overviews()}
     if place.view == "analysis":
         return [overviews[place.analysis]]
-    from inspector.analysis.origin import ancestry
+    from inspector.analysis.origin.ancestry import analysis as ancestry
 
     return [
         _Part("Ancestry", lambda vocabulary, _, __: ancestry.run(vocabulary)),

@@ -12,12 +12,12 @@ from textual.app import App, SystemCommand
 from textual.screen import Screen
 from textual.widgets import Input, TextArea
 
-from inspector.contamination.audit import Audit
 from inspector.contamination.findings import Category
-from inspector.contamination.review import Mark, Verdict
 from inspector.core.errors import InspectorError
 from inspector.core.progress import Progress, silent
 from inspector.core.wording import clipped_path
+from inspector.review.audit import Audit
+from inspector.review.file import Mark, Verdict
 from inspector.sources.choose import load
 from inspector.tui import palette
 from inspector.tui.dialogs.category import CategoryDialog

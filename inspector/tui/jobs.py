@@ -26,7 +26,7 @@ class _CancelledError(Exception):
 
 
 @dataclass(eq=False)
-class Job:
+class Work:
     task: str
     done: int = 0
     total: int | None = None
@@ -42,10 +42,10 @@ class Job:
 class Jobs:
     def __init__(self, app: App[None]) -> None:
         self._app = app
-        self._newest: dict[str, Job] = {}
+        self._newest: dict[str, Work] = {}
 
     @property
-    def slow(self) -> Job | None:
+    def slow(self) -> Work | None:
         """The job to show in the title bar: the latest slow one, if possible with a known total."""
         late = [job for job in self._newest.values() if time.monotonic() - job.started > _PATIENCE]
         return max(late, key=lambda job: (bool(job.total), job.started), default=None)
@@ -66,7 +66,7 @@ class Jobs:
         With `after`, the job lets that group's go first.
         """
         self.cancel(group)
-        job = self._newest[group] = Job(task)
+        job = self._newest[group] = Work(task)
 
         async def run() -> None:
             try:
@@ -92,7 +92,7 @@ class Jobs:
 
     def watch(
         self,
-        job: Job,
+        job: Work,
         future: Future[T],
         then: Callable[[T], object],
         failed: Callable[[str], None],

@@ -6,10 +6,10 @@ from typing import Any, Literal
 
 from inspector.analysis.query.order import Order
 from inspector.analysis.result import Result
-from inspector.contamination.audit import Audit
 from inspector.contamination.findings import Level
 from inspector.core.vocabulary import Vocabulary
 from inspector.output.mask import Mask
+from inspector.review.audit import Audit
 
 View = Literal[
     "tokens", "scripts", "suspicious", "fragments", "defects", "text", "origin", "analysis"

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from inspector.contamination.audit import Audit
-from inspector.contamination.review import Mark
 from inspector.core.wording import count
+from inspector.review.audit import Audit
+from inspector.review.file import Mark
 
 
 class Verdicts:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from inspector.core.errors import InspectorError
 from inspector.core.progress import Progress
-from inspector.tui.jobs import Job, Jobs
+from inspector.tui.jobs import Jobs, Work
 
 _SECONDS_TO_READ = 3
 """What was on the screen for less than this before the end is said again afterwards."""
@@ -32,7 +32,7 @@ class Writes:
 
     def start(self, path: Path, write: Callable[[Progress], list[str]]) -> None:
         """`write` returns what else the user should know of the file."""
-        job = Job("Writing")
+        job = Work("Writing")
         record = _Write(str(path), self._thread.submit(write, job.progress))
         self._writes.append(record)
 

@@ -79,7 +79,7 @@ def test_a_scan_survives_a_killed_worker_and_a_killed_node(cluster, monkeypatch)
     node = add_node(cluster)
     [raylet] = node.all_processes["raylet"]
     ray.cloudpickle.register_pickle_by_value(sys.modules[__name__])
-    monkeypatch.setattr("inspector.analysis.origin.scan.ScanJob", HeldJob)
+    monkeypatch.setattr("inspector.analysis.origin.scan.analysis.ScanJob", HeldJob)
     killed = set()
 
     def busy_worker_of_second_node():

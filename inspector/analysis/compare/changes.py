@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from inspector.analysis.compare.change import ChangeRow, Comparison
+from inspector.analysis.compare.comparison import ChangeRow, Comparison
 from inspector.analysis.compare.model_changes import compare_models
-from inspector.analysis.compare.step_changes import compare_steps
+from inspector.analysis.compare.pipeline_changes import compare_steps
 from inspector.analysis.compare.token_changes import compare_tokens
 from inspector.analysis.result import Column, Result
 from inspector.core import placeholders

@@ -4,18 +4,19 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TypedDict
 
-from inspector.analysis.audit import defects
-from inspector.analysis.audit.suspicious import CAVEAT, select
-from inspector.analysis.origin.inheritance import inherited_among
+from inspector.analysis.find import defects
+from inspector.analysis.find.suspicious import CAVEAT, select
+from inspector.analysis.origin.ancestry.inheritance import inherited_among
 from inspector.analysis.result import Column, Result
-from inspector.contamination.audit import AnyPath, Audit
 from inspector.contamination.findings import TRADES
+from inspector.core.files import AnyPath
 from inspector.core.names import short_names
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import count, listed
 from inspector.languages.identify import token_language, tokens_per_language
 from inspector.languages.names import language_name, parse_language
+from inspector.review.audit import Audit
 
 COLUMNS = (
     Column("vocab", heading="vocabulary"),

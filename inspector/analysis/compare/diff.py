@@ -41,20 +41,18 @@ def diff_tokens(a: Vocabulary, b: Vocabulary, only: Side) -> list[TokenRow]:
 
 def compare(a: Vocabulary, b: Vocabulary) -> dict[Side, list[int]]:
     """Return the indexes of the tokens on each side. Those of `both` are indexes of `a`."""
-    in_a, in_b = _indexes_by_content(a), _indexes_by_content(b)
+    in_a, in_b = _indexes_by_identity(a), _indexes_by_identity(b)
     return {
-        "a": sorted(index for content, index in in_a.items() if content not in in_b),
-        "b": sorted(index for content, index in in_b.items() if content not in in_a),
-        "both": sorted(index for content, index in in_a.items() if content in in_b),
+        "a": sorted(index for token, index in in_a.items() if token not in in_b),
+        "b": sorted(index for token, index in in_b.items() if token not in in_a),
+        "both": sorted(index for token, index in in_a.items() if token in in_b),
     }
 
 
-def _indexes_by_content(vocabulary: Vocabulary) -> dict[tuple[bytes, bool], int]:
-    """Map each token's bytes, and whether it continues a word, to the first index with those."""
-    data, ids, inner = vocabulary.data, vocabulary.ids, vocabulary.continuations
-    return {
-        (data[index], ids[index] in inner): index for index in reversed(vocabulary.ordinary_indexes)
-    }
+def _indexes_by_identity(vocabulary: Vocabulary) -> dict[bytes, int]:
+    """Of two tokens that are the same, the first counts."""
+    identities = vocabulary.identities
+    return {identities[index]: index for index in reversed(vocabulary.ordinary_indexes)}
 
 
 def run(a: Vocabulary, b: Vocabulary) -> Result[DiffRow]:

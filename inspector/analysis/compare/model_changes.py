@@ -1,15 +1,15 @@
 """Changes in how a model picks among the tokens that two vocabularies share."""
 
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from math import isclose
 
-from inspector.analysis.compare.change import Comparison, Content, content, label
+from inspector.analysis.compare.comparison import Comparison, label
 from inspector.core.display import MASK
 from inspector.core.merge_list import Merge, merge_list
 from inspector.core.merges import ListedMerges
 from inspector.core.progress import Progress
 from inspector.core.rules import PipelineRules, TiktokenRules
+from inspector.core.sequences import longest_rising
 from inspector.core.vocabulary import Token, Vocabulary
 
 Shared = list[tuple[Token, Token]]
@@ -25,8 +25,8 @@ def compare_models(a: Vocabulary, b: Vocabulary, found: Comparison, progress: Pr
     _compare_options(a, b, found)
     if _have_the_same_merges(a, b):
         return
-    in_b = _by_content(b)
-    shared = [(token, in_b[key]) for key, token in _by_content(a).items() if key in in_b]
+    in_b = _by_identity(b)
+    shared = [(token, in_b[key]) for key, token in _by_identity(a).items() if key in in_b]
     if a.model == "Unigram":
         _compare_scores(shared, found)
     elif a.merges is not None and b.merges is not None:
@@ -44,8 +44,8 @@ def _have_the_same_merges(a: Vocabulary, b: Vocabulary) -> bool:
     return isinstance(a.rules, TiktokenRules) and isinstance(b.rules, TiktokenRules)
 
 
-def _by_content(vocabulary: Vocabulary) -> dict[Content, Token]:
-    return {content(token): token for token in map(vocabulary.at, vocabulary.ordinary_indexes)}
+def _by_identity(vocabulary: Vocabulary) -> dict[bytes, Token]:
+    return {token.identity: token for token in map(vocabulary.at, vocabulary.ordinary_indexes)}
 
 
 def _compare_options(a: Vocabulary, b: Vocabulary, found: Comparison) -> None:
@@ -120,14 +120,5 @@ def _out_of_order(values: Sequence[float]) -> Iterator[int]:
 
     For [1, 5, 2, 3] that is place 1. So one moved merge is one change, not one for each it passes.
     """
-    ends: list[int] = []  # for each length, the place that ends the best rising run of it
-    previous: list[int] = []
-    for place, value in enumerate(values):
-        length = bisect_right(ends, value, key=values.__getitem__)
-        previous.append(ends[length - 1] if length else -1)
-        ends[length : length + 1] = [place]
-    rising, place = set(), ends[-1] if ends else -1
-    while place >= 0:
-        rising.add(place)
-        place = previous[place]
+    rising = set(longest_rising(values, strictly=False))
     yield from (place for place in range(len(values)) if place not in rising)

@@ -8,9 +8,9 @@ from typing import TypedDict
 from inspector.analysis.look.fragments import scripts_of_fragment
 from inspector.analysis.look.longest import rank_each_script
 from inspector.analysis.result import Result
-from inspector.contamination.audit import Audit
 from inspector.core.progress import Progress
 from inspector.core.vocabulary import Vocabulary
+from inspector.review.audit import Audit
 
 
 class ScriptRow(TypedDict):

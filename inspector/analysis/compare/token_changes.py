@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from inspector.analysis.compare.change import Comparison, content, label
+from inspector.analysis.compare.comparison import Comparison, label
 from inspector.core.placeholders import placeholder_ids
 from inspector.core.rules import PipelineRules
 from inspector.core.vocabulary import Token, Vocabulary
 from inspector.core.wording import count, some
 
-Pair = tuple[Token | None, Token | None]
+TokenPair = tuple[Token | None, Token | None]
 
 _GGUF_PADDING = re.compile(rb"\[PAD\d+\]")
 _OPTIONS = ("single_word", "lstrip", "rstrip", "normalized")
@@ -48,25 +48,25 @@ def _tokens(vocabulary: Vocabulary) -> dict[int, Token]:
 
 
 def _is_same(a: Token, b: Token) -> bool:
-    if content(a) == content(b):
+    if a.identity == b.identity:
         return True
     # Formats disagree on whether `▁` in a special or added token stands for a space.
     reserved = a.id in a.vocabulary.reserved or b.id in b.vocabulary.reserved
     return reserved and len({token.data.replace("▁".encode(), b" ") for token in (a, b)}) == 1
 
 
-def _pair_up(gone: dict[int, Token], new: dict[int, Token]) -> Iterator[Pair]:
-    """Pair each token with itself at another id, or else with the token that took its id."""
-    by_content = {content(token): token for token in reversed(new.values())}
+def _pair_up(gone: dict[int, Token], new: dict[int, Token]) -> Iterator[TokenPair]:
+    """TokenPair each token with itself at another id, or else with the token that took its id."""
+    by_identity = {token.identity: token for token in reversed(new.values())}
     for token in list(gone.values()):
-        if moved := by_content.pop(content(token), None):
+        if moved := by_identity.pop(token.identity, None):
             yield gone.pop(token.id), new.pop(moved.id)
     for token_id in sorted({*gone, *new}):
         yield gone.get(token_id), new.get(token_id)
 
 
 def _what(old: Token | None, new: Token | None, unused: frozenset[int]) -> str:
-    if old and new and content(old) == content(new):
+    if old and new and old.identity == new.identity:
         return "moved id"
     kinds = {token.kind for token in (old, new) if token}
     for kind in ("special", "added"):

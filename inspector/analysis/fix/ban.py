@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
 from inspector.analysis.fix import choose
-from inspector.contamination.audit import Audit
 from inspector.core.errors import check_choice
+from inspector.core.files import AnyPath
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import count, some
-from inspector.corpus.files import AnyPath
+from inspector.review.audit import Audit
 
 EngineName = Literal["openai", "vllm", "llama.cpp", "transformers"]
 

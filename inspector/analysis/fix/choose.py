@@ -6,14 +6,15 @@ from pathlib import Path
 
 from inspector.analysis.query.grammar import parse
 from inspector.analysis.query.match import matching_indexes
-from inspector.contamination.audit import Audit
+from inspector.core.files import AnyPath
 from inspector.core.progress import Progress
 from inspector.core.vocabulary import Vocabulary
 from inspector.corpus import reader
-from inspector.corpus.files import AnyPath, Source, files_of, find_sources, local_paths
+from inspector.corpus.files import CorpusPath, files_of, find_sources, local_paths
 from inspector.encoding.counting import TokenCounter
 from inspector.encoding.encoders import encoder_for
 from inspector.encoding.probes import sentences
+from inspector.review.audit import Audit
 
 DEFAULT_QUERY = "is:suspicious"
 
@@ -22,7 +23,7 @@ DEFAULT_QUERY = "is:suspicious"
 class Spare:
     """The user's own ordinary text, whose tokens are left alone."""
 
-    sources: Sequence[Source] = ()
+    sources: Sequence[CorpusPath] = ()
     field: str | None = None
     """Where JSON Lines and Parquet have their text, if not in `text`."""
     encoding: str | None = None

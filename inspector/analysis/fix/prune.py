@@ -6,11 +6,11 @@ from typing import Literal
 
 from inspector.analysis.fix import choose, keep, save
 from inspector.analysis.result import Column, Result, token_rows
-from inspector.contamination.audit import Audit
+from inspector.core.files import AnyPath
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Token, TokenRow, Vocabulary
 from inspector.core.wording import count
-from inspector.corpus.files import AnyPath
+from inspector.review.audit import Audit
 
 CAVEAT = (
     "Text that had a pruned token now reaches the model as other tokens, which it may handle "

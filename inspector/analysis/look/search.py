@@ -3,9 +3,9 @@
 from inspector.analysis.query.grammar import Query, parse
 from inspector.analysis.query.match import matching_indexes
 from inspector.analysis.result import Column, Result, token_rows
-from inspector.contamination.audit import Audit
 from inspector.core.vocabulary import Token, TokenRow, Vocabulary
 from inspector.core.wording import count
+from inspector.review.audit import Audit
 
 COLUMNS = (
     Column("id", "number"),

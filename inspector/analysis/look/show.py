@@ -9,11 +9,10 @@ from typing import TypedDict
 
 import unicodedata2
 
-from inspector.analysis.audit.finding_rows import FindingFacts, finding_facts
+from inspector.analysis.find.finding_rows import FindingFacts, finding_facts
 from inspector.analysis.look.fragments import FragmentFacts, fragment_facts
 from inspector.analysis.query.match import loose_texts
 from inspector.analysis.result import Result
-from inspector.contamination.audit import Audit
 from inspector.core.display import display, display_text
 from inspector.core.errors import InspectorError, nearest
 from inspector.core.lineage import children
@@ -23,6 +22,7 @@ from inspector.core.spelling import Spelling
 from inspector.core.utf8 import loose, whole_characters
 from inspector.core.vocabulary import Token, TokenRow, Vocabulary
 from inspector.languages.identify import gloss, romanise
+from inspector.review.audit import Audit
 
 _CONTROL_NAMES = {
     "\0": "NULL",

@@ -1,13 +1,13 @@
 """The query terms that only a finding can match."""
 
-from inspector.analysis.audit.suspicious import select
-from inspector.analysis.query.grammar import Term
-from inspector.contamination.audit import Audit
+from inspector.analysis.find.suspicious import select
+from inspector.analysis.query.grammar import Condition
 from inspector.contamination.findings import Finding
 from inspector.core.display import display_text
+from inspector.review.audit import Audit
 
 
-def matching_findings(audit: Audit, term: Term) -> list[Finding]:
+def matching_findings(audit: Audit, term: Condition) -> list[Finding]:
     value = term.value
     match term.key:
         case "is":

@@ -13,12 +13,12 @@ import regex
 
 from inspector.analysis.query.ranges import score_range, whole_range
 from inspector.contamination.findings import CATEGORIES, LEVELS, Finding
-from inspector.contamination.review import VERDICTS
 from inspector.core.errors import InspectorError, check_choice
 from inspector.core.scripts import parse_script, script_names
 from inspector.core.utf8 import loose
 from inspector.core.vocabulary import KINDS
 from inspector.languages.names import NAMES, parse_language
+from inspector.review.file import VERDICTS
 
 CHOICES: dict[str, tuple[str, ...]] = {
     "kind": KINDS,
@@ -57,7 +57,7 @@ _MOST_REPEATS = 20_000
 
 
 @dataclass(frozen=True)
-class Term:
+class Condition:
     key: str
     """One of KEYS, or `text` or `regex`."""
     value: Any
@@ -66,7 +66,7 @@ class Term:
 
 @dataclass(frozen=True)
 class Query:
-    terms: tuple[Term, ...] = ()
+    terms: tuple[Condition, ...] = ()
 
     @property
     def scripts(self) -> tuple[str, ...]:
@@ -125,22 +125,22 @@ def completion(text: str) -> str | None:
     return text + found[len(typed) :] if found and len(found) > len(typed) else None
 
 
-def _term(match: re.Match[str]) -> Term:
+def _term(match: re.Match[str]) -> Condition:
     negated = bool(match["minus"])
     if match["regex"]:
-        return Term("regex", _compile(match["regex"]), negated)
+        return Condition("regex", _compile(match["regex"]), negated)
     if match["key"]:
         key = match["key"].lower()
         if key in RANGES:
-            return Term(key, whole_range(key, match["sign"], match["value"]), negated)
+            return Condition(key, whole_range(key, match["sign"], match["value"]), negated)
         if key == "score":
-            return Term(key, score_range(match["sign"], match["value"]), negated)
+            return Condition(key, score_range(match["sign"], match["value"]), negated)
         if match["sign"] == ":":
-            return Term(key, _value(key, _unquote(match["value"])), negated)
+            return Condition(key, _value(key, _unquote(match["value"])), negated)
     word = match[0][negated:]
     if not match["quoted"] and len(word) > 1 and word[0] == '"':
         raise InspectorError(r'A quote is not closed. Close it, or write a quote itself as "\"".')
-    return Term("text", _unquote(word).replace("␣", " "), negated)
+    return Condition("text", _unquote(word).replace("␣", " "), negated)
 
 
 def _unquote(text: str) -> str:

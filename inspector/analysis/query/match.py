@@ -9,16 +9,16 @@ from typing import Any
 
 import regex
 
-from inspector.analysis.origin.inheritance import inherited_among
+from inspector.analysis.origin.ancestry.inheritance import inherited_among
 from inspector.analysis.query.findings import matching_findings
-from inspector.analysis.query.grammar import Query, Term
-from inspector.contamination.audit import Audit
+from inspector.analysis.query.grammar import Condition, Query
 from inspector.core.errors import InspectorError
 from inspector.core.haystack import Haystack, indexes_holding
 from inspector.core.progress import Progress, silent, tracked
 from inspector.core.utf8 import has_stray_bytes, loose, whole_characters
 from inspector.core.vocabulary import Vocabulary, per_vocabulary
 from inspector.languages.identify import token_languages
+from inspector.review.audit import Audit
 
 _SECONDS_ALONE = 0.01
 """For this long a match may keep other threads waiting."""
@@ -74,7 +74,7 @@ def _lower_haystack(vocabulary: Vocabulary) -> Haystack:
     return Haystack(list(map(str.encode, texts, repeat("utf-8"), repeat("surrogateescape"))))
 
 
-def _few_with_text(vocabulary: Vocabulary, term: Term) -> list[int] | None:
+def _few_with_text(vocabulary: Vocabulary, term: Condition) -> list[int] | None:
     """Find rare text with one search of all tokens. Return None if that would not be faster."""
     if term.key != "text" or term.negated or has_stray_bytes(term.value):
         return None
@@ -101,7 +101,9 @@ def prepare(vocabulary: Vocabulary) -> None:
     char_counts(vocabulary)
 
 
-def _test(audit: Audit, term: Term, indexes: Sequence[int], progress: Progress) -> Iterable[object]:
+def _test(
+    audit: Audit, term: Condition, indexes: Sequence[int], progress: Progress
+) -> Iterable[object]:
     vocabulary, value = audit.vocabulary, term.value
 
     def column(values: Sequence[Any]) -> Iterable[Any]:
@@ -124,7 +126,7 @@ def _test(audit: Audit, term: Term, indexes: Sequence[int], progress: Progress) 
     return map(set(_members(audit, term)).__contains__, indexes)
 
 
-def _members(audit: Audit, term: Term) -> Iterable[int]:
+def _members(audit: Audit, term: Condition) -> Iterable[int]:
     vocabulary, value = audit.vocabulary, term.value
     indexes_of = partial(map, vocabulary.index_of)
     match term.key, value:

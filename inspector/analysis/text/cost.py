@@ -11,10 +11,11 @@ from inspector.analysis.text.measure import Count, Text, count_tokens
 from inspector.core import wording
 from inspector.core.arguments import check_vocabulary
 from inspector.core.errors import InspectorError
+from inspector.core.files import AnyPath
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Vocabulary
 from inspector.corpus import reader
-from inspector.corpus.files import AnyPath, Source, find_sources, text_size
+from inspector.corpus.files import CorpusPath, find_sources, text_size
 from inspector.encoding.dropped import describe
 from inspector.encoding.encoders import check_text
 from inspector.encoding.languages import CAVEAT, LANGUAGES, parallel_text, parse_language
@@ -99,7 +100,7 @@ def cost(
 
 
 def file_texts(
-    sources: Iterable[Source], field: str | None, encoding: str | None, keep_line_ends: bool
+    sources: Iterable[CorpusPath], field: str | None, encoding: str | None, keep_line_ends: bool
 ) -> list[Text]:
     return [
         Text(

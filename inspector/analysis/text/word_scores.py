@@ -10,7 +10,7 @@ import regex
 
 from inspector.core.display import MASK
 from inspector.core.errors import InspectorError
-from inspector.core.utf8 import loose
+from inspector.core.utf8 import is_continuation_byte, loose
 from inspector.core.vocabulary import Vocabulary
 from inspector.corpus.documents import DOCUMENT_LIMIT
 from inspector.encoding.boundaries import Alignment, Role, align
@@ -167,4 +167,4 @@ def _example(tokens: Split, alignment: Alignment, number: int) -> _Example:
 
 
 def _is_inside_character(data: bytes, place: int) -> bool:
-    return place < len(data) and data[place] & 0xC0 == 0x80
+    return place < len(data) and is_continuation_byte(data[place])

@@ -11,11 +11,12 @@ from inspector.analysis.text.word_scores import Hide, Passage, WordScore, own_pa
 from inspector.core import wording
 from inspector.core.arguments import check_vocabulary
 from inspector.core.errors import InspectorError
+from inspector.core.files import AnyPath
 from inspector.core.progress import Progress, Task, silent
 from inspector.core.textfile import read_blocks
 from inspector.core.vocabulary import TokenRow, Vocabulary
 from inspector.corpus import reader
-from inspector.corpus.files import AnyPath, Source, files_of, find_sources
+from inspector.corpus.files import CorpusPath, files_of, find_sources
 from inspector.encoding.dropped import describe
 
 
@@ -78,7 +79,7 @@ def words(
 
 
 def read(
-    sources: Sequence[Source], field: str, encoding: str | None, segmented: Path | None
+    sources: Sequence[CorpusPath], field: str, encoding: str | None, segmented: Path | None
 ) -> Iterator[Passage]:
     documents = reader.texts(files_of(sources), field, encoding)
     if segmented is None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import click
 
-from inspector.analysis.origin import ancestry as analysis
+from inspector.analysis.origin.ancestry import analysis
 from inspector.cli import options
 from inspector.cli.context import CommandContext
 

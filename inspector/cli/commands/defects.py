@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import click
 
-from inspector.analysis.audit import defects as analysis
-from inspector.analysis.audit.beyond_model import config_path
+from inspector.analysis.find import defects as analysis
+from inspector.analysis.find.beyond_model import config_path
 from inspector.cli import options
 from inspector.cli.context import CommandContext
 from inspector.core.errors import InspectorError

@@ -40,7 +40,7 @@ def longest(
         vocabulary, script, per_script=per_script, by=by, include_all=include_all, n=n
     )
     if flags:
-        from inspector.analysis.audit.flags import with_findings
+        from inspector.analysis.find.flags import with_findings
 
         result = with_findings(result, context.audit(vocabulary))
     elif result.rows:

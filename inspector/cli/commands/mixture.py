@@ -23,8 +23,8 @@ from inspector.core.errors import InspectorError
 @options.output()
 def mixture(context: CommandContext, samples: Sequence[str], encoding: str | None) -> None:
     """It knows 43 languages and code, and needs the merges of BPE or the scores of Unigram."""
-    from inspector.analysis.origin import mixture as analysis  # numpy is slow to import
-    from inspector.analysis.origin.samples import read_sample
+    from inspector.analysis.origin.mixture import analysis  # numpy is slow to import
+    from inspector.analysis.origin.mixture.samples import read_sample
 
     files = list(map(_name_and_file, samples))
     context.reads(*(file for _, file in files))

@@ -7,16 +7,16 @@ from typing import Any
 
 import click
 
-from inspector.analysis.audit import review as analysis
-from inspector.analysis.audit.finding_rows import FindingRow
+from inspector.analysis.find import review as analysis
+from inspector.analysis.find.finding_rows import FindingRow
 from inspector.cli import options
 from inspector.cli.context import CommandContext
 from inspector.cli.ids import parse_ids
-from inspector.contamination.audit import Audit
 from inspector.contamination.findings import CATEGORIES, Category
-from inspector.contamination.review import Mark
-from inspector.contamination.review_import import Changed, carry, import_sheet
 from inspector.core.errors import InspectorError
+from inspector.review.audit import Audit
+from inspector.review.file import Mark
+from inspector.review.importing import Changed, carry, import_sheet
 
 
 @options.command(

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from inspector.analysis.origin import scan as analysis
-from inspector.analysis.origin.scan_options import By, Options
+from inspector.analysis.origin.scan import analysis
+from inspector.analysis.origin.scan.options import By, Options
 from inspector.analysis.query import grammar
 from inspector.cli import options
 from inspector.cli.context import CommandContext

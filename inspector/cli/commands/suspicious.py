@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import click
 
-from inspector.analysis.audit import suspicious as analysis
+from inspector.analysis.find import suspicious as analysis
 from inspector.cli import options
 from inspector.cli.context import CommandContext
 from inspector.contamination.findings import CATEGORIES, LEVELS, Level

@@ -2,7 +2,7 @@
 
 import click
 
-from inspector.analysis.audit import undertrained as analysis
+from inspector.analysis.find import undertrained as analysis
 from inspector.cli import options
 from inspector.cli.context import CommandContext
 from inspector.cli.ids import parse_ids

@@ -5,7 +5,7 @@ from itertools import count
 from math import log1p
 from typing import NamedTuple
 
-from inspector.analysis.origin.id_map import IdMap
+from inspector.analysis.origin.ancestry.id_map import IdMap
 from inspector.core.wording import clipped
 from inspector.output.report.svg import Box, Chart, Label, Rule
 

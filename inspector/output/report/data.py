@@ -7,18 +7,17 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from inspector.analysis import registry
-from inspector.analysis.audit import defects
-from inspector.analysis.audit.suspicious import select
 from inspector.analysis.compare.compare import CompareRow, language_shares, score
 from inspector.analysis.compare.info import InfoRow, info
 from inspector.analysis.compare.scripts import ScriptRow, scripts
+from inspector.analysis.find import defects
+from inspector.analysis.find.suspicious import select
 from inspector.analysis.look.fragments import FragmentRow, fragments
 from inspector.analysis.look.longest import rank_each_script
-from inspector.analysis.origin.ancestry import AncestryRow, Blocks, run_blocks
-from inspector.analysis.origin.ancestry import run as run_ancestry
+from inspector.analysis.origin.ancestry.analysis import AncestryRow, Blocks, run_blocks
+from inspector.analysis.origin.ancestry.analysis import run as run_ancestry
 from inspector.analysis.result import Result
 from inspector.analysis.text.cost import CostRow, cost
-from inspector.contamination.audit import Audit
 from inspector.contamination.findings import Finding
 from inspector.core.errors import InspectorError
 from inspector.core.progress import Progress
@@ -28,6 +27,7 @@ from inspector.core.wording import clipped
 from inspector.languages.identify import gloss
 from inspector.languages.names import language_name
 from inspector.output.mask import Mask
+from inspector.review.audit import Audit
 
 _EXAMPLES = 8
 _WIDEST = 60

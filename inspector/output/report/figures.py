@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from inspector.analysis.audit.undertrained import Scores
 from inspector.analysis.compare import distributions
-from inspector.analysis.origin.mixture import NOTABLE
+from inspector.analysis.find.undertrained import Scores
+from inspector.analysis.origin.mixture.analysis import NOTABLE
 from inspector.contamination.findings import TRADES
 from inspector.output.report import charts
 from inspector.output.report.charts import Bar

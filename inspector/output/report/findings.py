@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from inspector.analysis.audit.suspicious import family_row, group
-from inspector.analysis.origin.inheritance import inherited_from
+from inspector.analysis.find.suspicious import family_row, group
+from inspector.analysis.origin.ancestry.inheritance import inherited_from
 from inspector.contamination.findings import Category, Finding, Level
 from inspector.core.display import MASK
 from inspector.core.wording import clipped

@@ -12,11 +12,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from inspector.analysis import registry
-from inspector.analysis.audit import undertrained
 from inspector.analysis.compare.compare import badness, scope, verdict
 from inspector.analysis.compare.scripts import largest_first
+from inspector.analysis.find import undertrained
 from inspector.analysis.result import Column, Result, Row
-from inspector.contamination.audit import Audit
 from inspector.contamination.findings import CATEGORIES, DETECTOR_VERSION, MEANINGS
 from inspector.contamination.held_out import HELD_OUT
 from inspector.core.display import printable
@@ -31,6 +30,7 @@ from inspector.output.lines import line, render
 from inspector.output.report import figures, findings, summary
 from inspector.output.report.data import ReportData
 from inspector.output.views.tokens import head_range
+from inspector.review.audit import Audit
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _SCRIPTS = ("lists.js", "findings.js", "charts.js")

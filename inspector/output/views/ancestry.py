@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from inspector.analysis.origin.ancestry import Overview
+from inspector.analysis.origin.ancestry.analysis import Overview
 from inspector.output.lines import Line, stacked
 from inspector.output.table import plain
 from inspector.output.views import blocks

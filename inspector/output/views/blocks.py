@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from inspector.analysis.origin.ancestry import Blocks
-from inspector.analysis.origin.id_map import IdMap, Stretch
+from inspector.analysis.origin.ancestry.analysis import Blocks
+from inspector.analysis.origin.ancestry.id_map import IdMap, Stretch
 from inspector.output.lines import Line, Span, dim, line, prose, table
 from inspector.output.table import heading
 

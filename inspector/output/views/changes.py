@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from inspector.analysis.compare.change import ChangeRow
+from inspector.analysis.compare.comparison import ChangeRow
 from inspector.analysis.result import Result
 from inspector.core.display import printable
 from inspector.output.lines import Line, Span, bold, dim, line, prose, table, text_width

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from inspector.analysis.audit.defects import DefectRow, Defects
+from inspector.analysis.find.defects import DefectRow, Defects
 from inspector.core.display import MASK
 from inspector.core.wording import percent
 from inspector.output.lines import Cell, Line, Span, table, with_details

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from inspector.analysis.look.longest import merges_note
 from inspector.analysis.look.show import TokenFacts, romanised
 from inspector.analysis.query.grammar import family_query
-from inspector.contamination.audit import Audit
 from inspector.contamination.findings import MEANINGS
 from inspector.core.display import MASK, display_text
 from inspector.core.utf8 import SHAPES
@@ -14,6 +13,7 @@ from inspector.core.wording import clipped, count
 from inspector.languages.names import language_name
 from inspector.output.lines import Cell, Line, Span, bold, dim, flow, line, prose, table
 from inspector.output.views.tokens import head_range, named
+from inspector.review.audit import Audit
 
 _LABEL = 10
 _MOST_LISTED = 24

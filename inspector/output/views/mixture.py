@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from inspector.analysis.origin.mixture import NOTABLE, Mixture, MixtureRow
+from inspector.analysis.origin.mixture.analysis import NOTABLE, Mixture, MixtureRow
 from inspector.core.wording import clipped, some
 from inspector.output.lines import Line, Span, dim, line, prose, table, text_width
 from inspector.output.table import heading

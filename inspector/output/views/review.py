@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from inspector.analysis.audit.review import ReviewRow
+from inspector.analysis.find.review import ReviewRow
 from inspector.analysis.result import Result
 from inspector.core.wording import count
 from inspector.output.lines import Line, table, with_details

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from inspector.analysis.audit import suspicious
-from inspector.analysis.audit.suspicious import FamilyRow, FindingRow, Findings
+from inspector.analysis.find import suspicious
+from inspector.analysis.find.suspicious import FamilyRow, FindingRow, Findings
 from inspector.contamination.findings import Finding
 from inspector.core.display import MASK
 from inspector.core.vocabulary import Token, Vocabulary

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from math import log1p
 
-from inspector.analysis.audit.undertrained import Undertrained
 from inspector.analysis.compare.distributions import histogram
+from inspector.analysis.find.undertrained import Undertrained
 from inspector.output.lines import Line, bar, dim, prose, table
 from inspector.output.table import finding_label, heading
 from inspector.output.views.tokens import named

@@ -13,7 +13,7 @@ from inspector.output.lines import Cell, Line, Span, joined, line, width
 from inspector.tui.session import Place, Session
 
 
-class Column(NamedTuple):
+class ListColumn(NamedTuple):
     title: str
     size: int
     """The width. A negative one aligns right, and the last column has none."""
@@ -28,7 +28,7 @@ class Listing(ABC):
     """An identifier for each item, which keeps the selection when the list changes."""
     total: int
     """How many items there are with no filter."""
-    columns: Sequence[Column]
+    columns: Sequence[ListColumn]
 
     def __init__(self, session: Session, place: Place, progress: Progress) -> None:
         self.audit, self.vocabulary, self.place = session.audit, session.shown, place

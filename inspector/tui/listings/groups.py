@@ -5,8 +5,8 @@ from dataclasses import replace
 from math import sqrt
 from typing import Any
 
-from inspector.analysis.audit.suspicious import FamilyRow, family_row, group, select
 from inspector.analysis.compare.scripts import ScriptRow, scripts
+from inspector.analysis.find.suspicious import FamilyRow, family_row, group, select
 from inspector.analysis.look.longest import rank
 from inspector.analysis.query.grammar import family_query
 from inspector.contamination.findings import MEANINGS
@@ -18,7 +18,7 @@ from inspector.output.lines import Cell, Line, Span, bar, bold, dim, line, prose
 from inspector.output.table import finding_label
 from inspector.output.views import detail
 from inspector.output.views.tokens import seam
-from inspector.tui.listings.base import Column, Listing
+from inspector.tui.listings.base import ListColumn, Listing
 from inspector.tui.listings.tokens import VERDICT_MARKS
 from inspector.tui.session import Place, Session
 
@@ -42,11 +42,11 @@ class Scripts(Listing):
         self._most = rows[0]["tokens"] if rows else 1
         self.keys, self.total = [row["script"] for row in self._rows], len(rows)
         self.columns = (
-            Column("script", max((len(row["script"]) for row in rows), default=0) or 6),
-            Column("tokens", -9),
-            Column("√ scale", _BAR),
-            Column("share", -6),
-            Column("longest", 0),
+            ListColumn("script", max((len(row["script"]) for row in rows), default=0) or 6),
+            ListColumn("tokens", -9),
+            ListColumn("√ scale", _BAR),
+            ListColumn("share", -6),
+            ListColumn("longest", 0),
         )
 
     def cells(self, index: int) -> Sequence[Cell]:
@@ -96,11 +96,11 @@ class Families(Listing):
         self.keys = [members[0].kin for members in self._families]
         self.total = len({finding.kin for finding in findings.values()})
         self.columns = (
-            Column("tokens", -6),
-            Column("", 6),
-            Column("finding", 12),
-            Column("", 1),
-            Column("family, and its meaning or evidence", 0),
+            ListColumn("tokens", -6),
+            ListColumn("", 6),
+            ListColumn("finding", 12),
+            ListColumn("", 1),
+            ListColumn("family, and its meaning or evidence", 0),
         )
 
     @property

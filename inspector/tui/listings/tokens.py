@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
-from inspector.analysis.audit import defects
-from inspector.analysis.audit.suspicious import FindingRow, finding_row, select
+from inspector.analysis.find import defects
+from inspector.analysis.find.suspicious import FindingRow, finding_row, select
 from inspector.analysis.look.fragments import FragmentRow, fragment_row
 from inspector.analysis.look.show import token_facts
 from inspector.analysis.query.order import in_order, length_of
@@ -18,7 +18,7 @@ from inspector.output.lines import Cell, Line, Span, dim, joined, line, prose
 from inspector.output.table import finding_label
 from inspector.output.views import detail
 from inspector.output.views.tokens import highlighted, named
-from inspector.tui.listings.base import Column, Listing
+from inspector.tui.listings.base import ListColumn, Listing
 from inspector.tui.session import Session
 
 VERDICT_MARKS = {"confirmed": Span("✓", "good"), "dismissed": Span("✗", "bad"), None: Span("")}
@@ -35,12 +35,12 @@ class Tokens(Listing):
         self._length = length_of(self.vocabulary, scripts) if scripts else None
         self.columns = (
             self.id_column,
-            Column("rank", self.id_column.size),
-            Column("len", -3),
-            Column("script", 10),
-            Column("finding", 12),
-            Column("", 1),
-            Column("token", 0),
+            ListColumn("rank", self.id_column.size),
+            ListColumn("len", -3),
+            ListColumn("script", 10),
+            ListColumn("finding", 12),
+            ListColumn("", 1),
+            ListColumn("token", 0),
         )
 
     def arrange(self, among: Sequence[int], progress: Progress) -> None:
@@ -51,8 +51,8 @@ class Tokens(Listing):
         self.total = len(among)
 
     @property
-    def id_column(self) -> Column:
-        return Column("id", -max(len(str(self.vocabulary.ids[-1])), 4))
+    def id_column(self) -> ListColumn:
+        return ListColumn("id", -max(len(str(self.vocabulary.ids[-1])), 4))
 
     def token(self, index: int) -> Token:
         return self.vocabulary.at(self.indexes[index])
@@ -99,11 +99,11 @@ class Findings(Tokens):
             self.keys = self.indexes = sorted(self.indexes, key=lambda index: -found[index].score)
         self.columns = (
             self.id_column,
-            Column("score", -5),
-            Column("", 2),
-            Column("finding", 12),
-            Column("", 1),
-            Column("token, and its meaning", 0),
+            ListColumn("score", -5),
+            ListColumn("", 2),
+            ListColumn("finding", 12),
+            ListColumn("", 1),
+            ListColumn("token, and its meaning", 0),
         )
 
     def cells(self, index: int) -> Sequence[Cell]:
@@ -132,9 +132,9 @@ class Fragments(Tokens):
         self.arrange(self.vocabulary.fragment_indexes, progress)
         self.columns = (
             self.id_column,
-            Column("shape", 12),
-            Column("builds", -6),
-            Column("token → whole tokens that it builds", 0),
+            ListColumn("shape", 12),
+            ListColumn("builds", -6),
+            ListColumn("token → whole tokens that it builds", 0),
         )
 
     def cells(self, index: int) -> Sequence[Cell]:
@@ -167,10 +167,10 @@ class Defects(Listing):
         )
         self.total = len(found)
         self.columns = (
-            Column("id", -7),
-            Column("type", 13),
-            Column("cause", max((len(defect.flaw.cause) for defect in found), default=5)),
-            Column("token", 0),
+            ListColumn("id", -7),
+            ListColumn("type", 13),
+            ListColumn("cause", max((len(defect.flaw.cause) for defect in found), default=5)),
+            ListColumn("token", 0),
         )
 
     def token(self, index: int) -> Token | None:

@@ -4,10 +4,11 @@ import random
 import pytest
 
 import inspector
-from inspector.analysis.origin import ancestry, relatives
-from inspector.analysis.origin.fingerprints import fingerprint_of, known_fingerprints
-from inspector.analysis.origin.inheritance import inherited_among
-from inspector.analysis.origin.relations import known_relations
+from inspector.analysis.origin.ancestry import analysis as ancestry
+from inspector.analysis.origin.ancestry import relatives
+from inspector.analysis.origin.ancestry.fingerprints import fingerprint_of, known_fingerprints
+from inspector.analysis.origin.ancestry.inheritance import inherited_among
+from inspector.analysis.origin.ancestry.relations import known_relations
 from inspector.loaders.tiktoken import dump
 from inspector.sources.catalogue import CATALOGUE, first_with_same_tokens
 from tests.support import DATA, path_of, real

@@ -3,7 +3,7 @@ from itertools import pairwise
 import pytest
 
 import inspector
-from inspector.analysis.origin.id_map import IdMap
+from inspector.analysis.origin.ancestry.id_map import IdMap
 from tests.support import DATA, path_of, real, write_ranks
 
 

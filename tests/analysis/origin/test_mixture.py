@@ -7,10 +7,10 @@ from statistics import mean
 import pytest
 
 import inspector
-from inspector.analysis.origin import mixture
-from inspector.analysis.origin.evidence import mergeable_letters, speller
-from inspector.analysis.origin.from_merges import merged_tokens
-from inspector.analysis.origin.references import Reference
+from inspector.analysis.origin.mixture import analysis as mixture
+from inspector.analysis.origin.mixture.demand import mergeable_letters, speller
+from inspector.analysis.origin.mixture.from_merges import merged_tokens
+from inspector.analysis.origin.mixture.references import Reference
 from inspector.core.progress import silent
 from tests.support import DATA, ROOT, path_of, real, write_ranks
 

@@ -1,0 +1,149 @@
+"""Entries that a vocabulary wastes, bytes that it lacks, and ids that its model lacks."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, Literal, NamedTuple, cast, get_args
+
+from inspector.analysis.find import beyond_model, entries, unreachable
+from inspector.analysis.find.unreachable import Flaw
+from inspector.analysis.result import Result, lazy_rows
+from inspector.core import placeholders
+from inspector.core.errors import InspectorError, check_choice
+from inspector.core.progress import Progress, silent
+from inspector.core.rules import NoRules
+from inspector.core.vocabulary import Token, TokenRow, Vocabulary
+from inspector.core.wording import count
+
+DefectType = Literal[
+    "no-round-trip",
+    "never-merged",
+    "dead",
+    "duplicate",
+    "missing-byte",
+    "unassigned",
+    "beyond-model",
+]
+TYPES: tuple[DefectType, ...] = get_args(DefectType)
+
+_CHECKS: dict[DefectType, Callable[[Vocabulary, Progress], Iterator[Flaw]]] = {
+    "no-round-trip": unreachable.no_round_trip,
+    "never-merged": entries.never_merged,
+    "dead": unreachable.dead,
+    "duplicate": entries.duplicate,
+    "missing-byte": entries.missing_byte,
+    "unassigned": entries.unassigned,
+    "beyond-model": beyond_model.beyond_model,
+}
+
+
+class DefectRow(TokenRow):
+    """For a `missing-byte` there is no token, and `id` is None."""
+
+    type: DefectType
+    cause: str
+    reason: str
+
+
+class Defect(NamedTuple):
+    type: DefectType
+    flaw: Flaw
+
+
+@dataclass
+class Checkup:
+    defects: list[Defect] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """What could not be checked, or rests on a guess."""
+    unchecked: list[DefectType] = field(default_factory=list)
+    """The types whose check could not run."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Defects(Result[DefectRow]):
+    defects: Sequence[Defect]
+    unchecked: Sequence[DefectType]
+
+
+def defects(vocabulary: Vocabulary, defect_type: DefectType | None = None) -> list[DefectRow]:
+    """Return every defect, or those of one type, by type and then by id."""
+    return list(run(vocabulary, [defect_type] if defect_type else ()).rows)
+
+
+def run(vocabulary: Vocabulary, types: Sequence[str] = (), progress: Progress = silent) -> Defects:
+    """Check for these types, or for all. It is an error if the encoder fails."""
+    return _result(vocabulary, check(vocabulary, types, progress, strict=True))
+
+
+def overview(vocabulary: Vocabulary, audit: object, progress: Progress) -> Defects:
+    return _result(vocabulary, check(vocabulary, (), progress))
+
+
+def check(
+    vocabulary: Vocabulary,
+    types: Sequence[str] = (),
+    progress: Progress = silent,
+    *,
+    strict: bool = False,
+) -> Checkup:
+    """Run the checks of these types, or all.
+
+    A check that fails is an error if its type was named, and otherwise a note. With `strict`, a
+    failure of the encoder is always an error, since it comes from a bad file or pattern.
+    """
+    for name in types:
+        check_choice("defect type", name, TYPES)
+    encoding_type = "no-round-trip" if vocabulary.byte_level else "dead"
+    checkup = Checkup()
+    for name in (name for name in TYPES if name in types or not types):
+        encodes = name == encoding_type and not isinstance(vocabulary.rules, NoRules)
+        if encodes and vocabulary.rules.stand_in:
+            _skip(checkup, name, f"{vocabulary.guess}.")
+            continue
+        if name == "beyond-model" and types and beyond_model.model_size(vocabulary) is None:
+            _skip(checkup, name, "no config.json with a vocab_size lies beside the vocabulary.")
+            continue
+        try:
+            checkup.defects += [Defect(name, flaw) for flaw in _CHECKS[name](vocabulary, progress)]
+        except InspectorError as error:
+            if types or (strict and encodes):
+                raise
+            _skip(checkup, name, str(error))
+        else:
+            if encodes and vocabulary.guess:
+                checkup.notes.append(f"Not certain: {vocabulary.guess}.")
+    return checkup
+
+
+def defect_row(vocabulary: Vocabulary, defect: Defect) -> DefectRow:
+    flaw = defect.flaw
+    if flaw.id is None:
+        missing = Token(vocabulary, -1, flaw.data)
+        row = cast(TokenRow, {**missing.row(), "id": cast(Any, None), "rank": None})
+    else:
+        row = vocabulary[flaw.id].row()
+    reason = flaw.cause if flaw.id in vocabulary.masked else flaw.reason
+    return {**row, "type": defect.type, "cause": flaw.cause, "reason": reason}
+
+
+def _skip(checkup: Checkup, name: DefectType, cause: str) -> None:
+    checkup.unchecked.append(name)
+    checkup.notes.append(f"Not checked for {name}: {cause}")
+
+
+def _result(vocabulary: Vocabulary, checkup: Checkup) -> Defects:
+    summary = count(len(checkup.defects), "defect")
+    if checkup.unchecked:
+        summary += f", not checked for {' or '.join(checkup.unchecked)}"
+    return Defects(
+        vocabularies=[vocabulary],
+        row_type=DefectRow,
+        rows=lazy_rows(checkup.defects, partial(defect_row, vocabulary)),
+        view="defects",
+        summary=summary,
+        notes=placeholders.notes(vocabulary),
+        warnings=checkup.notes,
+        noun="defects",
+        defects=checkup.defects,
+        unchecked=checkup.unchecked,
+    )

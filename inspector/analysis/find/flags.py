@@ -1,0 +1,18 @@
+"""The longest tokens, with what the detector says of each."""
+
+from dataclasses import replace
+
+from inspector.analysis.find.suspicious import FindingFacts, finding_facts
+from inspector.analysis.look.longest import Longest, LongestRow
+from inspector.review.audit import Audit
+
+
+class FlaggedRow(LongestRow, FindingFacts):
+    pass
+
+
+def with_findings(result: Longest, audit: Audit) -> Longest:
+    rows: list[FlaggedRow] = [
+        {**row, **finding_facts(audit, result.vocabulary[row["id"]])} for row in result.rows
+    ]
+    return replace(result, rows=rows, row_type=FlaggedRow)

@@ -1,0 +1,47 @@
+"""The user's verdicts, notes and corrections as rows."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from inspector.analysis.result import Result, token_rows
+from inspector.contamination.findings import Category
+from inspector.core.progress import Progress
+from inspector.core.vocabulary import Token, TokenRow, Vocabulary
+from inspector.review.audit import Audit
+from inspector.review.file import Verdict
+
+
+class ReviewRow(TokenRow):
+    verdict: Verdict | None
+    note: str | None
+    category: Category | None
+    gloss: str | None
+
+
+def review_row(audit: Audit, token: Token) -> ReviewRow:
+    mark = audit.mark(token.id)
+    return {
+        **token.row(),
+        "verdict": mark.verdict,
+        "note": mark.note,
+        "category": mark.category,
+        "gloss": "" if token.masked and mark.gloss else mark.gloss,
+    }
+
+
+def run(
+    vocabulary: Vocabulary, audit: Audit, ids: Sequence[int] | None = None
+) -> Result[ReviewRow]:
+    """List the marks of these tokens, or of all that have one."""
+    indexes = list(map(vocabulary.index_of, sorted(audit.marks) if ids is None else ids))
+    return Result(
+        vocabularies=[vocabulary],
+        row_type=ReviewRow,
+        rows=token_rows(vocabulary, indexes, partial(review_row, audit)),
+        view="review",
+        legend=[f"Verdicts are kept in {audit.review_file.path}."],
+    )
+
+
+def overview(vocabulary: Vocabulary, audit: Audit, progress: Progress) -> Result[ReviewRow]:
+    return run(vocabulary, audit)

@@ -1,0 +1,199 @@
+"""The detector's findings: choose some, and list them by token or by family."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Literal, get_args
+
+from inspector.analysis.find.finding_rows import FamilyRow as FamilyRow
+from inspector.analysis.find.finding_rows import FindingFacts as FindingFacts
+from inspector.analysis.find.finding_rows import FindingRow as FindingRow
+from inspector.analysis.find.finding_rows import family_row as family_row
+from inspector.analysis.find.finding_rows import finding_facts as finding_facts
+from inspector.analysis.find.finding_rows import finding_row as finding_row
+from inspector.analysis.look.fragments import scripts_of_fragment
+from inspector.analysis.origin.ancestry.inheritance import inherited_among
+from inspector.analysis.result import Result, Row, lazy_rows, token_rows
+from inspector.contamination.findings import (
+    CATEGORIES,
+    DETECTOR_VERSION,
+    LEVELS,
+    Category,
+    Finding,
+    Level,
+)
+from inspector.core.arguments import check_vocabulary
+from inspector.core.errors import check_choice
+from inspector.core.progress import Progress
+from inspector.core.scripts import parse_script
+from inspector.core.vocabulary import Token, Vocabulary
+from inspector.core.wording import count, percent
+from inspector.languages.names import parse_language
+from inspector.review.audit import Audit
+
+CAVEAT = "Findings are evidence about the tokenizer's training text, not the model's."
+
+Sort = Literal["id", "score"]
+SORTS: tuple[Sort, ...] = get_args(Sort)
+
+
+def suspicious(
+    vocabulary: Vocabulary,
+    *,
+    level: Level = "likely",
+    category: Category | None = None,
+    script: str | None = None,
+    language: str | None = None,
+    since: Vocabulary | None = None,
+    sort: Sort = "id",
+    mask: bool = False,
+    audit: Audit | None = None,
+) -> list[FindingRow]:
+    """Return every finding, by id or surest first. The level `possible` includes `likely`.
+
+    With `since`, only the findings whose bytes that older vocabulary lacks are returned.
+    """
+    audit = audit or Audit(vocabulary)
+    view = audit.masked() if mask else vocabulary
+    categories = [category] if category else []
+    languages = [language] if language else []
+    chosen = select(audit, level, categories, script, languages=languages, since=since, sort=sort)
+    return [finding_row(audit, view[finding.id]) for finding in chosen]
+
+
+def families(
+    vocabulary: Vocabulary,
+    *,
+    level: Level = "likely",
+    mask: bool = False,
+    audit: Audit | None = None,
+) -> list[FamilyRow]:
+    """Return the findings grouped under their stems, largest family first."""
+    chosen = select(audit or Audit(vocabulary), level)
+    return [family_row(members, mask) for members in group(chosen)]
+
+
+def select(
+    audit: Audit,
+    level: Level,
+    categories: Sequence[str] = (),
+    script: str | None = None,
+    *,
+    languages: Sequence[str] = (),
+    since: Vocabulary | None = None,
+    sort: Sort = "id",
+) -> list[Finding]:
+    """Return the findings that pass every filter. An empty filter passes all."""
+    check_choice("level", level, LEVELS)
+    check_choice("order", sort, SORTS)
+    for category in categories:
+        check_choice("category", category, CATEGORIES)
+    scripts = set(parse_script(script)) if script else set()
+    codes = set(map(parse_language, languages))
+    chosen = [
+        finding
+        for finding in audit.findings()
+        if level in (finding.level, "possible")
+        and (not categories or finding.category in categories)
+        and (not codes or finding.language in codes)
+        and (not scripts or scripts.intersection(_scripts(audit.vocabulary[finding.id])))
+    ]
+    if since is not None:
+        check_vocabulary(since)
+        old = set(since.data)
+        chosen = [finding for finding in chosen if audit.vocabulary[finding.id].data not in old]
+    if sort == "score":
+        chosen.sort(key=lambda finding: -finding.score)
+    return chosen
+
+
+def group(findings: Iterable[Finding]) -> list[list[Finding]]:
+    """Return the members of each family, largest family first."""
+    members: defaultdict[tuple[str, Category], list[Finding]] = defaultdict(list)
+    for finding in findings:
+        members[finding.kin].append(finding)
+    return sorted(members.values(), key=len, reverse=True)
+
+
+def tally(vocabulary: Vocabulary, findings: Sequence[Finding]) -> dict[Category, Counter[str]]:
+    """Count the findings of each category by their main script, largest category first."""
+    counts: defaultdict[Category, Counter[str]] = defaultdict(Counter)
+    for finding in findings:
+        scripts = _scripts(vocabulary[finding.id])
+        main = min(scripts, key=lambda script: script == "Latin", default="no script")
+        counts[finding.category][main] += 1
+    return dict(sorted(counts.items(), key=lambda item: -item[1].total()))
+
+
+def _scripts(token: Token) -> tuple[str, ...]:
+    return scripts_of_fragment(token.data) if token.kind == "fragment" else token.scripts
+
+
+@dataclass(frozen=True, kw_only=True)
+class Findings(Result[Any]):
+    """The rows are `FindingRow`s, or `FamilyRow`s."""
+
+    findings: Sequence[Finding]
+
+
+def run(
+    vocabulary: Vocabulary,
+    audit: Audit,
+    chosen: Sequence[Finding],
+    level: Level,
+    *,
+    by_family: bool = False,
+    since: Vocabulary | None = None,
+    sort: Sort = "id",
+) -> Findings:
+    """List the findings that `select` chose with this `level`, `since` and `sort`."""
+    rows: Sequence[Row]
+    if by_family:
+        groups = group(chosen)
+        if sort == "score":
+            groups.sort(key=lambda members: -max(member.score for member in members))
+        rows = lazy_rows(groups, partial(family_row, mask=bool(vocabulary.masked)))
+    else:
+        indexes = [vocabulary.index_of(finding.id) for finding in chosen]
+        rows = token_rows(vocabulary, indexes, partial(finding_row, audit))
+    ancestors = Counter(inherited_among(vocabulary, (finding.id for finding in chosen)).values())
+    detector = {
+        "version": DETECTOR_VERSION,
+        "level": level,
+        "findings": len(chosen),
+        "own": len(chosen) - ancestors.total(),
+        "inherited": ancestors.total(),
+    }
+    return Findings(
+        vocabularies=[vocabulary],
+        row_type=FamilyRow if by_family else FindingRow,
+        rows=rows,
+        view="suspicious",
+        summary=_summary(vocabulary, len(chosen), level, since, ancestors),
+        legend=[CAVEAT],
+        about={"detector": detector},
+        noun="families" if by_family else "findings",
+        findings=chosen,
+    )
+
+
+def _summary(
+    vocabulary: Vocabulary,
+    found: int,
+    level: Level,
+    since: Vocabulary | None,
+    ancestors: Counter[str],
+) -> str:
+    summary = count(found, "likely finding" if level == "likely" else "likely or possible finding")
+    if since is not None:
+        summary += f" that {since.name} lacks"
+    summary += f", {percent(found / max(len(vocabulary.ordinary_indexes), 1))} of its tokens"
+    if ancestors:
+        inherited = ", ".join(f"{n:,} from {name}" for name, n in ancestors.most_common())
+        summary += f" ({found - ancestors.total():,} its own; inherited: {inherited})"
+    return summary
+
+
+def overview(vocabulary: Vocabulary, audit: Audit, progress: Progress) -> Result[Any]:
+    return run(vocabulary, audit, select(audit, "likely"), "likely", by_family=True)

@@ -1,0 +1,1 @@
+"""Which vocabularies a vocabulary was built from, and which blocks were appended to it."""

@@ -1,0 +1,118 @@
+"""How one vocabulary is related to another, and the relations within the catalogue."""
+
+import json
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import accumulate
+from pathlib import Path
+from typing import Literal
+
+from inspector.analysis.origin.ancestry.matching import Match
+from inspector.core.vocabulary import Vocabulary
+
+RELATIONS = Path(__file__).parents[1] / "data" / "relations.json"
+
+Kinship = Literal["same", "ancestor", "descendant", "sibling", "related"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Relation:
+    """What a relative is to a vocabulary. The counts are of ordinary tokens."""
+
+    relative: str
+    kinship: Kinship
+    order: float
+    shared: int
+    only_theirs: int
+    only_ours: int
+    exact: bool = True
+    shift: int | None = 0
+    """How far our ids lie after the relative's, or None if they moved unevenly."""
+    first_id: int = 0
+    last_id: int = 0
+    """For an ancestor, the block of our ids that holds its tokens."""
+    through: str | None = None
+    """For a sibling, the ancestor of both."""
+
+    def seen_from_relative(self, name: str) -> "Relation":
+        """The same relation from the other side. `name` is this side's."""
+        return replace(
+            self,
+            relative=name,
+            kinship="descendant" if self.kinship == "ancestor" else self.kinship,
+            only_theirs=self.only_ours,
+            only_ours=self.only_theirs,
+            shift=self.shift and -self.shift,
+            first_id=0,
+            last_id=0,
+        )
+
+
+def from_match(
+    vocabulary: Vocabulary, match: Match, relative: str, tokens: int, kinship: Kinship
+) -> Relation:
+    """The relation that a fingerprint shows. `tokens` is the size of the relative."""
+    return Relation(
+        relative=relative,
+        kinship=kinship,
+        order=round(match.order, 4),
+        shared=match.kept,
+        only_theirs=tokens - match.kept,
+        only_ours=len(vocabulary.ordinary_indexes) - match.kept,
+        exact=match.exact,
+        shift=match.shift,
+        first_id=match.first_id,
+        last_id=match.last_id,
+    )
+
+
+def counted(relation: Relation, vocabulary: Vocabulary, relative: Vocabulary) -> Relation:
+    """The relation with exact counts and an exact block, from all the tokens of both."""
+    ours, theirs = ordinary_keys(vocabulary), ordinary_keys(relative)
+    is_shared = list(map(set(theirs).__contains__, ours))
+    # The block is the stretch in which shared tokens outnumber the others most, three to one.
+    totals = list(accumulate((1 if shared else -3 for shared in is_shared), initial=0))
+    lows = list(accumulate(totals, min))
+    end = max(range(1, len(totals)), key=lambda place: totals[place] - lows[place])
+    start = min(totals.index(lows[end]), end - 1)
+    return replace(
+        relation,
+        shared=sum(is_shared),
+        only_theirs=len(theirs) - sum(map(set(ours).__contains__, theirs)),
+        only_ours=len(ours) - sum(is_shared),
+        exact=True,
+        first_id=vocabulary.ids[vocabulary.ordinary_indexes[start]],
+        last_id=vocabulary.ids[vocabulary.ordinary_indexes[end - 1]],
+    )
+
+
+def ordinary_keys(vocabulary: Vocabulary) -> list[bytes]:
+    return list(map(vocabulary.identities.__getitem__, vocabulary.ordinary_indexes))
+
+
+def builds_on(match: Match, their_origin: Relation, our_origin: Relation) -> bool:
+    """Whether we took a relative's own changes, and not only what a common ancestor gave it.
+
+    `match` is what we hold of the relative. The origins are its relation to the common
+    ancestor, and ours.
+    """
+    if match.shift == 0 and our_origin.shift != 0:
+        return True  # we have the relative's ids, not the ancestor's
+    if their_origin.only_ours:
+        inherited = range(their_origin.first_id, their_origin.last_id + 1)
+        taken = [token_id for token_id in match.in_order if token_id not in inherited]
+        if len(taken) < min(3, their_origin.only_ours):
+            return False
+        # Two extensions for the same languages share many tokens, but in another order.
+        by_chance = sum(taken[0] < token_id < taken[-1] for token_id in match.elsewhere)
+        return by_chance <= len(taken) / 5
+    if their_origin.only_theirs:
+        return our_origin.shared - match.kept < their_origin.only_theirs / 2
+    return False
+
+
+@cache
+def known_relations() -> dict[str, list[Relation]]:
+    """For each vocabulary of the catalogue, its relations to older ones. Both go oldest first."""
+    stored = json.loads(RELATIONS.read_bytes())
+    return {name: [Relation(**fields) for fields in found] for name, found in stored.items()}

@@ -1,0 +1,1 @@
+"""The shares of languages and of code in a vocabulary's training text."""

@@ -1,0 +1,1 @@
+"""Which documents of a corpus hold the tokens of a query."""

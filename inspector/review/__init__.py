@@ -1,0 +1,1 @@
+"""The user's verdicts: their file, their spreadsheets, and the findings with them applied."""
