@@ -5,6 +5,7 @@ a merge rank is a third thing.
 """
 
 import hashlib
+import marshal
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
@@ -131,6 +132,24 @@ class Columns:
             ]
             digest.update("".join(lines).encode())
         return digest.hexdigest()
+
+    @cached_property
+    def content_key(self) -> str:
+        """A hash of the tokens, their kinds and their merges, for the key of a cached result."""
+        columns: list[Sequence[Any]] = [self.ids, self.data, self.scores or ()]
+        columns += map(sorted, (self.reserved.items(), self.continuations, self.byte_pieces))
+        facts: list[object] = [self.model, self.byte_level, self.spelling]
+        if isinstance(self.merges, ListedMerges):
+            columns += self.merges.ids
+            facts += [self.merges.spelling]
+        elif self.merges is not None:
+            columns += [self.merges.order]
+            facts += [self.merges.first_id, self.merges.by_character]
+        key = hashlib.sha256(ascii(facts).encode())
+        for column in columns:  # later versions of marshal write equal values in several ways
+            plain = repr(column) if isinstance(column, range) else list(column)
+            key.update(marshal.dumps(plain, 2))
+        return key.hexdigest()
 
     @cached_property
     def learning_order(self) -> Sequence[int]:

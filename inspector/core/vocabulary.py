@@ -8,7 +8,6 @@ from functools import wraps
 from itertools import compress, count, repeat
 from typing import Any, Literal, NamedTuple, TypedDict, TypeVar
 
-from inspector.core.cache import Cache
 from inspector.core.columns import Columns
 from inspector.core.display import MASK, display
 from inspector.core.merges import Merges, Parents, RankedMerges
@@ -131,6 +130,13 @@ class Written(NamedTuple):
     indexes: list[int]
 
 
+class _Computed(dict[object, Any]):
+    """A dict that pickles as an empty one. It may hold encoders and locks, which can't pickle."""
+
+    def __reduce__(self) -> tuple[type["_Computed"], tuple[()]]:
+        return _Computed, ()
+
+
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Vocabulary(Columns):
     """The tokens of a tokenizer. Look one up by its id, or iterate over them in id order."""
@@ -142,7 +148,7 @@ class Vocabulary(Columns):
     source: Source = field(default_factory=Source)
     masked: frozenset[int] = frozenset()
     """The ids of the tokens that show nothing of their content."""
-    cache: Cache = field(default_factory=Cache, init=False)
+    cache: _Computed = field(default_factory=_Computed, init=False)
     """The values of `per_vocabulary` functions."""
 
     def __repr__(self) -> str:

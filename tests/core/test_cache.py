@@ -1,0 +1,65 @@
+import os
+from dataclasses import replace
+
+import pytest
+
+import inspector
+from inspector.core import cache
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("INSPECTOR_CACHE_DIR", str(tmp_path / "cache"))
+    return tmp_path / "cache" / "kind"
+
+
+def test_a_result_is_computed_once_and_again_if_its_file_is_damaged(folder):
+    assert cache.cached("kind", "key", lambda: b"first") == b"first"
+    assert cache.cached("kind", "key", lambda: b"second") == b"first"
+    (folder / "key").write_bytes((folder / "key").read_bytes()[:-1])
+    assert cache.cached("kind", "key", lambda: b"third") == b"third"
+
+
+def test_a_cache_that_cannot_be_written_still_gives_the_result(folder):
+    folder.parent.write_text("a file, where the folder should be")
+    assert cache.cached("kind", "key", lambda: b"result") == b"result"
+
+
+def test_the_files_that_were_used_longest_ago_are_deleted(folder, monkeypatch):
+    monkeypatch.setattr(cache, "MOST_BYTES", 3500)
+    for age, key in enumerate("abc"):
+        cache.save("kind", key, bytes(1000))
+        os.utime(folder / key, (age, age))
+    cache.load("kind", "a")
+    cache.save("kind", "d", bytes(1000))
+    assert sorted(path.name for path in folder.iterdir()) == ["a", "c", "d"]
+    cache.save("kind", "large", bytes(5000))
+    assert cache.load("kind", "large") == bytes(5000)
+
+
+def test_the_key_of_the_code_changes_with_a_file_and_with_a_library(tmp_path, monkeypatch):
+    code_key = cache.code_key.__wrapped__
+    (tmp_path / "code").mkdir()
+    (tmp_path / "code" / "rule.py").write_text("LIMIT = 1")
+    monkeypatch.syspath_prepend(tmp_path)
+    keys = [code_key(tmp_path / "code")]
+    (tmp_path / "code" / "rule.py").write_text("LIMIT = 2")
+    keys.append(code_key(tmp_path / "code"))
+    (tmp_path / "regex-2099.1.dist-info").mkdir()
+    keys.append(code_key(tmp_path / "code"))
+    assert len(set(keys)) == 3
+    assert code_key(tmp_path / "code") == keys[-1]
+
+
+def test_the_key_of_a_vocabulary_follows_its_content_and_not_its_name():
+    sample = inspector.load("sample")
+    changes = [
+        {"data": [*sample.data[:-1], b"other"]},
+        {"ids": [i + 1 for i in sample.ids]},
+        {"reserved": {**sample.reserved, 300: "added"}},
+        {"continuations": frozenset({300})},
+        {"merges": None},
+    ]
+    keys = {replace(sample, **change).content_key for change in changes}
+    assert len(keys - {sample.content_key}) == len(changes)
+    assert replace(sample, name="other").content_key == sample.content_key
