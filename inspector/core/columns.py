@@ -136,7 +136,7 @@ class Columns:
     @cached_property
     def content_key(self) -> str:
         """A hash of the tokens, their kinds and their merges, for the key of a cached result."""
-        columns: list[Sequence[Any]] = [self.ids, self.data, self.scores or ()]
+        columns: list[Sequence[Any]] = [self.ids, self.data, self.entries or (), self.scores or ()]
         columns += map(sorted, (self.reserved.items(), self.continuations, self.byte_pieces))
         facts: list[object] = [self.model, self.byte_level, self.spelling]
         if isinstance(self.merges, ListedMerges):

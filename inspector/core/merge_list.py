@@ -6,7 +6,7 @@ alone. So one merge for each token, the last of those, describes a BPE model exa
 
 from typing import NamedTuple
 
-from inspector.core.bpe import replay
+from inspector.core.bpe import MergeStep, replay
 from inspector.core.merges import Parents, RankedMerges
 from inspector.core.progress import Progress, silent, tracked
 from inspector.core.vocabulary import Token, Vocabulary
@@ -39,23 +39,31 @@ def last_merge(token: Token) -> Merge | None:
     merges = vocabulary.merges
     if isinstance(merges, RankedMerges) and vocabulary.scores is not None:
         parents = _replay_parents(token, merges)
-        return parents and Merge(-vocabulary.scores[token.id], *parents, token.id)
+        score = vocabulary.scores[vocabulary.index_of(token.id)]
+        return parents and Merge(-score, *parents, token.id)
     parents = token.parent_ids
     if parents is None and isinstance(merges, RankedMerges):
         parents = _replay_parents(token, merges)
     return parents and Merge(priority, *parents, token.id)
 
 
-def _replay_parents(token: Token, merges: RankedMerges) -> Parents | None:
-    scores = token.vocabulary.scores
+def replay_ranked(
+    vocabulary: Vocabulary, merges: RankedMerges, data: bytes
+) -> tuple[list[bytes], list[MergeStep[bytes]]]:
+    """Merge the symbols of a text by rank, or by score, where equal scores are a tie."""
+    scores = vocabulary.scores
 
-    def join(left: bytes, right: bytes) -> tuple[float, bytes] | None:
+    def join_by_score(left: bytes, right: bytes) -> tuple[float, bytes] | None:
         place = merges.place_of.get(left + right)
-        if place is None:
+        if place is None or not scores:
             return None
-        return (place if scores is None else -scores[merges.order[place]]), left + right
+        return -scores[vocabulary.index_of(merges.order[place])], left + right
 
-    symbols, steps = replay(merges.symbols(token.data), join)
+    return replay(merges.symbols(data), join_by_score if scores else merges.join)
+
+
+def _replay_parents(token: Token, merges: RankedMerges) -> Parents | None:
+    symbols, steps = replay_ranked(token.vocabulary, merges, token.data)
     if len(symbols) > 1 or not steps:
         return None
     left, right = (merges.place_of.get(part) for part in (steps[-1].left, steps[-1].right))

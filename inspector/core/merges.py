@@ -12,6 +12,8 @@ from inspector.core.spelling import Spelling
 Parents = tuple[int, int]
 
 _BYTES = [bytes([byte]) for byte in range(256)]
+_WORTH_ARRAYS = 8192
+"""Replaying this many tokens one by one takes as long as importing numpy."""
 
 
 class MergeIds(NamedTuple):
@@ -132,6 +134,7 @@ class RankedMerges(_PicklesFields):
     first_id: int | None = None
     """Where the file states ranks, the id of rank 0. Otherwise a rank is a place in `order`."""
     by_character: bool = False
+    _foresaw_all = False
 
     def __len__(self) -> int:
         return sum(not self._is_base(data) for data in self.data)
@@ -147,12 +150,14 @@ class RankedMerges(_PicklesFields):
         return place if place is not None and self.order[place] == token_id else None
 
     def parents(self, token_id: int, data: bytes) -> Parents | None:
+        """Return the two tokens that the merges of lower rank make of this one."""
         if self.rank(token_id, data) is None:
             return None
         place_of = self._some_places if data in self._some_places else self.place_of
         if not (cut := self._last_cut(data, place_of)):
             return None
-        return self.order[place_of[data[:cut]]], self.order[place_of[data[cut:]]]
+        left, right = place_of.get(data[:cut]), place_of.get(data[cut:])
+        return None if left is None or right is None else (self.order[left], self.order[right])
 
     def foresee(self, tokens: Sequence[bytes]) -> None:
         """Index just the tokens inside these few, which is all that their parents depend on.
@@ -165,6 +170,23 @@ class RankedMerges(_PicklesFields):
         parts = {data[a:b] for data in tokens for b in range(len(data) + 1) for a in range(b)}
         places = compress(count(), map(parts.__contains__, self.data))
         self._some_places.update({self.data[place]: place for place in places})
+
+    def foresee_all(self) -> None:
+        """Find every token's last merge at once, which is far faster than one by one."""
+        if self._foresaw_all or len(self.data) < _WORTH_ARRAYS:
+            return
+        from inspector.core.bpe_arrays import last_cuts
+
+        charset = "utf-8" if self.by_character else "latin-1"
+        words = [data.decode(charset) for data in self.data]
+        if len(self.place_of) < len(words):  # of two tokens with the same bytes, the later counts
+            words = [w if self.place_of[self.data[n]] == n else "" for n, w in enumerate(words)]
+        cuts = last_cuts(words)
+        if self.by_character:
+            sized = zip(words, cuts, strict=True)
+            cuts = [cut and len(word[:cut].encode()) for word, cut in sized]
+        self._cuts.update(zip(self.data, cuts, strict=True))
+        self._foresaw_all = True
 
     def builds(self, token_id: int, data: bytes) -> bool:
         """Whether merging the token's own symbols ends in the token."""
@@ -192,7 +214,7 @@ class RankedMerges(_PicklesFields):
         return {}
 
     @cached_property
-    def _cuts(self) -> dict[bytes, int]:
+    def _cuts(self) -> dict[bytes, int | None]:
         return {}
 
     def _is_base(self, data: bytes) -> bool:
@@ -203,22 +225,24 @@ class RankedMerges(_PicklesFields):
     def _last_cut(self, data: bytes, place_of: dict[bytes, int]) -> int:
         """Replay the merges of lower rank on a token, and return where the two parts left meet.
 
-        Return 0 if they don't bring it to two tokens.
+        Return 0 if they don't bring it to two parts.
         """
+        if (cut := self._cuts.get(data)) is not None:
+            return cut
         if self._is_base(data):
             return 0
-        if data not in self._cuts:
-            limit = place_of[data]
+        limit = place_of[data]
 
-            def join_lower(left: bytes, right: bytes) -> tuple[float, bytes] | None:
-                merged = left + right
-                place = place_of.get(merged, limit)
-                return (place, merged) if place < limit else None
+        def join_lower(left: bytes, right: bytes) -> tuple[float, bytes] | None:
+            merged = left + right
+            place = place_of.get(merged, limit)
+            return (place, merged) if place < limit else None
 
-            parts = merge(self.symbols(data), join_lower)
-            are_two_tokens = len(parts) == 2 and parts[0] in place_of and parts[1] in place_of
-            self._cuts[data] = len(parts[0]) if are_two_tokens else 0
-        return self._cuts[data]
+        parts = merge(self.symbols(data), join_lower)
+        cut = self._cuts[data] = len(parts[0]) if len(parts) == 2 else 0
+        if len(self._cuts) > _WORTH_ARRAYS + len(self.data) // 16:  # the rest will be asked for too
+            self.foresee_all()
+        return cut
 
 
 Merges = ListedMerges | RankedMerges

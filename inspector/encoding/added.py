@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from inspector.core.vocabulary import Vocabulary
 
@@ -24,6 +24,9 @@ class AddedTokens:
             rests[re.escape(text[0])].append(re.escape(text[1:]))
         choices = (f"{first}(?:{'|'.join(rest)})" for first, rest in rests.items())
         self._pattern = re.compile(f"({'|'.join(choices)})")
+
+    def are_in(self, texts: Iterable[str]) -> bool:
+        return bool(self._ids) and any(map(self._pattern.search, texts))
 
     def cut(self, text: str) -> Iterator[tuple[str, int | None]]:
         """Yield each added token with its id, and each text between them with None."""

@@ -7,6 +7,7 @@ from itertools import accumulate, groupby
 from typing import Literal, NamedTuple
 
 from inspector.core.bpe import MergeStep, S, replay
+from inspector.core.merge_list import replay_ranked
 from inspector.core.merges import ListedMerges, RankedMerges
 from inspector.core.rules import PipelineRules
 from inspector.core.spelling import byte_piece
@@ -131,18 +132,10 @@ def _replay_ranks(
     vocabulary: Vocabulary, merges: RankedMerges, data: bytes
 ) -> tuple[list[Move], list[int]]:
     """Replay as tiktoken and sentencepiece do: they merge, and then replace what they lack."""
-    order, place_of, scores = merges.order, merges.place_of, vocabulary.scores
-
-    def join_by_score(left: bytes, right: bytes) -> tuple[float, bytes] | None:
-        place = place_of.get(left + right)  # equal scores are a tie, which equal ranks never are
-        if place is None or not scores:
-            return None
-        return -scores[vocabulary.index_of(order[place])], left + right
-
-    symbols = merges.symbols(data)
-    result, steps = replay(symbols, join_by_score if scores else merges.join)
+    order, place_of = merges.order, merges.place_of
+    result, steps = replay_ranked(vocabulary, merges, data)
     moves = []
-    for step, span in zip(steps, _spans(steps, _offsets(symbols)), strict=True):
+    for step, span in zip(steps, _spans(steps, _offsets(merges.symbols(data))), strict=True):
         token_id = order[place_of[step.merged]]
         moves.append(Move("merge", token_id, *span, rank=merges.rank(token_id, step.merged)))
     parts = {step.merged: (step.left, step.right) for step in steps}

@@ -1,5 +1,6 @@
 """Encoding by ranks, with tiktoken."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -23,9 +24,8 @@ class TiktokenEncoder(Encoder):
     def __init__(self, vocabulary: Vocabulary, rules: TiktokenRules) -> None:
         self._vocabulary, self._rules = vocabulary, rules
         self._added = AddedTokens(added_tokens(vocabulary))
-        ranks = {
-            vocabulary.data[index]: vocabulary.ids[index] for index in vocabulary.ordinary_indexes
-        }
+        data, ids = vocabulary.data, vocabulary.ids
+        ranks = {data[index]: ids[index] for index in vocabulary.ordinary_indexes}
         # tiktoken panics at an empty match, and at a byte with no token. So these get spare ids.
         self._empty_id = ranks[b""] = vocabulary.ids[-1] + 1
         missing = [byte for byte in range(256) if bytes([byte]) not in ranks]
@@ -42,6 +42,12 @@ class TiktokenEncoder(Encoder):
         for part, added in self._added.cut(text):
             ids += self._encode(part) if added is None else [added]
         return ids
+
+    def encode_batch(self, texts: Sequence[str]) -> list[list[int]]:
+        if not self.lossless or self._added.are_in(texts):
+            return super().encode_batch(texts)
+        with calling(self.library, self._vocabulary):
+            return list(map(self._encoding.encode_ordinary, map(self.normalize, texts)))
 
     def _encode(self, text: str) -> list[int]:
         with calling(self.library, self._vocabulary):

@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 from hypothesis import given
 from hypothesis import strategies as st
 from tiktoken._educational import bpe_encode
@@ -43,3 +45,17 @@ def test_recovered_parents_are_what_tiktoken_makes_of_lower_ranks(merged):
     for rank, token in enumerate(merged, 2):
         ids = bpe_encode({d: r for r, d in enumerate(data[:rank])}, token, visualise=None)
         assert merges.parents(rank, token) == (tuple(ids) if len(ids) == 2 else None)
+
+
+@given(
+    st.lists(st.text("abé", min_size=1, max_size=7) | st.just("a" * 40), max_size=80),
+    st.booleans(),
+)
+def test_all_tokens_at_once_get_the_same_merges_as_one_by_one(texts, by_character):
+    data = [text.encode() for text in texts]
+    one_by_one, at_once = (RankedMerges(range(len(data)), data, 0, by_character) for _ in "12")
+    with patch("inspector.core.merges._WORTH_ARRAYS", 0):
+        at_once.foresee_all()
+    for rank, token in enumerate(data):
+        assert at_once.parents(rank, token) == one_by_one.parents(rank, token)
+        assert at_once.builds(rank, token) == one_by_one.builds(rank, token)

@@ -7,6 +7,7 @@ import unicodedata2
 
 from inspector.analysis.find.unreachable import Flaw
 from inspector.core.display import display
+from inspector.core.merges import RankedMerges
 from inspector.core.progress import Progress, tracked
 from inspector.core.utf8 import NEVER_IN_UTF8
 from inspector.core.vocabulary import Vocabulary
@@ -16,17 +17,21 @@ def never_merged(vocabulary: Vocabulary, progress: Progress) -> Iterator[Flaw]:
     """Yield the tokens that merging their own symbols does not build."""
     if (merges := vocabulary.merges) is None:
         return
+    if isinstance(merges, RankedMerges):
+        merges.foresee_all()
     for index in tracked(vocabulary.ordinary_indexes, "Replaying merges", progress):
-        token = vocabulary.at(index)
-        if token.id not in vocabulary.byte_pieces and not merges.builds(token.id, token.data):
+        token_id, data = vocabulary.ids[index], vocabulary.data[index]
+        if token_id not in vocabulary.byte_pieces and not merges.builds(token_id, data):
             reason = "merging its own symbols stops short of it"
-            if vocabulary.parents_origin == "published" and token.rank is None:
+            if vocabulary.parents_origin == "published" and merges.rank(token_id, data) is None:
                 reason = "the merge list has no merge that makes it"
-            yield Flaw(token.id, "no merging builds it", reason)
+            yield Flaw(token_id, "no merging builds it", reason)
 
 
 def duplicate(vocabulary: Vocabulary, progress: Progress) -> Iterator[Flaw]:
     """Yield the tokens that have the same bytes as another, which an encoder uses instead."""
+    if len(set(vocabulary.data)) == len(vocabulary):
+        return
     groups: defaultdict[tuple[bytes, bool], list[int]] = defaultdict(list)
     for index in vocabulary.ordinary_indexes:
         token_id = vocabulary.ids[index]
@@ -46,7 +51,8 @@ def missing_byte(vocabulary: Vocabulary, progress: Progress) -> Iterator[Flaw]:
     """Yield the bytes that have no token, in a vocabulary that should have one for each."""
     if not vocabulary.byte_level and not vocabulary.byte_pieces:
         return
-    present = {vocabulary.data[index] for index in vocabulary.ordinary_indexes}
+    ordinary = map(vocabulary.data.__getitem__, vocabulary.ordinary_indexes)
+    present = {data for data in ordinary if len(data) == 1}
     present |= {vocabulary[i].data for i, kind in vocabulary.reserved.items() if kind == "added"}
     for byte in (bytes([n]) for n in range(256)):
         if byte not in present:

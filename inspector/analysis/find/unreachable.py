@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 import regex
@@ -14,6 +15,7 @@ from inspector.core.vocabulary import Vocabulary, per_vocabulary
 from inspector.encoding.encoders import encoder_for
 from inspector.encoding.library import Encoder
 
+_BATCH = 4096
 _HAN = regex.compile(r"\p{Han}")
 _LEADS = ("a", "1", "!", "一")
 """What may stand before a continuation: a word of any kind that a pre-tokenizer tells apart."""
@@ -32,10 +34,7 @@ def no_round_trip(vocabulary: Vocabulary, progress: Progress) -> Iterator[Flaw]:
     if not vocabulary.byte_level or vocabulary.spelling.suffix or vocabulary.rules.stand_in:
         return
     encoder = encoder_for(vocabulary)
-    for index in tracked(vocabulary.ordinary_indexes, "Encoding each token", progress):
-        text, token_id = vocabulary.texts[index], vocabulary.ids[index]
-        if not text or (ids := encoder.encode(text)) == [token_id]:
-            continue
+    for token_id, text, ids in _encoded_otherwise(vocabulary, progress):
         pretokens = encoder.pretokens(text)
         seen = b"".join(pretoken.data for pretoken in pretokens)
         if seen == b" " + text.encode():  # the tokenizer puts a space before every text
@@ -52,6 +51,21 @@ def no_round_trip(vocabulary: Vocabulary, progress: Progress) -> Iterator[Flaw]:
         if len(ids) > 12:
             result += " …"
         yield Flaw(token_id, cause, f"{cause}: its text encodes as {result}")
+
+
+def _encoded_otherwise(
+    vocabulary: Vocabulary, progress: Progress
+) -> Iterator[tuple[int, str, list[int]]]:
+    """Yield the id and text of each token that its text does not give, and what that gives."""
+    encoder, texts = encoder_for(vocabulary), vocabulary.texts
+    for start in range(0, len(texts), _BATCH):
+        progress("Encoding each token", start, len(texts))
+        stretch = texts[start : start + _BATCH]
+        token_ids = compress(vocabulary.ids[start : start + _BATCH], stretch)
+        batch = list(filter(None, stretch))
+        for token_id, text, ids in zip(token_ids, batch, encoder.encode_batch(batch), strict=True):
+            if ids != [token_id]:
+                yield token_id, text, ids
 
 
 @per_vocabulary
