@@ -37,6 +37,7 @@ def split_rows(text: str, separator: str, path: Path, *, comments: bool) -> Iter
             at += 1
             yield lines[at - 1] + "\n"
 
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # a cell may list many ids
     reader = csv.reader(following_lines(), delimiter=separator, skipinitialspace=True, strict=True)
     while at < len(lines):
         number = at + 1

@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 from inspector.contamination.findings import CATEGORIES
 from inspector.core.display import printable
 from inspector.core.errors import InspectorError
-from inspector.core.spreadsheet import name_lines
+from inspector.core.spreadsheet import name_lines, read_text
 from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import count
 from inspector.review.audit import Audit
+from inspector.review.cells import names_its_token, token_of
 from inspector.review.file import VERDICTS, Mark
-from inspector.review.sheet import SheetRow, names_its_token, read_sheet, token_of
+from inspector.review.sheet import SheetRow, parse_sheet
 
 _SPELLINGS = {"confirm": "confirmed", "dismiss": "dismissed"}
 
@@ -29,7 +30,12 @@ def import_sheet(audit: Audit, path: Path, exported_fields: Collection[str]) -> 
 
     `exported_fields` are the columns that exports have. Any other is named as ignored.
     """
-    rows = read_sheet(path)
+    if (sheet := parse_sheet(read_text(path), path, ["id"])) is None:
+        raise InspectorError(
+            f"{path} has no heading with the column 'id'. Give an export of `suspicious` (without "
+            "--families), `search` or `review`, as CSV or JSON Lines."
+        )
+    rows = sheet.rows
     filled: dict[int, dict[str, Any]] = {}
     outdated: list[int] = []
     overruled: list[int] = []

@@ -1,24 +1,20 @@
-"""Read the rows of an export as it comes back from a spreadsheet, and match them to tokens."""
+"""Read the rows of an export, also as it comes back from a spreadsheet."""
 
+import html
 import json
 import re
-from decimal import Decimal
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from inspector.core.display import MASK, display, printable
 from inspector.core.errors import InspectorError
-from inspector.core.spreadsheet import SEPARATORS, read_text, split_rows
-from inspector.core.utf8 import loose
-from inspector.core.vocabulary import Token, Vocabulary
+from inspector.core.spreadsheet import SEPARATORS, SheetLine, split_rows
 
 _LINES_TO_THE_HEADING = 10
 _FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@＝＋－＠]|[\t\r\n])")
-_WHOLE_NUMBER = re.compile(r"([0-9]{1,18})(?:[.,]00?)?|([0-9]{1,3}(?:[,.'’\s][0-9]{3}){1,5})")
-_NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)?(?:[eE][+-]?[0-9]{1,5})?")
 _NOT_BLANK = re.compile(r"\S")
-_DIGITS_KEPT = 15
-"""A spreadsheet rounds a number to this many digits."""
+_MARKDOWN_RULE = re.compile(r"\|( *:?-+:? *\|)+ *$", re.MULTILINE)
+_MARKDOWN_CELL = re.compile(r"((?:\\.|[^\\|])*)\|")
 
 
 class SheetRow(NamedTuple):
@@ -27,19 +23,43 @@ class SheetRow(NamedTuple):
     """By heading, in lower case. Cells that are empty are left out."""
 
 
-def read_sheet(path: Path) -> list[SheetRow]:
-    """Read a CSV, TSV, JSON Lines or JSON export."""
-    text = read_text(path)
-    is_json = re.match(r"\s*(\[\s*)?\{", text)
-    rows = _json_rows(text, path) if is_json else _table_rows(text, path)
-    return [row for row in rows if row.cells]
+class Sheet(NamedTuple):
+    rows: list[SheetRow]
+    columns: list[str]
+    """Those that are empty too. JSON with no rows has none."""
+    vocabularies: dict[str, str]
+    """The name and digest of each vocabulary that a JSON export is about."""
 
 
-def _table_rows(text: str, path: Path) -> list[SheetRow]:
-    separator, start = _find_heading(text, path)
-    # What stands above the heading is a title, and may hold any quotes.
-    below = "\n" * start + text.split("\n", start)[-1]
-    heading, *lines = split_rows(below, separator, path, comments=False)
+def parse_sheet(text: str, path: Path, keys: Sequence[str]) -> Sheet | None:
+    """Read a CSV, TSV, Markdown, JSON Lines or JSON export.
+
+    Return None unless it has one of the columns `keys`, by which a table's heading is found.
+    """
+    if re.match(r"\s*(\[\s*)?\{", text):
+        sheet = _json_sheet(text, path)
+        return sheet if not sheet.columns or set(keys) & set(sheet.columns) else None
+    for start, line in enumerate(text.split("\n", _LINES_TO_THE_HEADING)[:_LINES_TO_THE_HEADING]):
+        for separator in SEPARATORS:
+            if any(cell.strip(' "\t') in keys for cell in line.lower().split(separator)):
+                return _table_sheet(_table_lines(text, start, separator, path), path)
+    return None
+
+
+def _table_lines(text: str, start: int, separator: str, path: Path) -> Iterator[SheetLine]:
+    """Split a table whose heading has `start` lines above it. Those may hold any quotes."""
+    table = text.split("\n", start)[-1]
+    if not _MARKDOWN_RULE.match(table.partition("\n")[2]):
+        yield from split_rows("\n" * start + table, separator, path, comments=False)
+        return
+    for number, line in enumerate(table.split("\n"), start + 1):
+        if line.startswith("|") and not _MARKDOWN_RULE.match(line):
+            cells = (re.sub(r"\\(.)", r"\1", cell) for cell in _MARKDOWN_CELL.findall(line, 1))
+            yield SheetLine(number, [html.unescape(cell).strip() for cell in cells])
+
+
+def _table_sheet(lines: Iterator[SheetLine], path: Path) -> Sheet:
+    heading = next(lines)
     names = [
         cell.lower().replace(" ", "_") or f"column {place}"
         for place, cell in enumerate(heading.cells, 1)
@@ -55,28 +75,33 @@ def _table_rows(text: str, path: Path) -> list[SheetRow]:
                 f"{path}, line {line.number} has more cells than the heading. "
                 "Name every column, and quote a cell that holds the separator."
             )
-        if line.cells != heading.cells:  # two exports joined repeat the heading
+        repeats_heading = [cell.lstrip("\ufeff") for cell in line.cells] == heading.cells
+        if not repeats_heading:  # as it does where two exports were joined
             cells = (_FORMULA_GUARD.sub("", cell).strip() for cell in line.cells)
-            pairs = zip(names, cells, strict=False)
-            rows.append(SheetRow(line.number, {name: cell for name, cell in pairs if cell}))
-    return rows
+            if filled := {name: cell for name, cell in zip(names, cells, strict=False) if cell}:
+                rows.append(SheetRow(line.number, filled))
+    return Sheet(rows, names, {})
 
 
-def _find_heading(text: str, path: Path) -> tuple[str, int]:
-    """Return the separator, and the number of lines above the heading."""
-    for start, line in enumerate(text.split("\n", _LINES_TO_THE_HEADING)[:_LINES_TO_THE_HEADING]):
-        for separator in SEPARATORS:
-            if "id" in (cell.strip().strip('"').strip() for cell in line.lower().split(separator)):
-                return separator, start
-    raise InspectorError(
-        f"{path} has no heading with the column 'id'. Give an export of `suspicious` (without "
-        "--families), `search` or `review`, as CSV or JSON Lines."
-    )
+def _json_sheet(text: str, path: Path) -> Sheet:
+    objects: list[tuple[int, Any]] = []
+    vocabularies: dict[str, str] = {}
+    for line, value in _json_values(text, path):
+        if isinstance(value, dict) and value.get("format") == "inspector-review":
+            raise InspectorError(f"{path} is a review file and not an export. Give it to --review.")
+        if isinstance(value, dict) and isinstance(value.get("rows"), list):
+            vocabularies |= _named_vocabularies(value.get("vocabularies"))
+            value = value["rows"]
+        # `--format json` gives each row a line, below one for the vocabularies.
+        objects += enumerate(value, line + 1) if isinstance(value, list) else [(line, value)]
+    rows = [_json_row(value, line, path) for line, value in objects]
+    columns = dict.fromkeys(key.lower() for _, value in objects for key in value)
+    return Sheet([row for row in rows if row.cells], list(columns), vocabularies)
 
 
-def _json_rows(text: str, path: Path) -> list[SheetRow]:
+def _json_values(text: str, path: Path) -> Iterator[tuple[int, Any]]:
+    """Yield each JSON value of the text, with the line that it starts on."""
     decoder = json.JSONDecoder()
-    rows: list[SheetRow] = []
     at, line = 0, 1
     while found := _NOT_BLANK.search(text, at):
         start = found.start()
@@ -86,16 +111,13 @@ def _json_rows(text: str, path: Path) -> list[SheetRow]:
         except (ValueError, RecursionError) as error:
             where = f"{path}, line {getattr(error, 'lineno', line)}"
             raise InspectorError(f"{where} is not JSON. Write one object on each line.") from error
-        if isinstance(value, dict) and value.get("format") == "inspector-review":
-            raise InspectorError(f"{path} is a review file and not an export. Give it to --review.")
-        listed = value.get("rows") if isinstance(value, dict) else value
-        if isinstance(listed, list):
-            # `--format json` gives each row a line, below one for the vocabulary.
-            rows += (_json_row(row, n, path) for n, row in enumerate(listed, line + 1))
-        else:
-            rows.append(_json_row(value, line, path))
+        yield line, value
         line += text.count("\n", start, at)
-    return rows
+
+
+def _named_vocabularies(listed: object) -> dict[str, str]:
+    entries = listed if isinstance(listed, list) else []
+    return {str(e.get("name")): str(e.get("digest")) for e in entries if isinstance(e, dict)}
 
 
 def _json_row(row: Any, line: int, path: Path) -> SheetRow:
@@ -103,55 +125,3 @@ def _json_row(row: Any, line: int, path: Path) -> SheetRow:
         raise InspectorError(f"{path}, line {line} is no JSON object. Write one on each line.")
     cells = {key.lower(): str(value).strip() for key, value in row.items() if value is not None}
     return SheetRow(line, {name: cell for name, cell in cells.items() if cell})
-
-
-def token_of(row: SheetRow, vocabulary: Vocabulary, path: Path) -> Token:
-    """Return the row's token. A row that was exported from another vocabulary is refused."""
-    where = f"{path}, line {row.line}"
-    token_id = _whole_number(row.cells.get("id", ""))
-    if token_id is None:
-        raise InspectorError(f"{where} has no whole number in the column 'id'. Fix the row.")
-    if token_id not in vocabulary or not _describes(row.cells, vocabulary[token_id]):
-        raise InspectorError(
-            f"{where} is not token {token_id} of {vocabulary.name}. "
-            "Name the vocabulary that the file was exported from with -v."
-        )
-    return vocabulary[token_id]
-
-
-def names_its_token(row: SheetRow) -> bool:
-    """Return whether the row holds more than an id to check the vocabulary by."""
-    return not row.cells.keys().isdisjoint(("hex", "text", "display", "bytes"))
-
-
-def _whole_number(cell: str) -> int | None:
-    """Read 4046, also as a spreadsheet may format it: 4046.0, 4,046 or 4 046."""
-    match = _WHOLE_NUMBER.fullmatch(cell)
-    return int(match[1] or re.sub(r"\D", "", match[2])) if match else None
-
-
-def _describes(cells: dict[str, str], token: Token) -> bool:
-    """Compare the best evidence that the row has. A masked row has only the token's length."""
-    if _whole_number(cells.get("bytes", "")) not in (None, len(token.data)):
-        return False
-    actual, written = token.data.hex(), cells.get("hex", "").lower().lstrip("'")
-    if written == actual or _is_rounded(written, actual):
-        return True
-    if written and not _NUMBER.fullmatch(actual):
-        return False
-    texts = {cells.get("text"), cells.get("display")} - {None, MASK}
-    if not texts:
-        return not written
-    text = loose(token.data)
-    forms = (text, printable(text), display(token.data, token.continuation))
-    return not texts.isdisjoint(form.strip() for form in forms)
-
-
-def _is_rounded(written: str, actual: str) -> bool:
-    """Return whether a spreadsheet took the hex for a number: 0920 for 920, 20e5 for 2.00E+06."""
-    if not (_NUMBER.fullmatch(written) and _NUMBER.fullmatch(actual)):
-        return False
-    number = Decimal(written.replace(",", "."))
-    _, digits, exponent = number.as_tuple()
-    last_place = int(exponent) + max(0, len(digits) - _DIGITS_KEPT)
-    return abs(number - Decimal(actual)) < Decimal(1).scaleb(last_place)

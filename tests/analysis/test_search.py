@@ -1,8 +1,11 @@
+import time
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import inspector
+from inspector.analysis.query import match
 from inspector.analysis.query.grammar import completion, parse, quote
 from inspector.analysis.query.match import matching_indexes
 from inspector.core.utf8 import loose
@@ -38,6 +41,10 @@ def test_a_substring_finds_fragments_too():
         ("中 kind:fragment", [6]),
         ("len>=4 -script:latin", [7]),
         ("id:257..258", [1, 2]),
+        ("id:256,258..259,264..", [0, 2, 3, 8]),
+        ("id>255 -id:256,258..", [1]),
+        ("script:Han,greek", [5, 7]),
+        ("id>255 kind:fragment,special", [6]),
         ("rank>263", [8]),
         ("bytes=8", [7]),
         ("hex:ade6", [5, 6]),
@@ -54,6 +61,12 @@ def test_each_term(small, query, places):
         ("script:Hann", "Han"),
         ("len>=x", "len>=6"),
         ("id:9..1", "rising"),
+        ("id:4,046", "no comma inside a number"),
+        ("id:1, 2", "no spaces"),
+        ("language:ko,", "a comma too many"),
+        ("category:spam,casino", "'casino'"),
+        ("id:@", "needs a file"),
+        ("id:@missing.csv", "Can't read missing.csv"),
         ("hex:e", "two digits"),
         ("/(/", "not a regular expression"),
         ('"open', "not closed"),
@@ -70,6 +83,27 @@ def test_a_pattern_that_backtracks_ends(tmp_path):
         inspector.search(vocabulary, "/^(a|aa)+$/")
 
 
+def test_time_that_a_busy_machine_takes_away_does_not_count_against_a_pattern(small, monkeypatch):
+    monkeypatch.setattr(match, "_SECONDS_FOR_ALL", (0.1, 0))
+    found = matching_indexes(
+        inspector.Audit(small), parse("/^The$/"), progress=lambda *_: time.sleep(0.05)
+    )
+    assert found == [258]
+
+
+def test_findings_are_contaminated_or_junk(tmp_path):
+    vocabulary = inspector.load(write_ranks(tmp_path / "v", [" zorblax", " quuxfoot", "하나"]))
+    (tmp_path / "terms.csv").write_text("zorblax,game,a cheat\nquuxfoot,boilerplate,a footer\n")
+    audit = inspector.Audit(vocabulary, lexicons=tmp_path / "terms.csv")
+    for query, ids in {
+        "is:contaminated": [256],
+        "is:junk": [257],
+        "category:game,boilerplate": [256, 257],
+        "language:tr,Korean id>255": [258],
+    }.items():
+        assert [row["id"] for row in inspector.search(vocabulary, query, audit=audit)] == ids
+
+
 def test_a_negated_term_is_no_option(cli, known_names):
     assert cli.ids("search", "京赛车", "-kind:text") == [4046]
 
@@ -80,6 +114,7 @@ def test_quoting_gives_back_any_text(text):
     assert (term.key, term.value) == ("text", text.replace("␣", " "))
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("text", ["ing", "Qu", "é", "İ", "i\u0307", "12", "日本", "на", " ", "()"])
 def test_the_short_cut_for_rare_text_finds_what_a_plain_look_does(text):
     o200k = real("o200k")
@@ -94,6 +129,7 @@ def test_the_short_cut_for_rare_text_finds_what_a_plain_look_does(text):
         ("scr", "script:"),
         ("a -script:Dev", "a -script:Devanagari"),
         ("is:s", "is:suspicious"),
+        ("category:spam,ad", "category:spam,adult"),
         ("x", None),
     ],
 )

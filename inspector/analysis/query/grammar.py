@@ -1,5 +1,6 @@
 """Parsing a query. A token must match all of its terms, and a `-` negates one."""
 
+import os
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
@@ -7,11 +8,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import accumulate
 from math import prod
+from pathlib import Path
 from typing import Any
 
 import regex
 
-from inspector.analysis.query.ranges import score_range, whole_range
+from inspector.analysis.query.ranges import id_ranges, score_range, whole_range
 from inspector.contamination.findings import CATEGORIES, LEVELS, Finding
 from inspector.core.errors import InspectorError, check_choice
 from inspector.core.scripts import parse_script, script_names
@@ -22,7 +24,7 @@ from inspector.review.file import VERDICTS
 
 CHOICES: dict[str, tuple[str, ...]] = {
     "kind": KINDS,
-    "is": ("suspicious", *LEVELS, "inherited", "continuation"),
+    "is": ("suspicious", *LEVELS, "contaminated", "junk", "inherited", "continuation"),
     "category": CATEGORIES,
     "verdict": (*VERDICTS, "none"),
 }
@@ -35,13 +37,15 @@ EXAMPLES = (
     ("/^ ?[A-Z]{6,}$/", "a regular expression"),
     ("script:Han len>=6", "all must match; also bytes, id and rank"),
     ("script:hindi -kind:fragment", "a minus negates a term"),
-    ("id:100..200", "a range, with both ends"),
+    ("id:300,302,400..410", "ids, and ranges with both ends"),
+    ("id:@found.csv", "the ids in an export or an .ids file"),
     ("hex:e0a4", "tokens that hold these bytes"),
     ("is:suspicious", "likely findings; is:possible adds more"),
-    ("category:gambling", "findings of one category"),
+    ("is:contaminated", "those that are spam; is:junk is the rest"),
+    ("category:gambling,adult", "findings of any of these categories"),
     ("family:北京赛车", "findings with a stem, or family:#4046"),
     ("reason:lottery", "findings with this in their reasons"),
-    ("language:ko gloss:betting", "tokens of a language; findings by meaning"),
+    ("language:ko,tr gloss:betting", "tokens by language; findings by meaning"),
     ("score>=0.9 -is:inherited", "sure findings that no ancestor has"),
     ("verdict:confirmed", "your verdicts; also dismissed and none"),
 )
@@ -49,7 +53,7 @@ EXAMPLES = (
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _TERM = re.compile(
     rf"(?P<minus>-(?=\S))?(?:(?P<quoted>{_QUOTED})|/(?P<regex>(?:[^/\\]|\\.)+)/(?!\S)"
-    rf"|(?P<key>(?i:{'|'.join(KEYS)}))(?P<sign>:|[<>]=?|=)(?P<value>{_QUOTED}|\S*)|(?P<word>\S+))",
+    rf"|(?P<key>(?i:{'|'.join(KEYS)}))(?P<sign>:|[<>]=?|=)(?P<value>@?{_QUOTED}|\S*)|(?P<word>\S+))",
     re.DOTALL,
 )
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
@@ -59,8 +63,9 @@ _MOST_REPEATS = 20_000
 @dataclass(frozen=True)
 class Condition:
     key: str
-    """One of KEYS, or `text` or `regex`."""
+    """One of KEYS, or `text`, `regex` or `file`."""
     value: Any
+    """For a key that takes a list, a tuple of which any one must match."""
     negated: bool = False
 
 
@@ -72,6 +77,11 @@ class Query:
     def scripts(self) -> tuple[str, ...]:
         wanted = (term.value for term in self.terms if term.key == "script" and not term.negated)
         return tuple(script for scripts in wanted for script in scripts)
+
+    @property
+    def files(self) -> list[Path]:
+        """The files that `id:@FILE` names. No output may replace one."""
+        return [term.value for term in self.terms if term.key == "file"]
 
     def spans(self, data: bytes) -> Iterator[tuple[int, int]]:
         """Yield where the terms match in a token, as offsets in its loose text."""
@@ -113,7 +123,8 @@ def family_query(finding: Finding, *, mask: bool) -> str:
 def completion(text: str) -> str | None:
     """Complete the query's last word to a key or a value. Return None if it starts neither."""
     word = text.rpartition(" ")[2].removeprefix("-")
-    key, colon, start = word.partition(":")
+    key, colon, values = word.partition(":")
+    start = values.rpartition(",")[2]
     options = [name + (">=" if name in ("len", "score") else ":") for name in KEYS if len(word) > 1]
     if colon:
         usual = ("Han", "Latin", "Cyrillic", "Arabic", "Devanagari", "Thai", "Hangul", "Greek")
@@ -131,6 +142,10 @@ def _term(match: re.Match[str]) -> Condition:
         return Condition("regex", _compile(match["regex"]), negated)
     if match["key"]:
         key = match["key"].lower()
+        if key == "id" and match["sign"] in ":=" and match["value"].startswith("@"):
+            return Condition("file", _path(match["value"][1:]), negated)
+        if key == "id":
+            return Condition(key, id_ranges(match["sign"], match["value"]), negated)
         if key in RANGES:
             return Condition(key, whole_range(key, match["sign"], match["value"]), negated)
         if key == "score":
@@ -149,17 +164,33 @@ def _unquote(text: str) -> str:
     return re.sub(r'\\(["\\nrt])', lambda match: _ESCAPES.get(match[1], match[1]), text[1:-1])
 
 
+def _path(text: str) -> Path:
+    """Read the name after `id:@`. A backslash in it is no escape, for the sake of Windows."""
+    name = text[1:-1] if re.fullmatch(_QUOTED, text, re.DOTALL) else text
+    if not name or name.startswith('"') or "\0" in name:
+        raise InspectorError(
+            'id:@ needs a file, as in id:@found.csv. Quote a name with spaces: id:@"my ids.csv".'
+        )
+    return Path(os.path.expanduser(name))  # noqa: PTH111 (that of Path raises for ~nobody)
+
+
 def _value(key: str, value: str) -> Any:
-    if key in CHOICES:
-        check_choice(f"value for {key}:", value.lower(), CHOICES[key])
-        return value.lower()
-    if key == "script":
-        return parse_script(value)
-    if key == "language":
-        return parse_language(value)
     if key == "hex":
         return parse_hex(value)
-    return value
+    if key not in (*CHOICES, "script", "language"):
+        return value
+    names = [name.strip() for name in value.split(",")]
+    if len(names) > 1 and not all(names):
+        raise InspectorError(
+            f"'{key}:{value}' has a comma too many. Write a list with no spaces in it."
+        )
+    if key == "script":
+        return tuple(dict.fromkeys(script for name in names for script in parse_script(name)))
+    if key == "language":
+        return tuple(map(parse_language, names))
+    for name in names:
+        check_choice(f"value for {key}:", name.lower(), CHOICES[key])
+    return tuple(name.lower() for name in names)
 
 
 def parse_hex(text: str) -> bytes:

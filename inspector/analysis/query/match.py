@@ -1,17 +1,21 @@
 """The tokens that match a query."""
 
 import time
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import partial
-from itertools import compress, islice, repeat
+from itertools import chain, compress, islice, repeat
 from operator import contains, not_
 from typing import Any
 
 import regex
 
+from inspector.analysis.find.suspicious import select
 from inspector.analysis.origin.ancestry.inheritance import inherited_among
-from inspector.analysis.query.findings import matching_findings
 from inspector.analysis.query.grammar import Condition, Query
+from inspector.analysis.query.id_file import read_ids
+from inspector.contamination.findings import TRADES, Finding
+from inspector.core.display import display_text
 from inspector.core.errors import InspectorError
 from inspector.core.haystack import Haystack, indexes_holding
 from inspector.core.progress import Progress, silent, tracked
@@ -21,7 +25,7 @@ from inspector.languages.identify import token_languages
 from inspector.review.audit import Audit
 
 _SECONDS_ALONE = 0.01
-"""For this long a match may keep other threads waiting."""
+"""For this long a match may keep other threads waiting. All of these are in CPU time."""
 _SECONDS_A_TOKEN = 0.5
 _SECONDS_FOR_ALL = 2, 1e-5
 """A regular expression gets this long, and this much more for each token."""
@@ -119,54 +123,87 @@ def _test(
             return map(value.__contains__, column(char_counts(vocabulary)))
         case "bytes":
             return map(value.__contains__, map(len, column(vocabulary.data)))
-        case "id":
-            return map(value.__contains__, column(vocabulary.ids))
         case "rank":
             return (rank is not None and rank in value for rank in column(ranks(vocabulary)))
     return map(set(_members(audit, term)).__contains__, indexes)
 
 
 def _members(audit: Audit, term: Condition) -> Iterable[int]:
+    """Return the indexes of all the tokens that a term matches, before any negation."""
     vocabulary, value = audit.vocabulary, term.value
-    indexes_of = partial(map, vocabulary.index_of)
-    match term.key, value:
-        case "script", _:
+    match term.key:
+        case "script":
             return vocabulary.written_in(value).indexes
-        case "hex", _:
+        case "hex":
             return indexes_holding(vocabulary, value)
-        case "kind", "text":
-            return (index for index, text in enumerate(vocabulary.texts) if text is not None)
-        case "kind", "fragment":
-            return vocabulary.fragment_indexes
-        case "kind", _:
-            return indexes_of(i for i, kind in vocabulary.reserved.items() if kind == value)
-        case "is", "continuation":
-            return indexes_of(vocabulary.continuations)
-        case "verdict", "none":
-            judged = set(indexes_of(i for i, mark in audit.marks.items() if mark.verdict))
-            return (index for index in range(len(vocabulary)) if index not in judged)
-        case "verdict", _:
-            return indexes_of(i for i, mark in audit.marks.items() if mark.verdict == value)
-        case "is", "inherited":
-            return indexes_of(inherited_among(vocabulary, vocabulary.ids))
-        case "language", _:
-            return _in_language(audit, value)
-    return indexes_of(finding.id for finding in matching_findings(audit, term))
+        case "id":
+            place = partial(bisect_left, vocabulary.ids)
+            return chain.from_iterable(range(place(ids.start), place(ids.stop)) for ids in value)
+        case "file":
+            return map(vocabulary.index_of, read_ids(value, vocabulary))
+        case "kind":
+            return chain.from_iterable(_of_kind(vocabulary, kind) for kind in value)
+        case "is":
+            return (vocabulary.index_of(i) for name in value for i in _ids_that_are(audit, name))
+        case "verdict":
+            verdicts = {token_id: mark.verdict for token_id, mark in audit.marks.items()}
+            return (n for n, i in enumerate(vocabulary.ids) if (verdicts.get(i) or "none") in value)
+        case "language":
+            return _in_languages(audit, value)
+    return (vocabulary.index_of(finding.id) for finding in _findings(audit, term))
 
 
-def _in_language(audit: Audit, code: str) -> Iterable[int]:
+def _of_kind(vocabulary: Vocabulary, kind: str) -> Iterable[int]:
+    if kind == "text":
+        return (index for index, text in enumerate(vocabulary.texts) if text is not None)
+    if kind == "fragment":
+        return vocabulary.fragment_indexes
+    return (vocabulary.index_of(i) for i, its in vocabulary.reserved.items() if its == kind)
+
+
+def _ids_that_are(audit: Audit, name: str) -> Iterable[int]:
+    vocabulary = audit.vocabulary
+    if name == "continuation":
+        return vocabulary.continuations
+    if name == "inherited":
+        return inherited_among(vocabulary, vocabulary.ids)
+    findings = select(audit, "possible" if name == "possible" else "likely")
+    if name in ("contaminated", "junk"):
+        findings = [f for f in findings if (f.category in TRADES) == (name == "contaminated")]
+    return (finding.id for finding in findings)
+
+
+def _in_languages(audit: Audit, codes: Sequence[str]) -> Iterable[int]:
     """A finding's language counts first, since its term tells more than its letters do."""
     vocabulary = audit.vocabulary
     languages = dict(enumerate(token_languages(vocabulary)))
     languages |= {vocabulary.index_of(found.id): found.language for found in audit.findings()}
-    return (index for index, language in languages.items() if language == code)
+    return (index for index, language in languages.items() if language in codes)
+
+
+def _findings(audit: Audit, term: Condition) -> list[Finding]:
+    """Match one of the terms that only a finding can."""
+    findings, value = audit.findings(), term.value
+    match term.key:
+        case "category":
+            return [f for f in findings if f.category in value]
+        case "reason":
+            return [f for f in findings if value.lower() in " ".join(f.sentences()).lower()]
+        case "gloss":
+            return [f for f in findings if f.meaning and value.lower() in f.meaning.lower()]
+        case "score":
+            return [f for f in findings if value[0] <= f.score <= value[1]]
+    # A family goes by its stem, or by `#id`, which spells out nothing that a mask hides.
+    if member := next((f for f in findings if value == f"#{f.id}"), None):
+        return [f for f in findings if f.kin == member.kin]
+    return [f for f in findings if value in (f.family, display_text(f.family))]
 
 
 def _search_each(
     pattern: regex.Pattern[str], texts: list[str], indexes: Sequence[int], progress: Progress
 ) -> Iterable[object]:
-    deadline = time.monotonic() + _SECONDS_FOR_ALL[0] + _SECONDS_FOR_ALL[1] * len(indexes)
-    find, now = pattern.search, time.monotonic
+    find, now = pattern.search, time.thread_time  # so that a busy machine refuses nothing
+    deadline = now() + _SECONDS_FOR_ALL[0] + _SECONDS_FOR_ALL[1] * len(indexes)
     try:
         for index in tracked(indexes, "Searching", progress, every=64):
             try:

@@ -26,6 +26,18 @@ def whole_range(key: str, sign: str, value: str) -> range:
     )
 
 
+def id_ranges(sign: str, value: str) -> tuple[range, ...]:
+    """Return the ids that a term allows, which may be a list: `id:300,302,400..410`."""
+    if "," not in value:
+        return (whole_range("id", sign, value),)
+    if sign not in ":=" or not re.fullmatch(r"[0-9.]+(,(?!0[0-9])[0-9.]+)+", value):
+        raise InspectorError(
+            f"'id{sign}{value}' is no list of ids. Write it as in id:300,302,400..410, "
+            "with no spaces, and no comma inside a number."
+        )
+    return tuple(whole_range("id", sign, part) for part in value.split(","))
+
+
 def score_range(sign: str, value: str) -> tuple[float, float]:
     """Return the lowest and the highest score that a term allows."""
     sign, value = _comparison(sign, value)
