@@ -1,9 +1,9 @@
 """Find a model's input and output embeddings, and tell whether they are one matrix (tied)."""
 
 import re
-from typing import Any
 
-from inspector.sources.model_files import ModelFiles, read, read_json
+from inspector.loaders.model import config
+from inspector.sources.model_files import ModelFiles, read
 from inspector.sources.safetensors import Checkpoint, Tensor
 
 _INPUT = re.compile(
@@ -16,15 +16,6 @@ _OUTPUT = re.compile(
 )
 _IN_A_LAYER = re.compile(r"\.\d+\.")
 _OTHER_MEDIA = re.compile(r"vision|visual|audio")
-
-_TIE_KEYS = ("tie_word_embeddings", "weight_tying", "tie_embeddings")
-_UNTIED_BY_DEFAULT = (
-    "apertus codegen deepseek_v2 deepseek_v3 exaone4 falcon_h1 glm glm4 glm4_moe gpt_neox gpt_oss "
-    "gptj granite granitemoe jamba llama llama4_text mamba2 ministral mistral mixtral mt5 nemotron "
-    "olmo olmo2 olmo3 olmoe persimmon phi phi3 phimoe qwen2 qwen2_5_vl qwen2_moe qwen2_vl qwen3 "
-    "qwen3_moe qwen3_next rwkv seed_oss stablelm"
-)
-"""The model types that transformers leaves untied when the config does not say. It ties others."""
 
 _SAMPLE_BYTES = 1 << 18
 
@@ -48,17 +39,6 @@ def is_tied(model: ModelFiles, inputs: Tensor | None, outputs: Tensor | None) ->
         size = min(_SAMPLE_BYTES, inputs.size)
         first, second = (read(model, t.file, t.start, size) for t in (inputs, outputs))
         return first == second
-    config = read_json(model, "config.json") if "config.json" in model.files else {}
-    said = _config_says_tied(config)
+    has_config = config.NAME in model.files
+    said = config.read(model.whole(config.NAME).parent).is_tied if has_config else None
     return (inputs is None or outputs is None) if said is None else said
-
-
-def _config_says_tied(config: dict[str, Any]) -> bool | None:
-    """In a multimodal model, the text model's settings outrank the outer ones."""
-    nested = (config.get(key) for key in ("text_config", "llm_config", "language_config"))
-    sections = [*(section for section in nested if isinstance(section, dict)), config]
-    for section in sections:
-        for key in _TIE_KEYS:
-            if isinstance(section.get(key), bool):
-                return bool(section[key])
-    return False if sections[0].get("model_type") in _UNTIED_BY_DEFAULT.split() else None

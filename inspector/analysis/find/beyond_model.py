@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from inspector.analysis.find.unreachable import Flaw
-from inspector.core.errors import InspectorError
 from inspector.core.progress import Progress
 from inspector.core.vocabulary import Vocabulary
-from inspector.loaders.file import File
-from inspector.loaders.limits import FormatError
+from inspector.loaders.model import config
 
 
 def beyond_model(vocabulary: Vocabulary, progress: Progress) -> Iterator[Flaw]:
@@ -25,27 +23,11 @@ def beyond_model(vocabulary: Vocabulary, progress: Progress) -> Iterator[Flaw]:
 def config_path(vocabulary: Vocabulary) -> Path | None:
     """Return the config.json beside the vocabulary's file, if there is one."""
     files = vocabulary.source.files
-    path = files[0].with_name("config.json") if files else None
+    path = files[0].with_name(config.NAME) if files else None
     return path if path and path.is_file() else None
 
 
 def model_size(vocabulary: Vocabulary) -> int | None:
     """Return the model's `vocab_size`, or None if no config.json gives one."""
     path = config_path(vocabulary)
-    if path is None:
-        return None
-    try:
-        config = File(path).json
-    except FormatError as error:
-        raise InspectorError(f"{path} {error}") from error
-    except OSError as error:
-        raise InspectorError(f"Can't read {path}: {error.strerror}. Check the file.") from error
-    if not isinstance(config, dict):
-        return None
-    # A model with several parts keeps the settings of its language model apart.
-    text_config = config.get("text_config")
-    size = text_config.get("vocab_size") if isinstance(text_config, dict) else None
-    size = config.get("vocab_size") if size is None else size
-    if size is not None and (type(size) is not int or size < 1):
-        raise InspectorError(f"The vocab_size in {path} is not a positive whole number. Fix it.")
-    return size
+    return config.read(path.parent).vocab_size if path else None

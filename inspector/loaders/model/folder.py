@@ -1,0 +1,183 @@
+"""Read the settings of a model's folder, with the order of precedence of transformers."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from fnmatch import fnmatch
+from pathlib import Path
+from typing import Any
+
+from inspector.core.errors import InspectorError
+from inspector.core.rules import Json
+from inspector.loaders.file import File
+from inspector.loaders.model.config import NAME as CONFIG
+from inspector.loaders.model.config import Config, read_object
+from inspector.loaders.model.settings import (
+    ROLES,
+    Damage,
+    NamedToken,
+    Role,
+    Settings,
+    StatedIds,
+    Template,
+)
+
+GENERATION = "generation_config.json"
+TOKENIZER = "tokenizer_config.json"
+TOKEN_MAP = "special_tokens_map.json"
+TEMPLATE = "chat_template.jinja"
+PROCESSOR_TEMPLATE = "chat_template.json"
+MORE_TEMPLATES = "additional_chat_templates/*.jinja"
+
+_ADDED = "added_tokens.json"
+_JSON_FILES = (CONFIG, GENERATION, TOKENIZER, TOKEN_MAP, _ADDED, PROCESSOR_TEMPLATE)
+_USUAL_KEYS = [f"{role}_token" for role in ("bos", "eos", "unk", "sep", "pad", "cls", "mask")]
+_GENERATING = re.compile("CausalLM|LMHead|ConditionalGeneration|EncoderDecoder")
+_BYTE_ORDER_MARKS = (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")
+
+
+def wanted(folder: str, files: Iterable[str]) -> list[str]:
+    """Return those of a repository's files that hold the settings of the model in `folder`."""
+    patterns = [posixpath.join(folder, name) for name in (*_JSON_FILES, TEMPLATE, MORE_TEMPLATES)]
+    return [file for file in files if any(fnmatch(file, pattern) for pattern in patterns)]
+
+
+def read(folder: Path) -> Settings:
+    """Read the files of a folder. Any of them may be absent, and a damaged one is only listed."""
+    files = _Files(folder)
+    found = {name: files.json(name) for name in _JSON_FILES}
+    config = Config(found[CONFIG], folder / CONFIG) if found[CONFIG] else Config()
+    tokenizer, generation = found[TOKENIZER], found[GENERATION]
+
+    # The map is the older file. It wins, unless the config is new enough to list added tokens.
+    winner, loser = TOKEN_MAP, TOKENIZER
+    if "added_tokens_decoder" in tokenizer:
+        winner, loser = loser, winner
+    first, second = _named(found[winner], winner), _named(found[loser], loser)
+    heeded = [TOKENIZER] if winner == TOKENIZER else [TOKENIZER, TOKEN_MAP]
+    named = first if winner == TOKENIZER else second | first
+
+    ids = {role: list(_stated_ids(role, generation, config, files)) for role in ROLES}
+    stop = next(iter(ids["eos"]), None)
+    # If this file is there, transformers takes nothing from config.json, not even a missing key.
+    has_generation = folder / GENERATION in files.read and GENERATION not in files.ignored
+    if has_generation and generation.get("eos_token_id") is None:
+        stop = StatedIds((), GENERATION, "eos_token_id")
+
+    separate, inside = files.templates(), list(_templates_in(tokenizer, TOKENIZER, files))
+    of_processor = list(_templates_in(found[PROCESSOR_TEMPLATE], PROCESSOR_TEMPLATE, files))
+    adds_start = tokenizer.get("add_bos_token")
+    return Settings(
+        folder=folder,
+        files=files.read,
+        damaged=files.damaged,
+        config=config,
+        title=str(config.values.get("_name_or_path") or ""),
+        generates=has_generation or bool(_GENERATING.search(str(config.setting("architectures")))),
+        named={key: named[key] for key in dict.fromkeys([*_USUAL_KEYS, *named]) if key in named},
+        overruled={k: t for k, t in second.items() if k in first and first[k].text != t.text},
+        extra=[token for file in heeded for token in _listed(found[file], file)],
+        ids=ids,
+        stop=stop,
+        stop_strings=_texts(generation.get("stop_strings")),
+        adds_start=adds_start if isinstance(adds_start, bool) else None,
+        templates=separate or inside or of_processor,
+        overruled_templates=inside if separate else [],
+    )
+
+
+class _Files:
+    """Reads the files of one folder, and keeps a list of those that were read or are damaged."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.read: list[Path] = []
+        self.damaged: list[Damage] = []
+
+    @property
+    def ignored(self) -> set[str]:
+        return {damage.file for damage in self.damaged if damage.ignored}
+
+    def json(self, name: str) -> Json:
+        path = self._folder / name
+        if not path.is_file():
+            return {}
+        self.read.append(path)
+        try:
+            values = read_object(path)
+        except InspectorError as error:
+            cause = name + error.args[0].removeprefix(str(path)).partition(". ")[0] + "."
+            self.damaged.append(Damage(name, cause, "Fix that, or download the file again."))
+            return {}
+        if File(path).head.startswith(_BYTE_ORDER_MARKS):
+            cause = f"{name} starts with a byte order mark, which transformers refuses."
+            self.damaged.append(Damage(name, cause, "Save it as UTF-8 without one.", False))
+        return values
+
+    def templates(self) -> list[Template]:
+        found = []
+        for path in [self._folder / TEMPLATE, *sorted(self._folder.glob(MORE_TEMPLATES))]:
+            if not path.is_file():
+                continue
+            self.read.append(path)
+            file = path.relative_to(self._folder).as_posix()
+            try:
+                text = path.read_text(encoding="utf-8")  # exactly as transformers does
+            except (UnicodeDecodeError, OSError):
+                cause = f"{file} can't be read as UTF-8."
+                self.damaged.append(Damage(file, cause, "Save it as UTF-8."))
+            else:
+                found.append(Template("default" if file == TEMPLATE else path.stem, text, file))
+        return found
+
+    def wrong_type(self, file: str, key: str, expected: str) -> None:
+        cause = f"{file} has a value for {key} that is not {expected}."
+        self.damaged.append(Damage(file, cause, f"Make it {expected}."))
+
+
+def _texts(value: Any) -> list[str]:
+    """Return the text of a token, or of each in a list. A token is a string or an object."""
+    items = value if isinstance(value, list) else [value]
+    contents = (item.get("content") if isinstance(item, dict) else item for item in items)
+    return [content for content in contents if isinstance(content, str) and content]
+
+
+def _named(values: Json, file: str) -> dict[str, NamedToken]:
+    by_key = {key: value for key, value in values.items() if key.endswith("_token")}
+    if isinstance(own_names := values.get("extra_special_tokens"), dict):
+        by_key |= own_names
+    return {key: NamedToken(text, file, key) for key in by_key for text in _texts(by_key[key])}
+
+
+def _listed(values: Json, file: str) -> Iterator[NamedToken]:
+    for key in ("additional_special_tokens", "extra_special_tokens"):
+        if isinstance(values.get(key), list):
+            yield from (NamedToken(text, file, key) for text in _texts(values[key]))
+
+
+def _stated_ids(role: Role, generation: Json, config: Config, files: _Files) -> Iterator[StatedIds]:
+    """For generation, the outer value in config.json outranks a nested one."""
+    key = f"{role}_token_id"
+    places = [(GENERATION, key, generation.get(key)), (CONFIG, key, config.values.get(key))]
+    if config.text_section and config.values.get(key) is None:
+        places.append((CONFIG, f"{config.text_section}.{key}", config.setting(key)))
+    for file, name, value in places:
+        ids = value if isinstance(value, list) else [value]
+        if all(type(token_id) is int for token_id in ids):
+            yield StatedIds(tuple(ids), file, name)
+        elif value is not None:
+            files.wrong_type(file, name, "a whole number or a list of them")
+
+
+def _templates_in(values: Json, file: str, files: _Files) -> Iterator[Template]:
+    """The key holds one template, a list of named ones, or an object of them."""
+    value = values.get("chat_template")
+    if not value:
+        return
+    if isinstance(value, list) and all(isinstance(item, dict) for item in value):
+        value = {str(item.get("name")): item.get("template") for item in value}
+    by_name = value if isinstance(value, dict) else {"default": value}
+    if all(isinstance(text, str) for text in by_name.values()):
+        yield from (Template(name, text, file) for name, text in by_name.items())
+    else:
+        files.wrong_type(file, "chat_template", "a text or a list of named templates")
