@@ -11,7 +11,7 @@ from pathlib import Path
 import tiktoken
 
 import inspector
-from inspector.encoding.languages import LANGUAGES, parallel_text
+from inspector.languages.parallel import LANGUAGES, parallel_text
 from inspector.loaders.tiktoken import dump
 
 

@@ -5,16 +5,20 @@ of result has a folder, from which the files that were used longest ago are dele
 """
 
 import hashlib
+import marshal
 import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any, TypeVar, cast
 from zlib import crc32
 
 from inspector.core.errors import InspectorError
 from inspector.core.files import cache_folder, replacing
+
+T = TypeVar("T")
 
 MOST_BYTES = 128 << 20
 """What the files of one kind may take together. The newest is kept, however large it is."""
@@ -46,6 +50,11 @@ def cached(kind: str, key: str, compute: Callable[[], bytes]) -> bytes:
         data = compute()
         save(kind, key, data)
     return data
+
+
+def cached_value(kind: str, key: str, compute: Callable[[], T]) -> T:
+    """Like `cached`, for a value of built-in types alone. The key must hold a `code_key`."""
+    return cast(T, marshal.loads(cached(kind, key, lambda: marshal.dumps(cast(Any, compute())))))
 
 
 def load(kind: str, key: str) -> bytes | None:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from inspector.core.cache import cached_value, code_key, key_of
 from inspector.core.haystack import indexes_holding
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Token, Vocabulary, per_vocabulary
@@ -25,23 +26,23 @@ def children(token: Token, progress: Progress = silent) -> list[Token]:
 @per_vocabulary
 def built_from_fragments(vocabulary: Vocabulary) -> dict[int, list[int]]:
     """For each fragment's id, the ids of the text tokens that descend from it."""
-    if vocabulary.merges is None:
+    key = key_of(vocabulary.content_key, code_key("core"))
+    return cached_value("fragments", key, lambda: _built_from_fragments(vocabulary))
+
+
+def _built_from_fragments(vocabulary: Vocabulary) -> dict[int, list[int]]:
+    merges, ids, data = vocabulary.merges, vocabulary.ids, vocabulary.data
+    fragments = {ids[index] for index in vocabulary.fragment_indexes}
+    if merges is None or not fragments:
         return {}
-    fragments = {vocabulary.ids[index] for index in vocabulary.fragment_indexes}
-    beneath: dict[int, frozenset[int]] = {}
+    within = {fragment: {fragment} for fragment in fragments}  # a token and its ancestors
     builds: defaultdict[int, list[int]] = defaultdict(list)
-    indexes = (
-        index for index in vocabulary.ordinary_indexes if not vocabulary.data[index].isascii()
-    )
-    for index in sorted(
-        indexes, key=lambda index: len(vocabulary.data[index])
-    ):  # parents come first
-        token = vocabulary.at(index)
-        parents = token.parent_ids or ()
-        found = frozenset(fragments.intersection(parents)).union(
-            *(beneath.get(p, ()) for p in parents)
-        )
-        beneath[token.id] = found
-        for fragment in found if token.id not in fragments else ():
-            builds[fragment].append(token.id)
+    indexes = [index for index in vocabulary.ordinary_indexes if not data[index].isascii()]
+    for index in sorted(indexes, key=lambda index: len(data[index])):  # parents come first
+        token_id = ids[index]
+        found = within.setdefault(token_id, set())
+        for parent in merges.parents(token_id, data[index]) or ():
+            found.update(within.get(parent, ()))
+        for fragment in found if token_id not in fragments else ():
+            builds[fragment].append(token_id)
     return {fragment: sorted(ids) for fragment, ids in builds.items()}

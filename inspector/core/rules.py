@@ -36,6 +36,9 @@ PATTERNS = {
 }
 """The published patterns that cut a text into pre-tokens, in tiktoken's dialect."""
 
+ADDED_TOKEN_FLAGS = ("single_word", "lstrip", "rstrip", "normalized")
+"""The options of tokenizer.json that say where an added token is found in a text."""
+
 BYTE_LEVEL: Json = {
     "type": "ByteLevel",
     "add_prefix_space": False,

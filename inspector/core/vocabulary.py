@@ -2,6 +2,7 @@
 
 import copy
 import re
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import wraps
@@ -229,3 +230,20 @@ def per_vocabulary(compute: Callable[[Vocabulary], T]) -> Callable[[Vocabulary],
         return result
 
     return remembered
+
+
+@per_vocabulary
+def by_script(vocabulary: Vocabulary) -> dict[str, Written]:
+    """Return `written_in` for every script, the one with most tokens first, in a single pass."""
+    indexes: defaultdict[str, list[int]] = defaultdict(list)
+    for index, text in enumerate(vocabulary.texts):
+        if text and not text.isascii():
+            for script in scripts_of(text):
+                indexes[script].append(index)
+        elif text and text.lower() != text.upper():
+            indexes["Latin"].append(index)
+    letters: defaultdict[str, set[str]] = defaultdict(set)
+    for char in vocabulary.alphabet:
+        letters[script_of(char)].add(char)
+    ordered = sorted(indexes, key=lambda script: (-len(indexes[script]), script))
+    return {script: Written(frozenset(letters[script]), indexes[script]) for script in ordered}

@@ -26,9 +26,9 @@ from inspector.core.vocabulary import Vocabulary, per_vocabulary
 from inspector.encoding.added import added_tokens
 from inspector.encoding.encoders import encoder_for
 from inspector.encoding.fast_conditions import is_normalized, is_plain, ordinary_data
-from inspector.encoding.languages import LANGUAGES, parallel_text
 from inspector.encoding.library import calling
 from inspector.encoding.probes import HARD_TEXTS
+from inspector.languages.parallel import LANGUAGES, parallel_text
 from inspector.loaders.tiktoken import dump
 
 Indexes = NDArray[np.intp]

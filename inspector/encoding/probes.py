@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from inspector.core.vocabulary import Vocabulary
-from inspector.encoding.languages import LANGUAGES, parallel_text
+from inspector.languages.parallel import LANGUAGES, parallel_text
 
 HARD_TEXTS = (
     "1234567890 3.14159 1,000,000 ٣٤٥٦ Ⅻ ½ x²",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from inspector.core.merges import ListedMerges
-from inspector.core.rules import Json, PipelineRules, steps_of
+from inspector.core.rules import ADDED_TOKEN_FLAGS, Json, PipelineRules, steps_of
 from inspector.core.spelling import BYTE_TABLE, byte_piece
 from inspector.core.utf8 import loose
 from inspector.core.vocabulary import Vocabulary
@@ -13,7 +13,7 @@ from inspector.encoding.library import Encoder, PreToken, calling
 from inspector.encoding.pretokenizer import PreTokenizer
 from inspector.encoding.tokenizers_library import Tokenizer
 
-_FLAGS = dict.fromkeys(("single_word", "lstrip", "rstrip", "normalized", "special"), False)
+_FLAGS = dict.fromkeys((*ADDED_TOKEN_FLAGS, "special"), False)
 _LEFT_OUT = ("truncation", "padding", "post_processor", "role_to_token")
 _OUTSIDE_BYTE_TABLE = re.compile(f"[^{re.escape(BYTE_TABLE)}]")
 

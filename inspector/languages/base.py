@@ -2,7 +2,7 @@
 
 import gzip
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -24,27 +24,18 @@ _LISTED = 1e-6
 _PARTICLE = 1e-3
 
 
+@cache
 def share_of(centibels: int) -> float:
     """Word lists count in hundredths of a power of ten: 300 is one word in a thousand."""
     return float(10 ** (-centibels / 100))
 
 
 class Language:
-    """A language's words. Its data is read when it is first needed."""
-
-    code: str
-    """ISO 639-1."""
+    """What can be done with a text in any language."""
 
     def fold(self, text: str) -> str:
         """Return the one spelling under which variants of the text are compared."""
         return text
-
-    def share(self, word: str) -> float:
-        """Return the word's share of ordinary running text, or 0 if it is not listed."""
-        raise NotImplementedError
-
-    def is_word(self, text: str) -> bool:
-        return self.share(text) >= _LISTED
 
     def glosses(self, text: str) -> list[tuple[str, str]]:
         """Return the text's words that have a known English meaning, each with that meaning."""
@@ -66,8 +57,13 @@ class Segmentation(NamedTuple):
 
 
 class PhraseLanguage(Language):
-    """A language in which one token can hold several words, with no space between them."""
+    """A language in which one token can hold several words, with no space between them.
 
+    Its data is read when it is first needed.
+    """
+
+    code: str
+    """ISO 639-1."""
     writes_spaces = False
     """Whether a space stands between its clauses or phrases."""
     writes_syllables = True
@@ -90,7 +86,11 @@ class PhraseLanguage(Language):
         return shares
 
     def share(self, word: str) -> float:
+        """Return the word's share of ordinary running text, or 0 if it is not listed."""
         return self.shares.get(word, 0)
+
+    def is_word(self, text: str) -> bool:
+        return self.share(text) >= _LISTED
 
     def share_at(self, rank: int) -> float:
         """Return the share of the word of this rank, the commonest being 0."""

@@ -3,6 +3,7 @@
 from collections import Counter
 from functools import cache
 
+from inspector.core.cache import cached_value, code_key, key_of
 from inspector.core.scripts import script_of
 from inspector.core.utf8 import whole_characters
 from inspector.core.vocabulary import Token, Vocabulary, per_vocabulary
@@ -11,7 +12,7 @@ from inspector.languages.chinese import CHINESE
 from inspector.languages.japanese import HAN, JAPANESE, KANA
 from inspector.languages.korean import KOREAN
 from inspector.languages.names import WRITTEN_IN
-from inspector.languages.spaced import Spaced, usage
+from inspector.languages.spaced import usage
 from inspector.languages.thai import THAI
 
 PHRASE_LANGUAGES: dict[str, PhraseLanguage] = {
@@ -26,7 +27,7 @@ _ENGLISH_LOAN = 3
 
 
 def language(code: str) -> Language:
-    return PHRASE_LANGUAGES.get(code) or Spaced(code)
+    return PHRASE_LANGUAGES.get(code) or Language()
 
 
 def fold(text: str) -> str:
@@ -73,7 +74,15 @@ def token_language(token: Token) -> str | None:
 @per_vocabulary
 def token_languages(vocabulary: Vocabulary) -> list[str | None]:
     """Return the language of the token at each index."""
-    codes = [language_of(whole_characters(data)) for data in vocabulary.data]
+    key = key_of(vocabulary.content_key, code_key("core", "languages"))
+    return cached_value("languages", key, lambda: _token_languages(vocabulary))
+
+
+def _token_languages(vocabulary: Vocabulary) -> list[str | None]:
+    texts = map(whole_characters, vocabulary.data)
+    # Many tokens are one word, with and without a space or a capital.
+    words = [text.strip().lower() if text.isascii() else text for text in texts]
+    codes = list(map(cache(language_of), words))
     for token_id, kind in vocabulary.reserved.items():
         if kind == "special":
             codes[vocabulary.index_of(token_id)] = None

@@ -1,6 +1,9 @@
-"""The languages that a token can be found to be in: their codes, names and scripts."""
+"""The languages that Inspector knows: their codes, names and scripts."""
+
+from collections.abc import Iterable
 
 from inspector.core.errors import unknown_choice
+from inspector.core.wording import listed
 
 _BY_SCRIPT = {
     "Arabic": "ar Arabic, fa Persian, ur Urdu",
@@ -22,11 +25,12 @@ _BY_SCRIPT = {
     "Khmer": "km Khmer",
     "Lao": "lo Lao",
     "Latin": (
-        "en English, az Azerbaijani, ca Catalan, cs Czech, da Danish, de German, es Spanish, "
-        "et Estonian, fi Finnish, fr French, hr Croatian, hu Hungarian, id Indonesian, "
-        "is Icelandic, it Italian, lt Lithuanian, lv Latvian, ms Malay, nb Norwegian, "
-        "nl Dutch, pl Polish, pt Portuguese, ro Romanian, sk Slovak, sl Slovenian, sv Swedish, "
-        "sw Swahili, tl Tagalog, tr Turkish, uz Uzbek, vi Vietnamese"
+        "en English, az Azerbaijani, ca Catalan, ceb Cebuano, cs Czech, da Danish, de German, "
+        "es Spanish, et Estonian, fi Finnish, fr French, hr Croatian, hu Hungarian, "
+        "id Indonesian, is Icelandic, it Italian, lt Lithuanian, lv Latvian, ms Malay, "
+        "nb Norwegian, nl Dutch, pl Polish, pt Portuguese, ro Romanian, sk Slovak, sl Slovenian, "
+        "sv Swedish, sw Swahili, tl Tagalog, tr Turkish, uz Uzbek, vi Vietnamese, war Waray, "
+        "yo Yoruba"
     ),
     "Malayalam": "ml Malayalam",
     "Myanmar": "my Burmese",
@@ -39,14 +43,16 @@ _BY_SCRIPT = {
     "Tibetan": "bo Tibetan",
 }
 
-NAMES = {entry[:2]: entry[3:] for listed in _BY_SCRIPT.values() for entry in listed.split(", ")}
-"""The English name for each ISO 639-1 code."""
+_ENTRIES = {script: [e.split() for e in text.split(", ")] for script, text in _BY_SCRIPT.items()}
 
-WRITTEN_IN = {
-    script: tuple(entry[:2] for entry in listed.split(", "))
-    for script, listed in _BY_SCRIPT.items()
-}
+NAMES = {code: name for entries in _ENTRIES.values() for code, name in entries}
+"""The English name for each code: ISO 639-1, or three letters where that has none."""
+
+WRITTEN_IN = {script: tuple(code for code, _ in entries) for script, entries in _ENTRIES.items()}
 """The codes of the languages that use each script."""
+
+UNRECOGNISED = ("et", "sr", "sw", "yo")
+"""The languages that share their script with others, and have neither a word list nor a lexicon."""
 
 
 def language_name(code: str | None) -> str:
@@ -56,6 +62,14 @@ def language_name(code: str | None) -> str:
 def parse_language(name: str) -> str:
     """Return the code for a code or an English name: `ko` and `Korean` both give "ko"."""
     for code, english in NAMES.items():
-        if name.lower() in (code, english.lower()):
+        if name.strip().lower() in (code, english.lower()):
             return code
     raise unknown_choice("language", name, [*NAMES, *NAMES.values()])
+
+
+def unrecognised(codes: Iterable[str]) -> list[str]:
+    """Return a warning if one of these languages is asked for in vain."""
+    names = [NAMES[code] for code in dict.fromkeys(codes) if code in UNRECOGNISED]
+    if not names:
+        return []
+    return [f"Inspector has no words of {listed(names)}, so it can't find such tokens."]

@@ -2,19 +2,11 @@
 
 from functools import cache
 
-from inspector.languages.base import DATA, Language, share_of
+from inspector.languages.base import DATA, share_of
 from inspector.languages.hashed import HashTable
 
 LANGUAGE_BITS = 6
 """A value in the table is the word's centibels, and then this many bits for its language."""
-
-
-class Spaced(Language):
-    def __init__(self, code: str) -> None:
-        self.code = code
-
-    def share(self, word: str) -> float:
-        return usage(word).get(self.code, 0)
 
 
 def usage(word: str) -> dict[str, float]:

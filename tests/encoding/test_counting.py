@@ -4,7 +4,7 @@ import pytest
 
 from inspector.encoding.counting import TokenCounter
 from inspector.encoding.encoders import encoder_for
-from inspector.encoding.languages import parallel_text
+from inspector.languages.parallel import parallel_text
 from tests.support import real
 
 PROSE = "".join(map(parallel_text, ("en", "zh", "hi", "th")))

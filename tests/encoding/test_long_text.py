@@ -4,7 +4,7 @@ import inspector
 from inspector.analysis.text import tokenize
 from inspector.encoding import long_text, notes
 from inspector.encoding.encoders import encoder_for
-from inspector.encoding.languages import parallel_text
+from inspector.languages.parallel import parallel_text
 from tests.support import FAULTS, real
 
 PROSE = "".join(map(parallel_text, ("en", "zh", "ru")))

@@ -3,7 +3,7 @@
 import pytest
 
 import inspector
-from inspector.encoding.languages import LANGUAGES, parallel_text
+from inspector.languages.parallel import LANGUAGES, parallel_text
 from tests.support import ANSWERS, path_of
 
 pytestmark = pytest.mark.transformers

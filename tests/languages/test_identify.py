@@ -1,11 +1,13 @@
 import pytest
 
 import inspector
+from inspector.contamination.terms import built_in
 from inspector.languages.chinese import CHINESE
 from inspector.languages.hashed import HashTable, write_table
 from inspector.languages.identify import gloss, language, language_of, tokens_per_language
-from inspector.languages.names import NAMES
-from inspector.languages.spaced import usage
+from inspector.languages.names import NAMES, UNRECOGNISED, WRITTEN_IN, parse_language
+from inspector.languages.parallel import LANGUAGES
+from inspector.languages.spaced import _table, usage
 from tests.support import write_ranks
 
 
@@ -66,3 +68,26 @@ def test_a_hash_table_returns_every_value_of_a_key(tmp_path):
     table = HashTable(tmp_path / "table")
     assert all(table.values(b"%d" % number) == [number, number + 5000] for number in range(5000))
     assert (table.heading, table.values(b"other")) == ("a heading", [])
+
+
+def test_a_hash_table_refuses_a_large_value_a_cut_file_and_another_format(tmp_path):
+    path = tmp_path / "table"
+    with pytest.raises(ValueError, match="16 bits"):
+        write_table(path, "", [(b"key", 1 << 16)])
+    write_table(path, "a heading", [(b"key", 1)])
+    whole = path.read_bytes()
+    for content in (whole[:-2], whole.replace(b"table 1", b"table 2")):
+        path.write_bytes(content)
+        with pytest.raises(inspector.InspectorError, match="Reinstall"):
+            HashTable(path)
+
+
+def test_one_table_names_the_languages_of_lexicons_word_lists_and_built_in_texts():
+    with_words = {term.language for term in built_in()} | set(_table()[1])
+    assert all(parse_language(NAMES[code]) == code for code in with_words | set(LANGUAGES))
+    by_script = {codes[0] for codes in WRITTEN_IN.values() if len(codes) == 1}
+    assert NAMES.keys() - with_words - by_script == set(UNRECOGNISED)
+
+
+def test_a_language_with_no_built_in_text_is_named_as_that(cli):
+    assert "no built-in text in Dutch" in cli("cost", "-v", "sample", "--lang", "nl").refusal
