@@ -151,7 +151,7 @@ def signals_table() -> str:
     counts: defaultdict[tuple[str, str], Counter[bool]] = defaultdict(Counter)
     for label, _, finding in strata():
         if finding and label in (*TRADES, *JUNK, *CLEAN):
-            signal = next(r.signal for r in finding.reasons if r.level == finding.level)
+            signal = next(r.signal.name for r in finding.reasons if r.level == finding.level)
             counts[signal, finding.level][label not in CLEAN] += 1
     lines = ["| Signal | Right at `likely` | Right at `possible` |", "|---|--:|--:|"]
     for signal in sorted({signal for signal, _ in counts}):

@@ -7,7 +7,7 @@ import inspector
 from inspector.contamination.detect import detect
 from inspector.contamination.findings import TRADES
 from inspector.contamination.keys import token_key
-from inspector.contamination.references import TABLE, is_listed
+from inspector.contamination.other_vocabularies import TABLE, is_listed
 from inspector.contamination.terms import built_in
 from inspector.languages.hashed import write_table
 from tests.support import path_of

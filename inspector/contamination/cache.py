@@ -1,38 +1,30 @@
 """Findings kept on disk, so that only the first command on a vocabulary waits for the detector."""
 
-import hashlib
 import json
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from pathlib import Path
-from zlib import crc32
+from collections.abc import Sequence
 
-from inspector.contamination.findings import Finding, Reason
+from inspector.contamination.findings import Finding, Reason, Signal
 from inspector.contamination.terms import Term, built_in
-from inspector.core.errors import InspectorError
-from inspector.core.files import cache_folder, replacing
-from inspector.core.merges import ListedMerges
+from inspector.core import cache
 from inspector.core.progress import Progress
 from inspector.core.vocabulary import Vocabulary
 
-_PACKAGE = Path(__file__).parents[1]
+_CORE = ("columns", "display", "haystack", "merges", "scripts", "utf8", "vocabulary", "wording")
+CODE = ("contamination", "languages", *(f"core/{module}.py" for module in _CORE))
+"""The parts of the package that findings depend on."""
 
 
 def findings_of(
     vocabulary: Vocabulary, own_terms: Sequence[Term], progress: Progress
 ) -> dict[int, Finding]:
-    """Return the findings by id. A missing or damaged file is made again."""
-    path = cache_folder() / "findings" / _key(vocabulary, own_terms)
-    with suppress(OSError, ValueError, TypeError):
-        checksum, _, content = path.read_bytes().partition(b"\n")
-        if checksum == _checksum(content):
-            return _from_json(content)
+    """Return the findings by id, from the cache if they are there."""
+    key = cache.key_of(vocabulary.content_key, own_terms, cache.code_key(*CODE))
+    if (saved := cache.load("findings", key)) is not None:
+        return _from_json(saved)
     from inspector.contamination.detect import detect
 
     findings = detect(vocabulary, [*built_in(), *own_terms], progress)
-    content = _to_json(findings)
-    with suppress(InspectorError), replacing(path, make_folder=True) as stream:
-        stream.write(_checksum(content) + b"\n" + content)
+    cache.save("findings", key, _to_json(findings))
     return findings
 
 
@@ -48,39 +40,8 @@ def _to_json(findings: dict[int, Finding]) -> bytes:
 
 def _from_json(content: bytes) -> dict[int, Finding]:
     listed, rows = json.loads(content)
-    read = (Reason(*values) for values in listed)
-    reasons = [r._replace(cited=tuple(r.cited), figures=tuple(r.figures)) for r in read]
+    read = (Reason(Signal(*signal), *values) for signal, *values in listed)
+    reasons = [reason._replace(cited=tuple(reason.cited)) for reason in read]
     for row in rows:
         row["reasons"] = tuple(reasons[number] for number in row["reasons"])
     return {row["id"]: Finding(**row) for row in rows}
-
-
-def _checksum(content: bytes) -> bytes:
-    return hashlib.sha256(content).hexdigest().encode()
-
-
-def _key(vocabulary: Vocabulary, own_terms: Sequence[Term]) -> str:
-    """Return a hash of everything that the findings depend on."""
-    key = hashlib.sha256(ascii([*_facts(vocabulary), own_terms]).encode())
-    for folder in ("contamination", "core", "languages"):
-        for file in sorted((_PACKAGE / folder).rglob("*.*")):
-            if file.suffix != ".pyc":
-                key.update(b"%d " % crc32(file.read_bytes()))
-    return key.hexdigest()[:32]
-
-
-def _facts(vocabulary: Vocabulary) -> Iterator[object]:
-    """Yield what the detector reads of a vocabulary. Numbers hash alike in every run."""
-    # The digest says the same as these three, but takes four times as long.
-    yield hashlib.sha256(b"".join(vocabulary.data)).digest()
-    yield hash(tuple(map(len, vocabulary.data)))
-    yield hash(tuple(vocabulary.ids))
-    yield [(i, kind, vocabulary[i].data) for i, kind in sorted(vocabulary.reserved.items())]
-    yield hash(vocabulary.continuations)
-    yield hash(tuple(vocabulary.scores or ()))
-    merges = vocabulary.merges
-    if isinstance(merges, ListedMerges):
-        yield [hash(tuple(column)) for column in merges.ids]
-        yield merges.spelling.prefix, merges.spelling.suffix
-    elif merges is not None:
-        yield hash(tuple(merges.order)), merges.first_id, merges.by_character

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import Reason
 from inspector.contamination.keys import bare, token_key
+from inspector.contamination.signals.identifiers import IDENTIFIER
 from inspector.contamination.terms import Term
 from inspector.core.display import printable
 from inspector.core.utf8 import whole_characters
@@ -13,21 +14,23 @@ from inspector.languages.identify import PHRASE_LANGUAGES, fold, gloss, language
 from inspector.languages.names import NAMES
 
 _LONGEST_TEXT = 48
+"""This many characters of a token are glossed."""
 _LONGEST_SENSE = 40
+"""A dictionary's sense is cut to this many."""
 
 
 def language_of_finding(evidence: Evidence, index: int) -> str | None:
     """Return the language that the token's script shows, or else that of its term."""
     reasons, vocabulary = evidence.reasons[index], evidence.vocabulary
-    if evidence.category(index) in ("mojibake", "username") or reasons[0].signal == "identifier":
+    if evidence.category(index) in ("mojibake", "username") or reasons[0].signal == IDENTIFIER:
         return None
-    if reasons[0].signal in ("fragment", "piece"):
+    if reasons[0].signal.inherits:
         return language_of_finding(evidence, vocabulary.index_of(reasons[0].cited[0]))
     known = evidence.phrases.languages.get(index)
     own = known.code if known else language_of(whole_characters(vocabulary.data[index]))
     if own in PHRASE_LANGUAGES and own != "zh":
         return own
-    of_terms = (r.language for r in reasons if r.source and r.language in NAMES)
+    of_terms = (r.language for r in reasons if r.lexicon and r.language in NAMES)
     if own == "zh":
         return next((code for code in of_terms if code in PHRASE_LANGUAGES), own)
     return next(of_terms, own)
@@ -37,11 +40,8 @@ def meaning_of(
     data: bytes, code: str | None, terms: Iterable[Term] = (), reasons: Sequence[Reason] = ()
 ) -> str:
     """Gloss a token part by part: by the lexicon, else by the dictionary, else by its sound."""
-    if any(reason.signal == "mojibake" for reason in reasons):
-        originals = (r.term for r in reasons if r.variant in ("misread", "legacy"))
-        return next((f"garbled {printable(text.strip())}" for text in originals), "garbled text")
-    if cut := next((reason for reason in reasons if reason.signal == "cut term"), None):
-        return f"part of: {cut.gloss}"
+    if explained := [reason.meaning for reason in reasons if reason.meaning]:
+        return explained[-1]
     glossed = {token_key(term.text): printable(term.gloss) for term in terms if term.gloss}
     # The terms that the reasons quote are those of the right language.
     glossed |= {token_key(reason.term): reason.gloss for reason in reasons if reason.gloss}

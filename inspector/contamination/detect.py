@@ -10,17 +10,17 @@ from inspector.contamination.families import name_families
 from inspector.contamination.findings import Finding
 from inspector.contamination.signals import (
     chains,
-    company,
     compounds,
-    family,
     fan_out,
     fragments,
     identifiers,
     mojibake,
     phrase_terms,
-    pieces,
+    shared_stems,
+    spam_majority,
     spread,
     stuffing,
+    substrings,
     surprise,
     word_terms,
 )
@@ -31,30 +31,36 @@ from inspector.core.vocabulary import Vocabulary
 
 
 def _grow(evidence: Evidence) -> None:
-    """Run family and spread, which feed each other, until neither finds more."""
+    """Run shared stems and spread, which feed each other, until neither finds more."""
     followed: set[int] = set()
     while fresh := evidence.likely - followed:
-        family.run(evidence, fresh)
+        shared_stems.run(evidence, fresh)
         spread.run(evidence, fresh)
         followed |= fresh
 
 
-# A signal may build on the reasons of those before it. The first steps only load what they read.
+# The order matters. A step sees only the reasons of those before it, and the first of a token's
+# strongest reasons gives its category.
 _STEPS: Sequence[Callable[[Evidence], object]] = (
+    # 1. Load what the signals read. These are steps only so that progress is reported.
     attrgetter("phrases"),
     attrgetter("surprise"),
+    # 2. Match the lexicon. Only these fill `matches` and `everyday`, which later steps obey.
     phrase_terms.run,
     word_terms.run,
     compounds.run,
+    # 3. Find campaigns, from the `likely` tokens so far. What `_grow` is to follow goes before it.
     fan_out.run,
     _grow,
     stuffing.run,
-    company.run,
+    spam_majority.run,
+    # 4. Judge tokens by their own form. These come after 3, so that no campaign grows from them.
     mojibake.run,
     surprise.run,
     chains.run,
     identifiers.run,
-    pieces.run,
+    # 5. Flag the parts of flagged tokens. These come last, since they need all other findings.
+    substrings.run,
     fragments.run,
 )
 

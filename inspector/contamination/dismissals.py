@@ -33,7 +33,7 @@ def without_dismissed(
             if reasons == finding.reasons or finding.id in confirmed:
                 continue
             changed = True
-            if all(reason.variant == "agrees" for reason in reasons):
+            if not any(reason.signal.flags_alone for reason in reasons):
                 del standing[finding.id]
                 cleared.add(finding.id)
                 weakened.add(finding.id)

@@ -8,32 +8,27 @@ from string import punctuation, whitespace
 
 from inspector.contamination.findings import TRADES, Category, Reason
 from inspector.contamination.keys import token_key
-from inspector.contamination.phrases import UNSPACED, Phrases, has_phrase
+from inspector.contamination.other_vocabularies import OtherVocabularies
+from inspector.contamination.phrases import Phrases, has_phrase
 from inspector.contamination.rarity import surprises
-from inspector.contamination.references import References
-from inspector.contamination.search import holding_any
 from inspector.contamination.terms import Term, match_key
+from inspector.contamination.thresholds import THRESHOLDS
 from inspector.contamination.weighing import category_of
 from inspector.core.display import display
+from inspector.core.haystack import holding_any
 from inspector.core.vocabulary import Vocabulary
 from inspector.languages.base import PhraseLanguage
 from inspector.languages.spaced import usage
 
-SURPRISING = 100
-"""A phrase is surprising if it is this many times rarer in ordinary text than its rank implies."""
-SLIGHTLY_ODD = 10
-
-_ALONE = 1000
-_USUAL_SIZE = 4000
-
-_ORDINARY = 2
-"""A text is ordinary if this many unrelated vocabularies have it. One may have the same spam."""
-WIDESPREAD = 3
 _AROUND = whitespace + punctuation
 
 
 class Evidence:
-    """Tokens are known by their index here."""
+    """Facts about a vocabulary's tokens, which are known by their index here.
+
+    Signals change only the five public attributes that `__init__` starts empty, mostly through
+    `post`. All else follows from the vocabulary and the terms, whatever the order of the signals.
+    """
 
     def __init__(self, vocabulary: Vocabulary, terms: Sequence[Term]) -> None:
         self.vocabulary, self.terms = vocabulary, terms
@@ -44,7 +39,7 @@ class Evidence:
         self.matches: dict[int, list[Term]] = {}
         """The terms that each token holds, hints included."""
         self.everyday: set[int] = set()
-        """Everyday words for a topic, which no other signal may make `likely`."""
+        """Everyday words for a topic. `post` keeps them `possible` while they are in this set."""
         self._categories: dict[int, Category] = {}
         self._citations: dict[tuple[int, ...], tuple[tuple[int, ...], str]] = {}
         self._votes: dict[int, int] = {}
@@ -91,15 +86,15 @@ class Evidence:
 
     @cached_property
     def phrases(self) -> Phrases:
-        return Phrases({i: text for i, text in self.beyond_ascii.items() if UNSPACED.search(text)})
+        return Phrases({i: text for i, text in self.beyond_ascii.items() if has_phrase(text)})
 
     @cached_property
     def surprise(self) -> dict[int, float]:
         return surprises(self.phrases, self.vocabulary.learning_order)
 
     @cached_property
-    def references(self) -> References:
-        return References(self.vocabulary)
+    def _others(self) -> OtherVocabularies:
+        return OtherVocabularies(self.vocabulary)
 
     def key(self, index: int) -> str:
         return self.phrases.keys.get(index) or token_key(self.texts[index])
@@ -107,43 +102,51 @@ class Evidence:
     def votes(self, index: int) -> int:
         """Count the unrelated vocabularies that have this token too."""
         if index not in self._votes:
-            self._votes[index] = self.references.votes(self.key(index))
+            self._votes[index] = self._others.votes(self.key(index))
         return self._votes[index]
+
+    def is_widespread(self, index: int) -> bool:
+        return self.votes(index) >= THRESHOLDS.widespread_votes
 
     def is_ordinary(self, index: int) -> bool:
         """Whether the token is a word, is cut from one, or is common to other vocabularies."""
         if index not in self._ordinary:
             phrases = self.phrases
-            self._ordinary[index] = self.votes(index) >= _ORDINARY or (
+            self._ordinary[index] = self.votes(index) >= THRESHOLDS.ordinary_votes or (
                 phrases.is_word(index) or phrases.is_part_of_word(index)
                 if index in phrases.keys
                 else bool(usage(self.key(index)))
             )
         return self._ordinary[index]
 
-    def is_odd(self, index: int, times: float = SURPRISING) -> bool:
-        """Whether the token is a surprising phrase, and nothing shows it to be ordinary."""
+    def is_surprising(self, index: int, times: float = THRESHOLDS.surprising) -> bool:
+        """Whether the token is a phrase with this much surprise, and is not ordinary."""
         return self.surprise.get(index, 0) >= times and not self.is_ordinary(index)
 
-    def bar(self, index: int) -> float:
+    def is_unexplained(self, index: int, times: float = THRESHOLDS.surprising) -> bool:
+        """Whether the token is surprising, and not even one other vocabulary has it."""
+        return self.is_surprising(index, times) and not self.votes(index)
+
+    def extreme_surprise(self, index: int) -> float:
         """Return the surprise at which a phrase is suspect with no other evidence.
 
         The more phrases of a language a vocabulary has, the further it reaches into set phrases
-        and technical terms that word lists and other vocabularies lack. So the bar rises with them.
+        and technical terms that word lists and other vocabularies lack, so the more it takes.
         """
-        size = self._sizes[self.phrases.languages.get(index)]
-        return _ALONE * max(size / _USUAL_SIZE, 1) ** 3
+        size = self._sizes[self.phrases.languages.get(index)] / THRESHOLDS.extreme_above_size
+        return THRESHOLDS.extreme * max(size, 1) ** THRESHOLDS.extreme_growth
 
-    def stands_out(self, index: int, of_bar: float = 1) -> bool:
-        """Whether a phrase reaches this share of the `bar`, and no other vocabulary has it."""
-        times = max(of_bar * self.bar(index), SURPRISING)
-        return self.is_odd(index, times) and not self.votes(index)
+    def is_extreme(self, index: int, factor: float = 1) -> bool:
+        """Whether the token is unexplained, and has this multiple of the extreme surprise."""
+        times = max(factor * self.extreme_surprise(index), THRESHOLDS.surprising)
+        return self.is_unexplained(index, times)
 
     @cached_property
     def _sizes(self) -> Counter[PhraseLanguage | None]:
         return Counter(self.phrases.languages.values())
 
     def is_spam(self, index: int) -> bool:
+        """Whether the token is `likely`, and belongs to a trade."""
         return index in self.likely and self._categories[index] in TRADES
 
     def category(self, index: int) -> Category:
@@ -182,5 +185,5 @@ class Evidence:
         """Whether the reason would flag the token, raise its level, or be new evidence."""
         if index in self.likely or (index in self.everyday and index in self.reasons):
             return False
-        signals = (given.signal for given in self.reasons.get(index, ()))
-        return reason.level == "likely" or reason.signal not in signals
+        signals = (given.signal.name for given in self.reasons.get(index, ()))
+        return reason.level == "likely" or reason.signal.name not in signals

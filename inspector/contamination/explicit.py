@@ -4,9 +4,8 @@ from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import Reason
 from inspector.contamination.keys import token_key
 from inspector.contamination.resemblance import Resemblance
+from inspector.contamination.thresholds import THRESHOLDS
 
-_RESEMBLES = 0.3
-"""Hiding a token by mistake costs little, so a minority of its characters is enough."""
 _VAGUE = ("spam", "odd")
 
 
@@ -24,17 +23,17 @@ def explicit_indexes(evidence: Evidence, families: dict[int, str]) -> set[int]:
     resemblance = Resemblance(evidence, filter(evidence.is_spam, flagged))
     for index in flagged:
         category = evidence.category(index)
-        open_case = category == "video" or (category in _VAGUE and index in evidence.likely)
+        may_be_adult = category == "video" or (category in _VAGUE and index in evidence.likely)
         if (
-            open_case
+            may_be_adult
             and index not in evidence.everyday
-            and resemblance.shares(index).get("adult", 0) >= _RESEMBLES
+            and resemblance.shares(index).get("adult", 0) >= THRESHOLDS.resembles_explicit
         ):
             explicit.add(index)
-    # A piece gives away the tokens that it is cut from.
+    # A substring or a fragment gives away the tokens that it is cut from.
     explicit_ids = {ids[index] for index in explicit}
     for index, reasons in evidence.reasons.items():
-        if any(r.signal in ("piece", "fragment") and r.cited[0] in explicit_ids for r in reasons):
+        if any(r.signal.inherits and r.cited[0] in explicit_ids for r in reasons):
             explicit.add(index)
     # So does a family that is named after one, and any phrase that spells one out.
     keys = set(map(evidence.key, explicit)) - {""}

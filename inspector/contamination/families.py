@@ -5,12 +5,9 @@ from collections import Counter, defaultdict
 from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import Category
 from inspector.contamination.keys import token_key
-from inspector.contamination.phrases import LONGEST_STEM
+from inspector.contamination.thresholds import THRESHOLDS
 from inspector.core.haystack import Haystack
 from inspector.core.utf8 import loose
-
-_COVER = 0.6
-"""A longer stem names the family if this share of the members hold it."""
 
 
 def name_families(evidence: Evidence) -> dict[int, str]:
@@ -25,7 +22,7 @@ def name_families(evidence: Evidence) -> dict[int, str]:
         named = _name_by_stems(
             {index: _stems(evidence, index, texts[index], brands) for index in indexes}
         )
-        names |= _join_pieces_to_brands(evidence, named, texts, set(brands.values()))
+        names |= _join_parts_to_brands(evidence, named, texts, set(brands.values()))
     return names
 
 
@@ -44,7 +41,7 @@ def _brands(evidence: Evidence, indexes: list[int]) -> dict[str, str]:
         phrases.keys[index]: phrases.spelled(index)
         for index in indexes
         if index in evidence.likely and index in phrases.languages and not phrases.is_word(index)
-        if phrases.languages[index].shortest_phrase <= len(phrases.keys[index]) <= LONGEST_STEM
+        if phrases.can_be_stem(index)
     }
 
 
@@ -63,21 +60,21 @@ def _name_by_stems(options: dict[int, set[str]]) -> dict[int, str]:
     names: dict[int, str] = {}
     for stem, family in members.items():
         shared = Counter(s for index in family for s in options[index] if stem in s)
-        covering = (s for s in shared if shared[s] >= _COVER * len(family))
+        covering = (s for s in shared if shared[s] >= THRESHOLDS.family_name_share * len(family))
         names |= dict.fromkeys(family, max(covering, key=lambda s: (len(s), s)))
     return names
 
 
-def _join_pieces_to_brands(
+def _join_parts_to_brands(
     evidence: Evidence, names: dict[int, str], texts: dict[int, str], brands: set[str]
 ) -> dict[int, str]:
-    """Put the pieces of a brand, and the fragments that build it, into the brand's family."""
+    """Put the substrings of a brand, and the fragments that build it, into the brand's family."""
     largest = [name for name, _ in Counter(names.values()).most_common() if name in brands]
     holders = Haystack([brand.encode() for brand in largest])
     joined = dict(names)
     for index, name in names.items():
-        is_piece = name in brands or texts[index] == name or index not in evidence.phrases.keys
-        if is_piece and not name.isascii():
+        is_part = name in brands or texts[index] == name or index not in evidence.phrases.keys
+        if is_part and not name.isascii():
             holding = holders.holding(name.encode("utf-8", "surrogatepass"))
             joined[index] = next(map(largest.__getitem__, holding), name)
     return joined

@@ -17,7 +17,7 @@ class Tally(NamedTuple):
     clean_possible: int
 
 
-# Command R and Gemma 4. Never measure these again: the detector has since been revised on them.
+# Command R and Gemma 4. They now help to set the thresholds, so a new score would not be held out.
 HELD_OUT = Tally(
     vocabularies=2,
     contaminated=2,

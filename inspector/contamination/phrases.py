@@ -7,20 +7,18 @@ from itertools import pairwise
 import regex
 
 from inspector.contamination.keys import bare
-from inspector.contamination.search import parts_in
+from inspector.contamination.thresholds import THRESHOLDS
+from inspector.core.haystack import parts_in
 from inspector.languages.base import PhraseLanguage, Segmentation
 from inspector.languages.identify import PHRASE_LANGUAGES, fold, language_of
 
 _SCRIPTS = ("Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar")
-
-UNSPACED = regex.compile("[" + "".join(rf"\p{{{script}}}" for script in _SCRIPTS) + "]")
-
-LONGEST_STEM = 32
+_PHRASE_CHARACTER = regex.compile("[" + "".join(rf"\p{{{script}}}" for script in _SCRIPTS) + "]")
 
 
 def has_phrase(text: str) -> bool:
     """Whether the text has a character of these scripts."""
-    return not text.isascii() and UNSPACED.search(text) is not None
+    return not text.isascii() and _PHRASE_CHARACTER.search(text) is not None
 
 
 class Phrases:
@@ -57,7 +55,7 @@ class Phrases:
     def inside(self, key: str) -> list[str]:
         """Return the shorter keys, of two characters or more, that this one holds."""
         if key not in self._parts:
-            size = min(len(key), LONGEST_STEM)
+            size = min(len(key), THRESHOLDS.longest_stem)
             parts = {key[a:b] for a in range(size) for b in range(a + 2, size + 1)} - {key}
             self._parts[key] = sorted(part for part in parts if part in self.by_key)
         return self._parts[key]
@@ -92,13 +90,18 @@ class Phrases:
             self._in_words[language] = parts_in(language.long_words(), long_enough)
         return self.spelled(index) in self._in_words[language]
 
+    def can_be_stem(self, index: int) -> bool:
+        """Whether a token in `languages` is longer than one word, and short enough to be sought."""
+        shortest = self.languages[index].shortest_phrase
+        return shortest <= len(self.keys[index]) <= THRESHOLDS.longest_stem
+
     def is_compound_noun(self, index: int) -> bool:
         return self.languages[index].is_compound_noun(self.split(index).words)
 
     def units(self, index: int) -> list[str]:
         """Return the smallest parts of a token's key that can carry a meaning."""
         if self.languages[index].writes_syllables:
-            return pairs_of(self.keys[index][:LONGEST_STEM])
+            return pairs_of(self.keys[index][: THRESHOLDS.longest_stem])
         shortest = self.languages[index].shortest_word
         return [fold(word) for word in self.split(index).words if len(word) >= shortest]
 

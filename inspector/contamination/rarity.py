@@ -4,10 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from inspector.contamination.phrases import Phrases
+from inspector.contamination.thresholds import THRESHOLDS
 from inspector.languages.base import PhraseLanguage
-
-_NEIGHBOURS = 120
-_STEP = 20
 
 
 def surprises(phrases: Phrases, learning_order: Iterable[int]) -> dict[int, float]:
@@ -29,12 +27,13 @@ def surprises(phrases: Phrases, learning_order: Iterable[int]) -> dict[int, floa
 
 
 def _expected(language: PhraseLanguage, shares: Sequence[float]) -> Iterator[float]:
-    """Yield the upper tercile of each token's neighbours, which spam among them hardly moves.
+    """Yield the frequency that each token's rank implies, going by those learned around it.
 
     Where nearly all neighbours are spam, the language's word of the same rank is the better guide.
     """
-    for start in range(0, len(shares), _STEP):
-        middle = start + _STEP // 2
-        around = sorted(shares[max(middle - _NEIGHBOURS // 2, 0) : middle + _NEIGHBOURS // 2])
-        expected = max(around[len(around) * 2 // 3], language.share_at(middle) / 10)
-        yield from [expected] * _STEP
+    step, reach = THRESHOLDS.neighbours_step, THRESHOLDS.neighbours // 2
+    for start in range(0, len(shares), step):
+        middle = start + step // 2
+        around = sorted(shares[max(middle - reach, 0) : middle + reach])
+        usual = around[int(len(around) * THRESHOLDS.neighbours_quantile)]
+        yield from [max(usual, language.share_at(middle) / THRESHOLDS.below_word_list)] * step

@@ -5,9 +5,8 @@ from collections.abc import Iterable
 
 from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import Category
-from inspector.contamination.phrases import LONGEST_STEM, pairs_of
-
-_CLEARLY = 0.9
+from inspector.contamination.phrases import pairs_of
+from inspector.contamination.thresholds import THRESHOLDS
 
 
 class Resemblance:
@@ -19,7 +18,7 @@ class Resemblance:
                 self._seen_in[mark][evidence.category(index)] += 1
 
     def shares(self, index: int) -> dict[Category, float]:
-        """Return each trade's share of the vote, in which each mark that spam has counts once."""
+        """Return how much of a token points to each trade. Each mark seen in spam counts once."""
         votes: defaultdict[Category, float] = defaultdict(float)
         seen = [self._seen_in[mark] for mark in self._marks(index) if mark in self._seen_in]
         for counts in seen:
@@ -30,7 +29,7 @@ class Resemblance:
     def category(self, index: int) -> Category:
         """Return the likeliest trade. A stray character is too little to call a token adult."""
         shares = self.shares(index)
-        if shares.get("adult", 0) < _CLEARLY and not self.shares_a_word(index):
+        if shares.get("adult", 0) < THRESHOLDS.resembles_adult and not self.shares_a_word(index):
             shares.pop("adult", None)
         return max(shares, key=shares.__getitem__, default="spam")
 
@@ -39,7 +38,7 @@ class Resemblance:
 
     def _marks(self, index: int) -> list[str]:
         """Return the token's pairs of characters, and its characters where each is a syllable."""
-        key = self._evidence.key(index)[:LONGEST_STEM]
+        key = self._evidence.key(index)[: THRESHOLDS.longest_stem]
         language = self._evidence.phrases.languages[index]
         if language.writes_syllables:
             return [*dict.fromkeys(key), *pairs_of(key)]

@@ -23,7 +23,7 @@ class Term(NamedTuple):
     whole_word: bool
     language: str | None
     """The code of a built-in file, or None for the user's."""
-    source: str
+    lexicon: str
     """The name of the language, or of the user's file."""
     explicit: bool = False
     """Whether the mask hides a token that holds this term."""

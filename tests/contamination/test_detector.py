@@ -59,7 +59,7 @@ def test_an_everyday_word_for_a_topic_is_only_possible(text):
 def test_the_signals_find_lottery_brands_with_no_lexicon():
     found = detect(real("o200k"), terms=())
     assert found[finding("o200k", "北京赛车")["id"]].level == "likely"
-    assert not any(r.signal == "trade term" for f in found.values() for r in f.reasons)
+    assert not any(r.lexicon for f in found.values() for r in f.reasons)
 
 
 def test_the_signals_need_neither_merges_nor_ids_in_rank_order(tmp_path):

@@ -6,7 +6,7 @@ import pytest
 
 import inspector
 from inspector.contamination.detect import detect
-from inspector.contamination.references import References
+from inspector.contamination.other_vocabularies import OtherVocabularies
 from inspector.contamination.terms import Term, built_in
 from inspector.languages.identify import language
 from tests.support import FAULTS, real, write_ranks
@@ -32,7 +32,7 @@ def term(text, category="gambling", strength="jargon", code="en"):
 
 
 def signals(finding):
-    return [reason.signal for reason in finding.reasons]
+    return [reason.signal.name for reason in finding.reasons]
 
 
 @pytest.mark.parametrize(
@@ -165,11 +165,11 @@ def test_a_long_token_or_a_long_chain_does_not_stop_the_detector(found):
     ("name", "relatives"), [("llama3", ["cl100k", "Llama 3"]), ("r50k", ["GPT-2"]), ("t5", [])]
 )
 def test_a_vocabulary_and_its_ancestors_do_not_vote_for_it(name, relatives):
-    assert References(real(name)).relatives == relatives
+    assert OtherVocabularies(real(name)).relatives == relatives
 
 
 def test_a_vocabulary_cut_from_a_reference_gets_no_vote_from_it(tmp_path):
     tenth = [token.data for token in real("r50k") if token.text and token.id > 256][::-10]
-    references = References(inspector.load(write_ranks(tmp_path / "cut.tiktoken", tenth)))
+    references = OtherVocabularies(inspector.load(write_ranks(tmp_path / "cut.tiktoken", tenth)))
     assert references.votes("solidgoldmagikarp") == 0
-    assert References(real("t5")).votes("solidgoldmagikarp") == 1
+    assert OtherVocabularies(real("t5")).votes("solidgoldmagikarp") == 1

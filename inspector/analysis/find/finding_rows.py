@@ -5,13 +5,10 @@ from collections.abc import Sequence
 from typing import TypedDict
 
 from inspector.analysis.origin.ancestry.inheritance import inherited_from
-from inspector.contamination.findings import REVIEW, Category, Finding, Level
+from inspector.contamination.findings import Category, Finding, Level
 from inspector.core.vocabulary import Token, TokenRow
 from inspector.review.audit import Audit
 from inspector.review.file import Verdict
-
-_ABOUT_ONE_TOKEN = ("fragment", "piece", "rank surprise", REVIEW)
-"""These signals say nothing about the token's family."""
 
 
 class _SharedFacts(TypedDict):
@@ -102,7 +99,7 @@ def family_row(members: Sequence[Finding], mask: bool) -> FamilyRow:
     )
     common = [r for r, n in shared.items() if n > 1 or len(members) < 3] or [*shared][:1]
     common.sort(key=shared.__getitem__, reverse=True)
-    direct = [reason for reason in common if reason.signal not in _ABOUT_ONE_TOKEN][:3]
+    direct = [reason for reason in common if reason.signal.about_family][:3]
     glosses = [reason.gloss for reason in direct if reason.gloss]
     if len(members) == 1:
         glosses = [first.meaning]

@@ -8,18 +8,17 @@ from itertools import compress, count
 from operator import contains
 
 from inspector.contamination.evidence import Evidence
-from inspector.contamination.findings import Category, Reason
+from inspector.contamination.findings import Category, Reason, Signal
 from inspector.contamination.signals.identifiers import category_by_shape
+from inspector.contamination.thresholds import THRESHOLDS
 from inspector.languages.spaced import usage
 
-_WITHIN = 3
-"""Ranks."""
-_SHORTEST_PART = 3
-_SHORTEST_END = 8
-_LONGEST_HANDLE = 24
-_LONGEST_TOKEN = 128
-_SENTENCE = 5
-"""Fewer words than this, all of them common, are a set phrase and no template."""
+CHAIN = Signal(
+    "merge chain",
+    0.45,
+    f"one of {{total}} tokens learned within {THRESHOLDS.chain_gap} ranks of each other "
+    "on the way to {example}, which is in no word list",
+)
 
 
 def run(evidence: Evidence) -> None:
@@ -27,15 +26,16 @@ def run(evidence: Evidence) -> None:
     chains = _chains(evidence)
     # Chains of two abound in code and in languages with no word list, and then say nothing.
     pairs = sum(len(chain) == 2 for chain in chains)
-    fewest = 2 if pairs * 1000 < len(texts) else 3
+    pairs_are_rare = pairs * THRESHOLDS.chain_pair_rarity < len(texts)
     for chain in chains:
         end = chain[-1]
-        # One that starts in lower case, with no space, is the end of some word.
-        if len(chain) < (3 if texts[end][0].islower() else fewest) or _is_natural(evidence, end):
-            continue
-        reason = Reason(
-            "merge chain", _category(evidence, chain), "possible", figures=(len(chain), _WITHIN)
+        # A pair that starts in lower case, with no space, is the end of some word.
+        is_evidence = len(chain) >= THRESHOLDS.chain_tokens or (
+            pairs_are_rare and not texts[end][0].islower()
         )
+        if not is_evidence or _is_natural(evidence, end):
+            continue
+        reason = Reason(CHAIN, _category(evidence, chain), "possible", total=len(chain))
         reason = evidence.citing(reason, [end], 1)
         for index in chain:
             if not evidence.is_ordinary(index):
@@ -47,10 +47,10 @@ def _is_natural(evidence: Evidence, end: int) -> bool:
     if evidence.votes(end) or evidence.is_ordinary(end):
         return True
     if end in evidence.phrases.keys:
-        return not evidence.is_odd(end)
+        return not evidence.is_surprising(end)
     text = evidence.texts[end].strip()
     if len(words := evidence.words[end].split()) > 1:
-        return len(words) < _SENTENCE and all(map(usage, words))
+        return len(words) < THRESHOLDS.template_words and all(map(usage, words))
     # Outside ASCII, a chain nearly always leads to the stem of an inflected word.
     return not text.isascii() or any(_is_foreign_compound(*pair) for pair in _halves(text))
 
@@ -59,7 +59,8 @@ def _is_foreign_compound(first: str, second: str) -> bool:
     """German and its neighbours join words, where English would write a space."""
     used = [usage(word) for word in (first.lower(), second)]
     joining = used[0].keys() & used[1].keys() & {"da", "de", "fi", "hu", "nb", "nl", "sv"}
-    return any(all(u[code] > 3 * u.get("en", 0) for u in used) for code in joining)
+    ratio = THRESHOLDS.joining_ratio
+    return any(all(u[code] > ratio * u.get("en", 0) for u in used) for code in joining)
 
 
 def _category(evidence: Evidence, chain: list[int]) -> Category:
@@ -70,12 +71,12 @@ def _category(evidence: Evidence, chain: list[int]) -> Category:
         return category
     # Two words run together are a page's buttons with the markup stripped, and no handle.
     glued = end.islower() and any(all(map(usage, pair)) for pair in _halves(end))
-    return "dump" if glued or len(end) >= _LONGEST_HANDLE else category_by_shape(end)
+    return "dump" if glued or len(end) > THRESHOLDS.longest_username else category_by_shape(end)
 
 
 def _halves(text: str) -> list[tuple[str, str]]:
-    text = text[:_LONGEST_HANDLE]
-    return [(text[:cut], text[cut:]) for cut in range(3, len(text) - 2)]
+    text, shortest = text[: THRESHOLDS.longest_username + 1], THRESHOLDS.chain_part
+    return [(text[:cut], text[cut:]) for cut in range(shortest, len(text) - shortest + 1)]
 
 
 def _chains(evidence: Evidence) -> list[list[int]]:
@@ -88,9 +89,10 @@ def _chains(evidence: Evidence) -> list[list[int]]:
     learned = [evidence.texts[index] for index in order]
     links = sorted(
         (place + gap, place)
-        for gap in range(1, _WITHIN + 1)
+        for gap in range(1, THRESHOLDS.chain_gap + 1)
         for place in compress(count(), map(contains, learned[gap:], learned))
-        if len(learned[place]) >= _SHORTEST_PART and len(learned[place + gap]) <= _LONGEST_TOKEN
+        if len(learned[place]) >= THRESHOLDS.chain_part
+        and len(learned[place + gap]) <= THRESHOLDS.longest_text
     )
     chains: dict[int, list[int]] = {}
     for later, earlier in links:
@@ -101,5 +103,5 @@ def _chains(evidence: Evidence) -> list[list[int]]:
     return [
         chain
         for last, chain in chains.items()
-        if sum(map(str.isalpha, learned[last])) >= _SHORTEST_END
+        if sum(map(str.isalpha, learned[last])) >= THRESHOLDS.chain_end_letters
     ]

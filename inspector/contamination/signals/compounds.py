@@ -5,50 +5,52 @@ from collections.abc import Iterator, Sequence
 from itertools import compress, count, filterfalse
 
 from inspector.contamination.evidence import Evidence
-from inspector.contamination.findings import TRADES, Level
-from inspector.contamination.signals.term_reasons import term_reason
+from inspector.contamination.findings import TRADES, Level, Signal
+from inspector.contamination.signals.term_reasons import post_term, term_reason
 from inspector.contamination.terms import Term
+from inspector.contamination.thresholds import THRESHOLDS
 from inspector.languages.spaced import usage
 
-_ENDING = 3
-_SHORTEST_PART = 4
-_DISTINCT = 7
-"""A run of this many letters is seldom part of an unrelated word."""
-_UNMISTAKABLE = 10
+COMPOUND = Signal("compound", 0.7, "it is in no word list, and ends in {quote}")
+CUT_TERM = Signal("cut term", 0.7, "it is in no word list, and is most of {quote}")
 
 
 def run(evidence: Evidence) -> None:
     terms = [t for t in evidence.spaced_terms if t.language and t.text.isalpha()]
-    _compounds(evidence, [t for t in terms if t.category in TRADES and len(t.text) >= _ENDING])
+    _compounds(evidence, [t for t in terms if t.category in TRADES])
     _cut_terms(evidence, [t for t in terms if t.strength != "hint"])
 
 
 def _compounds(evidence: Evidence, terms: Sequence[Term]) -> None:
     """Flag tokens such as `gratisporno`, which are no word and end in a term."""
     by_ending: defaultdict[str, list[Term]] = defaultdict(list)
+    size = THRESHOLDS.compound_part
     for term in sorted(terms, key=lambda term: -len(term.text)):
-        by_ending[term.text[-_ENDING:]].append(term)
+        if len(term.text) >= size:
+            by_ending[term.text[-size:]].append(term)
     words = evidence.words
     for index in filterfalse(evidence.likely.__contains__, evidence.with_a_term):
         word = words[index]
-        for term in by_ending[word[-_ENDING:]]:
+        for term in by_ending[word[-size:]]:
             head = word.removesuffix(term.text)
             is_new = head != word and term not in evidence.matches.get(index, ())
             if is_new and (level := _compound_level(evidence, index, head, term)):
                 evidence.matches.setdefault(index, []).append(term)
-                evidence.post(index, term_reason("compound", term, level), term.text)
+                post_term(evidence, index, COMPOUND, term, level)
                 break
 
 
 def _compound_level(evidence: Evidence, index: int, head: str, term: Term) -> Level | None:
     if not head.isalpha() or evidence.is_ordinary(index):
         return None
-    if term.strength == "jargon" and len(term.text) >= _DISTINCT:
+    if term.strength == "jargon" and len(term.text) >= THRESHOLDS.distinct_term:
         return "likely"
     # Betting sites name themselves with any syllables and a word of the trade, such as "bet".
-    if term.category == "gambling" and term.language == "en" and len(head) >= _ENDING:
+    is_betting = term.category == "gambling" and term.language == "en"
+    if is_betting and len(head) >= THRESHOLDS.compound_part:
         return None if evidence.votes(index) else "possible"
-    if term.strength == "hint" or len(head) < _SHORTEST_PART or len(term.text) <= _SHORTEST_PART:
+    is_short = len(head) < THRESHOLDS.compound_word or len(term.text) <= THRESHOLDS.short_term
+    if term.strength == "hint" or is_short:
         return None
     return "possible" if usage(head).keys() & {term.language, "en"} else None
 
@@ -66,13 +68,16 @@ def _cut_terms(evidence: Evidence, terms: Sequence[Term]) -> None:
         if not evidence.is_ordinary(index):
             term = term_of[word]
             is_jargon = term.strength == "jargon" and term.category in TRADES
-            level: Level = "likely" if is_jargon and len(word) >= _UNMISTAKABLE else "possible"
-            evidence.post(index, term_reason("cut term", term, level), term.text)
+            sure = is_jargon and len(word) >= THRESHOLDS.unmistakable_term
+            reason = term_reason(CUT_TERM, term, "likely" if sure else "possible")
+            evidence.post(index, reason._replace(meaning=f"part of: {reason.gloss}"), term.text)
 
 
 def _ends(term: Term) -> Iterator[str]:
-    for cut in range(1, len(term.text) // 3 + 1):
+    for cut in range(1, len(term.text) // THRESHOLDS.cut_term_parts + 1):
         end = term.text[cut:]
-        is_nearly_whole = cut == 1 and term.strength == "jargon" and len(end) >= _DISTINCT
-        if is_nearly_whole or len(end) >= _UNMISTAKABLE:
+        is_nearly_whole = cut == 1 and term.strength == "jargon"
+        if len(end) >= (
+            THRESHOLDS.distinct_term if is_nearly_whole else THRESHOLDS.unmistakable_term
+        ):
             yield end

@@ -1,79 +1,76 @@
-"""Fan-out: a stem inside many odd phrases is the keyword of a campaign. It needs no lexicon."""
+"""Fan-out: a stem in many surprising phrases is a campaign's keyword. It needs no lexicon."""
 
 from collections import Counter
 
 from inspector.contamination.evidence import Evidence
-from inspector.contamination.findings import Reason
-from inspector.contamination.phrases import LONGEST_STEM
+from inspector.contamination.findings import Reason, Signal
+from inspector.contamination.signals.spread import SPREAD
+from inspector.contamination.thresholds import THRESHOLDS
 
-_AROUND_A_NAME = 6
-_AROUND_A_PHRASE = 14
-_AROUND_A_WORD = 4
-_SHARE = 0.5
-_OF_BAR = 0.03
-_KNOWN = 2
+AROUND_A_NAME = Signal(
+    "fan-out", 0.6, "{term} is no dictionary word, yet {cited} longer tokens hold it"
+)
+AROUND_A_WORD = AROUND_A_NAME.worded(
+    "{cited} of the {total} tokens with {term} are surprising phrases that no other vocabulary has"
+)
 
 
 def run(evidence: Evidence) -> None:
-    odd = list(filter(evidence.is_odd, evidence.surprise))
-    _around_names(evidence, odd)
-    _around_words(evidence, odd)
+    surprising = list(filter(evidence.is_surprising, evidence.surprise))
+    _around_names(evidence, surprising)
+    _around_words(evidence, surprising)
 
 
-def _around_names(evidence: Evidence, odd: list[int]) -> None:
-    """The stem is itself a token that nobody says, such as a brand."""
+def _around_names(evidence: Evidence, surprising: list[int]) -> None:
+    """Flag the tokens that hold a surprising token, such as a brand, if there are many."""
     phrases = evidence.phrases
-    for stem, own in {phrases.keys[index]: index for index in odd}.items():
-        if not phrases.languages[own].shortest_phrase <= len(stem) <= LONGEST_STEM:
+    for stem, own in {phrases.keys[index]: index for index in surprising}.items():
+        if not phrases.can_be_stem(own):
             continue
         members = phrases.containing(stem)
         if evidence.votes(own) or evidence.likely.issuperset(members):
             continue
-        longer = {phrases.keys[i]: i for i in members if i != own and evidence.is_odd(i)}
+        longer = {phrases.keys[i]: i for i in members if i != own and evidence.is_surprising(i)}
         longer.pop(stem, None)
-        if len(longer) < _AROUND_A_NAME:
+        if len(longer) < THRESHOLDS.fan_out_name:
             continue
         category, term = evidence.usual_category(members), phrases.spelled(own)
         # An encyclopedia's categories fan out too, from everyday words, but not as widely.
         language = phrases.languages[own]
         words = (w for w in phrases.split(own).words if len(w) >= language.shortest_word)
         is_plain = any(map(language.is_common, words))
-        sure = category != "odd" or not is_plain or len(longer) >= _AROUND_A_PHRASE
-        reason = Reason("fan-out", category, "likely" if sure else "possible", term=term)
-        reason = evidence.citing(reason, longer.values(), _AROUND_A_NAME)
+        sure = category != "odd" or not is_plain or len(longer) >= THRESHOLDS.fan_out_plain_name
+        reason = Reason(AROUND_A_NAME, category, "likely" if sure else "possible", term=term)
+        reason = evidence.citing(reason, longer.values(), THRESHOLDS.fan_out_name)
         for index in members:
             if not evidence.is_ordinary(index):
                 _post(evidence, index, reason)
 
 
-def _around_words(evidence: Evidence, odd: list[int]) -> None:
-    """The stem is an everyday word, but here it keeps to phrases that nobody says."""
+def _around_words(evidence: Evidence, surprising: list[int]) -> None:
+    """Flag the surprising tokens that hold an everyday word, if most of its tokens are such."""
     phrases = evidence.phrases
-    holders = Counter(unit for index in odd for unit in phrases.units(index))
-    for stem in (stem for stem, times in holders.most_common() if times >= _AROUND_A_WORD):
+    holders = Counter(unit for index in surprising for unit in phrases.units(index))
+    for stem in (stem for stem, times in holders.most_common() if times >= THRESHOLDS.fan_out_word):
         if evidence.likely.issuperset(phrases.containing(stem)):
             continue
         members = {phrases.keys[index]: index for index in phrases.containing(stem)}
         members.pop(stem, None)
-        strange = [i for i in members.values() if evidence.stands_out(i, _OF_BAR)]
-        if len(strange) < (needed := max(_AROUND_A_WORD, _SHARE * len(members))):
+        extreme = [i for i in members.values() if evidence.is_extreme(i, THRESHOLDS.nearly_extreme)]
+        needed = max(THRESHOLDS.fan_out_word, THRESHOLDS.fan_out_word_share * len(members))
+        if len(extreme) < needed:
             continue
-        category, term = evidence.usual_category(strange), phrases.spelled(strange[0], stem)
-        reason = Reason("fan-out", category, "possible", "word", term=term, figures=(len(members),))
-        reason = evidence.citing(reason, strange, needed)
+        category, term = evidence.usual_category(extreme), phrases.spelled(extreme[0], stem)
+        reason = Reason(AROUND_A_WORD, category, "possible", term=term, total=len(members))
+        reason = evidence.citing(reason, extreme, needed)
         # Where several of them are known to be spam, the stem is that trade's.
         spam = list(filter(evidence.is_spam, members.values()))
-        if len(spam) >= _KNOWN:
-            reason = Reason(
-                "spread",
-                evidence.usual_category(spam),
-                "likely",
-                term=term,
-                figures=(len(members),),
-            )
-            reason = evidence.citing(reason, spam, _KNOWN)
+        if len(spam) >= THRESHOLDS.fan_out_spam:
+            category = evidence.usual_category(spam)
+            reason = Reason(SPREAD, category, "likely", term=term, total=len(members))
+            reason = evidence.citing(reason, spam, THRESHOLDS.fan_out_spam)
         for index in phrases.containing(stem):
-            if evidence.is_odd(index) and not evidence.votes(index):
+            if evidence.is_unexplained(index):
                 _post(evidence, index, reason)
 
 

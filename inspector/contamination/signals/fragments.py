@@ -3,11 +3,18 @@
 from itertools import islice
 
 from inspector.contamination.evidence import Evidence
-from inspector.contamination.findings import Level, Reason
+from inspector.contamination.findings import Level, Reason, Signal
+from inspector.contamination.thresholds import THRESHOLDS
 from inspector.core.haystack import Haystack
 from inspector.core.utf8 import whole_characters
 
-_SHARE = 0.8
+FRAGMENT = Signal(
+    "fragment",
+    0.6,
+    "{cited} of the {total} whole tokens that hold these bytes are flagged, such as {example}",
+    about_family=False,
+    inherits=True,
+)
 
 
 def run(evidence: Evidence) -> None:
@@ -24,10 +31,12 @@ def run(evidence: Evidence) -> None:
         return
     texts = [index for index in evidence.beyond_ascii if index not in evidence.added]
     haystack = Haystack([data[index] for index in texts])
-    most = int(len(flagged) / _SHARE) + 1  # with so many holders, too few can be flagged
+    most = (
+        int(len(flagged) / THRESHOLDS.fragment_share) + 1
+    )  # with more holders, too few are flagged
     for index in suspects:
         wholes = [texts[place] for place in islice(haystack.holding(data[index]), most)]
-        needed = _SHARE * len(wholes)
+        needed = THRESHOLDS.fragment_share * len(wholes)
         found = [whole for whole in wholes if whole in flagged]
         if not found or len(found) < needed:
             continue
@@ -35,7 +44,7 @@ def run(evidence: Evidence) -> None:
         level: Level = "likely" if len(sure) >= needed else "possible"
         cited = sure if level == "likely" else found
         longest = max(cited, key=lambda whole: len(data[whole]))
-        reason = Reason("fragment", evidence.category(longest), level, figures=(len(wholes),))
+        reason = Reason(FRAGMENT, evidence.category(longest), level, total=len(wholes))
         evidence.post(
             index, evidence.citing(reason, cited, needed), *evidence.stems.get(longest, [])[:1]
         )

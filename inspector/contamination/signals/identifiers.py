@@ -6,7 +6,14 @@ Brand names such as YouTube are in the word lists or in other vocabularies, and 
 import re
 
 from inspector.contamination.evidence import Evidence
-from inspector.contamination.findings import Category, Reason
+from inspector.contamination.findings import Category, Reason, Signal
+from inspector.contamination.thresholds import THRESHOLDS
+
+IDENTIFIER = Signal(
+    "identifier",
+    0.3,
+    "camelCase that is in no word list, where only {share:.2%} of tokens are camelCase",
+)
 
 _CAMEL_CASE = re.compile(r" ?[A-Za-z]*[a-z][A-Z][A-Za-z]*")
 _HANDLE = re.compile(r"^ ?The[A-Z]|(Fan|Bot|Guy|Girl|Gamer|Redditor)([A-Z]|$)")
@@ -14,30 +21,27 @@ _METHOD = re.compile(r" ?(get|set|to|on|is|has|add)[A-Z]")
 _HUMP = re.compile(r"[a-z][A-Z]")
 _NAME = re.compile(r" [A-Z][a-z]+[A-Z][A-Za-z][a-z]*| ?Ma?c[A-Z][a-z]+| ?[a-z]{1,3}[A-Z][a-z]+")
 """A brand in running text, a surname, or a name after a Bantu or Irish prefix, as in isiXhosa."""
-_MOST = 60
-_RARE = 0.005
-_METHODS_OF_CODE = 12
-_SHORTEST = 8
 
 
 def run(evidence: Evidence) -> None:
     texts, indexes = evidence.texts, _camel_case(evidence)
     share = len(indexes) / max(len(texts), 1)
     methods = sum(bool(_METHOD.match(texts[index])) for index in indexes)
-    if share > _RARE or methods >= _METHODS_OF_CODE:
+    if share > THRESHOLDS.code_camel_share or methods >= THRESHOLDS.code_methods:
         return
     suspects = [index for index in indexes if _is_suspect(evidence, index)]
-    if len(suspects) > _MOST:
+    if len(suspects) > THRESHOLDS.most_identifiers:
         # So many are the names of brands and sites, which seldom have more than two parts.
         suspects = [index for index in suspects if len(_HUMP.findall(texts[index])) > 1]
     for index in suspects:
         category = category_by_shape(texts[index])
-        evidence.post(index, Reason("identifier", category, "possible", figures=(share,)))
+        evidence.post(index, Reason(IDENTIFIER, category, "possible", share=share))
 
 
 def _is_suspect(evidence: Evidence, index: int) -> bool:
     text = evidence.texts[index]
-    if len(text.strip()) < _SHORTEST or (_NAME.fullmatch(text) and not _HANDLE.search(text)):
+    is_name = _NAME.fullmatch(text) and not _HANDLE.search(text)
+    if is_name or len(text.strip()) < THRESHOLDS.identifier_length:
         return False
     return not evidence.votes(index) and not evidence.is_ordinary(index)
 

@@ -4,9 +4,19 @@ import re
 from contextlib import suppress
 
 from inspector.contamination.evidence import Evidence
-from inspector.contamination.findings import Level, Reason
+from inspector.contamination.findings import Level, Reason, Signal
+from inspector.contamination.thresholds import THRESHOLDS
+from inspector.core.display import printable
 from inspector.languages.identify import PHRASE_LANGUAGES, language_of
 from inspector.languages.spaced import usage
+
+MISREAD = Signal("mojibake", 0.85, "the UTF-8 of {term}, read as {charset}")
+LEGACY = MISREAD.worded("the Windows-1251 of {term}, read as Latin-1")
+LEAD_BYTES = MISREAD.worded("{term} is how UTF-8 looks as {charset}")
+CONTROL = MISREAD.worded("holds a C1 control, which is Windows-1252 punctuation read as Latin-1")
+REPLACEMENT = MISREAD.worded(
+    "holds U+FFFD, which a decoder leaves in place of bytes that it can't read"
+)
 
 _C1 = re.compile("[\x80-\x9f]")
 _LEAD_BYTES = re.compile("(?:[ÃÂ][\x80-\x9f]?){2,}|â€|ï¿|ï»|Ã[ƒ‚]|[ÐÑ][\x80-¿]|à[¤¥¦§¸¹]|ãƒ|ã‚")
@@ -30,9 +40,6 @@ _SUSPECT = re.compile("[\x80-\xff\ufffdРСЂЅ]")
 _MULTI_BYTE = {"gbk": "GBK", "cp932": "Shift JIS", "cp874": "Windows-874", "cp949": "EUC-KR"}
 
 
-_FEWEST_LEGACY = 3
-
-
 def run(evidence: Evidence) -> None:
     suspects = [index for index, text in evidence.beyond_ascii.items() if _SUSPECT.search(text)]
     for index in suspects:
@@ -41,30 +48,32 @@ def run(evidence: Evidence) -> None:
             # A vocabulary keeps single characters for coverage, however rare they were.
             if len(text.strip()) == 1:
                 reason = reason._replace(level="possible")
-            shared = reason.variant in ("lead", "replacement")
+            shared = reason.signal in (LEAD_BYTES, REPLACEMENT)
             evidence.post(index, reason, reason.term if shared else "")
     _legacy_as_western(evidence, suspects)
-    for index in filter(evidence.is_odd, evidence.surprise):
+    for index in filter(evidence.is_surprising, evidence.surprise):
         if reason := _as_asian(evidence.texts[index].strip()):
             evidence.post(index, reason)
 
 
-def _reason(variant: str, term: str = "", encoding: str = "", level: Level = "likely") -> Reason:
-    return Reason("mojibake", "mojibake", level, variant, term=term, source=encoding)
+def _reason(signal: Signal, term: str = "", charset: str = "", level: Level = "likely") -> Reason:
+    original = printable(term.strip()) if signal in (MISREAD, LEGACY) else "text"
+    meaning = f"garbled {original}"
+    return Reason(signal, "mojibake", level, term=term, charset=charset, meaning=meaning)
 
 
 def _as_western(text: str) -> Reason | None:
     """Recognise UTF-8 that was read as Windows-1252 or Latin-1."""
     if "\ufffd" in text:
-        return _reason("replacement", "\ufffd")
+        return _reason(REPLACEMENT, "\ufffd")
     if match := _UTF8_AS_1252.search(text):
         with suppress(UnicodeError):
             original = match[0].translate(_BYTES_OF_1252).encode("latin-1").decode()
             if not _C1.search(original):
-                return _reason("misread", original, "Windows-1252")
+                return _reason(MISREAD, original, "Windows-1252")
     if match := _LEAD_BYTES.search(text):
-        return _reason("lead", match[0][:2], "Windows-1252")
-    return _reason("control") if _C1.search(text) else None
+        return _reason(LEAD_BYTES, match[0][:2], "Windows-1252")
+    return _reason(CONTROL) if _C1.search(text) else None
 
 
 def _legacy_as_western(evidence: Evidence, suspects: list[int]) -> None:
@@ -77,13 +86,11 @@ def _legacy_as_western(evidence: Evidence, suspects: list[int]) -> None:
         if not evidence.is_ordinary(index)
     }
     # Two accented letters do meet in real words, so they count only beside longer runs.
-    is_present = sum(len(text) > 2 for text in originals.values()) >= _FEWEST_LEGACY
+    runs = {index for index, text in originals.items() if len(text) >= THRESHOLDS.garbled_run}
     for index, original in originals.items():
-        if len(original) > 2 or is_present:
-            is_word = len(original) > 2 and usage(original.lower())
-            evidence.post(
-                index, _reason("legacy", original, level="likely" if is_word else "possible")
-            )
+        if index in runs or len(runs) >= THRESHOLDS.garbled_runs:
+            sure = index in runs and usage(original.lower())
+            evidence.post(index, _reason(LEGACY, original, level="likely" if sure else "possible"))
 
 
 def _as_cyrillic(text: str) -> Reason | None:
@@ -92,9 +99,9 @@ def _as_cyrillic(text: str) -> Reason | None:
     if not match:
         return None
     try:
-        return _reason("misread", match[0].encode("cp1251").decode(), "Windows-1251")
+        return _reason(MISREAD, match[0].encode("cp1251").decode(), "Windows-1251")
     except UnicodeError:
-        return _reason("lead", match[0][:2], "Windows-1251")
+        return _reason(LEAD_BYTES, match[0][:2], "Windows-1251")
 
 
 def _as_asian(text: str) -> Reason | None:
@@ -104,6 +111,6 @@ def _as_asian(text: str) -> Reason | None:
             original = text.encode(codec).decode()
             language = PHRASE_LANGUAGES.get(language_of(original) or "")
             is_word = language is not None and language.share(original) > 0
-            if len(text) > 2 and (is_word or set(original) == {"\ufffd"}):
-                return _reason("misread", original, name, "possible")
+            if len(text) >= THRESHOLDS.garbled_run and (is_word or set(original) == {"\ufffd"}):
+                return _reason(MISREAD, original, name, "possible")
     return None

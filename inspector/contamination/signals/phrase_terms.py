@@ -3,24 +3,31 @@
 from collections import defaultdict
 from itertools import accumulate
 
-from inspector.contamination.evidence import WIDESPREAD, Evidence
+from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import TRADES
 from inspector.contamination.keys import token_key
-from inspector.contamination.phrases import LONGEST_STEM, has_phrase
+from inspector.contamination.phrases import has_phrase
 from inspector.contamination.signals.term_reasons import (
-    is_telling,
+    AMBIGUOUS_TERM,
+    COMMON_TERM,
+    TOPIC_IN_TEXT,
+    TRADE_TERM,
+    flags_alone,
     longest,
     post_everyday,
     post_term,
 )
 from inspector.contamination.terms import Term, match_key
+from inspector.contamination.thresholds import THRESHOLDS
 
 
 def run(evidence: Evidence) -> None:
     for index, matched in _matches(evidence).items():
         evidence.matches[index] = matched
         language = evidence.phrases.languages.get(index)
-        for term in longest(list(filter(is_telling, matched)), language.code if language else None):
+        for term in longest(
+            list(filter(flags_alone, matched)), language.code if language else None
+        ):
             if term.strength == "jargon":
                 _post_jargon(evidence, index, term)
             else:
@@ -29,12 +36,12 @@ def run(evidence: Evidence) -> None:
 
 def _post_jargon(evidence: Evidence, index: int, term: Term) -> None:
     is_template = term.language and term.category == "boilerplate"
-    if is_template and not evidence.is_odd(index, evidence.bar(index)):
-        post_term(evidence, index, term, "possible", "common")
+    if is_template and not evidence.is_surprising(index, evidence.extreme_surprise(index)):
+        post_term(evidence, index, COMMON_TERM, term, "possible")
     elif term.language and _is_everyday_elsewhere(evidence, index, term):
-        post_term(evidence, index, term, "possible", "ambiguous")
+        post_term(evidence, index, AMBIGUOUS_TERM, term, "possible")
     else:
-        post_term(evidence, index, term, "likely")
+        post_term(evidence, index, TRADE_TERM, term, "likely")
 
 
 def _is_everyday_elsewhere(evidence: Evidence, index: int, term: Term) -> bool:
@@ -46,27 +53,29 @@ def _is_everyday_elsewhere(evidence: Evidence, index: int, term: Term) -> bool:
 
 
 def _post_topic(evidence: Evidence, index: int, term: Term) -> None:
-    if term.language and term.category == "spam" and evidence.votes(index) >= WIDESPREAD:
+    if term.language and term.category == "spam" and evidence.is_widespread(index):
         return  # a disease or a machine that everyone writes about
     if token_key(term.text) == evidence.key(index):
         post_everyday(evidence, index, term)
     elif term.category not in TRADES:
-        if evidence.is_odd(index):
-            post_term(evidence, index, term, "possible", "phrase")
+        if evidence.is_surprising(index):
+            post_term(evidence, index, TOPIC_IN_TEXT, term, "possible")
     elif evidence.is_ordinary(index):
         post_everyday(evidence, index, term)
-    elif evidence.is_odd(index) and not evidence.votes(index) and _is_rife(evidence, term):
-        post_term(evidence, index, term, "likely", "phrase")
+    elif evidence.is_unexplained(index) and _is_repeated(evidence, term):
+        post_term(evidence, index, TOPIC_IN_TEXT, term, "likely")
     else:
-        post_term(evidence, index, term, "possible", "phrase")
+        post_term(evidence, index, TOPIC_IN_TEXT, term, "possible")
 
 
-def _is_rife(evidence: Evidence, term: Term) -> bool:
-    """Whether several odd phrases hold the term. One alone may be a name or a new word."""
-    holders = evidence.phrases.containing(token_key(term.text))
-    keys = (evidence.key(index) for index in holders if evidence.is_odd(index))
-    first = next(keys, None)
-    return any(key != first for key in keys)
+def _is_repeated(evidence: Evidence, term: Term) -> bool:
+    """Whether several surprising phrases hold the term. One alone may be a name or a new word."""
+    keys: set[str] = set()
+    for index in filter(evidence.is_surprising, evidence.phrases.containing(token_key(term.text))):
+        keys.add(evidence.key(index))
+        if len(keys) >= THRESHOLDS.term_in_phrases:
+            return True
+    return False
 
 
 def _matches(evidence: Evidence) -> dict[int, list[Term]]:
@@ -94,10 +103,10 @@ def _is_accident(evidence: Evidence, index: int, term: Term, key: str) -> bool:
     phrases = evidence.phrases
     language = phrases.languages.get(index)
     start = phrases.keys[index].index(key)
-    if term.language is None or language is None or start + len(key) > LONGEST_STEM:
+    if term.language is None or language is None or start + len(key) > THRESHOLDS.longest_stem:
         return False
     if term.language != language.code and not (
-        language.shares_script_with(term.language) and len(key) > 2
+        language.shares_script_with(term.language) and len(key) >= THRESHOLDS.shared_han_term
     ):
         return evidence.is_ordinary(index) or not language.shares_script_with(term.language)
     words = phrases.split(index).words
@@ -107,4 +116,5 @@ def _is_accident(evidence: Evidence, index: int, term: Term, key: str) -> bool:
     if start in bounds and start + len(key) in bounds:
         return False
     all_words = all(len(word) > 1 and language.is_word(word) for word in words)
-    return len(key) < language.shortest_phrase + 1 and (all_words or not evidence.is_odd(index, 1))
+    is_innocent = all_words or not evidence.is_surprising(index, times=1)
+    return len(key) <= language.shortest_phrase and is_innocent

@@ -1,10 +1,14 @@
-"""Spread: a word that keeps to flagged tokens casts doubt on the other odd phrases that hold it."""
+"""Spread: a word that many flagged tokens hold flags the other surprising phrases that do."""
 
-from inspector.contamination.evidence import SLIGHTLY_ODD, Evidence
-from inspector.contamination.findings import TRADES, Level, Reason
+from inspector.contamination.evidence import Evidence
+from inspector.contamination.findings import TRADES, Level, Reason, Signal
+from inspector.contamination.thresholds import THRESHOLDS
 
-_FEWEST = 3
-_SHARE = 0.3
+SPREAD = Signal(
+    "spread",
+    0.55,
+    "it is a surprising phrase, and {cited} of the {total} tokens with {term} are flagged",
+)
 
 
 def run(evidence: Evidence, fresh: set[int]) -> None:
@@ -14,16 +18,16 @@ def run(evidence: Evidence, fresh: set[int]) -> None:
     for unit in sorted({unit for index in known & fresh for unit in phrases.units(index)}):
         members = phrases.containing(unit)
         flagged = list(filter(known.__contains__, members))
-        needed = max(_FEWEST, _SHARE * len(members))
+        needed = max(THRESHOLDS.spread_tokens, THRESHOLDS.spread_share * len(members))
         if len(flagged) < needed or len(flagged) == len(members):
             continue
         category, term = evidence.usual_category(flagged), phrases.spelled(flagged[0], unit)
-        reason = Reason("spread", category, "likely", term=term, figures=(len(members),))
+        reason = Reason(SPREAD, category, "likely", term=term, total=len(members))
         reason = evidence.citing(reason, flagged, needed)
         for index in members:
-            if index in known or not evidence.is_odd(index, SLIGHTLY_ODD):
+            if index in known or not evidence.is_surprising(index, THRESHOLDS.slightly_surprising):
                 continue
-            sure = category in TRADES and evidence.is_odd(index) and not evidence.votes(index)
+            sure = category in TRADES and evidence.is_unexplained(index)
             level: Level = "likely" if sure else "possible"
             if evidence.adds_to(index, given := reason._replace(level=level)):
                 evidence.post(index, given, term)

@@ -6,19 +6,23 @@ How much that proves depends on how much of the same trade the vocabulary is kno
 from collections import Counter, defaultdict
 from functools import cache, partial
 
-from inspector.contamination.evidence import SLIGHTLY_ODD, Evidence
-from inspector.contamination.findings import TRADES, Category, Level, Reason
+from inspector.contamination.evidence import Evidence
+from inspector.contamination.findings import TRADES, Category, Level, Reason, Signal
 from inspector.contamination.keys import token_key
 from inspector.contamination.signals.term_reasons import longest, term_reason
 from inspector.contamination.terms import Term
+from inspector.contamination.thresholds import THRESHOLDS
 
-_SIGNAL = "keyword stuffing"
-_SEVERAL = 3
-_PRESENT = 5
-"""A trade is present in a language once this many of its tokens are `likely`."""
-_MANY, _MOST = 0.25, 0.6
-_OF_BAR = 0.03
-_VERY_ODD = 1000
+SEVERAL_HINTS = Signal(
+    "keyword stuffing", 0.5, "it strings together {total} words of one kind, such as {quote}"
+)
+HINT_IN_FLAGGED = SEVERAL_HINTS.worded(
+    "{quote}, and {cited} of the {total} tokens with it are flagged"
+)
+HINT_OF_TRADE = SEVERAL_HINTS.worded(
+    "{quote}, in a surprising phrase, and {cited} other tokens are of this trade"
+)
+HINT_IN_SURPRISE = SEVERAL_HINTS.worded("{quote}, in a very surprising phrase")
 
 
 def run(evidence: Evidence) -> None:
@@ -51,54 +55,56 @@ def _flagged_with(evidence: Evidence, hint: Term) -> list[int]:
 
 
 def _by_its_word(evidence: Evidence, index: int, hint: Term, flagged: list[int]) -> Reason | None:
-    """Other tokens with the same word are flagged. The odder the phrase, the fewer it takes."""
+    """Other tokens with the same word are flagged. The rarer the phrase, the fewer it takes."""
     if index not in evidence.phrases.keys:
         return None
-    holders = evidence.phrases.containing(token_key(hint.text))
-    needed, sure = max(_SEVERAL, _MANY * len(holders)), _is_rare(evidence, index)
-    if evidence.is_odd(index, max(_VERY_ODD, evidence.bar(index) / 100)):
+    total = len(evidence.phrases.containing(token_key(hint.text)))
+    needed = max(THRESHOLDS.hint_tokens, THRESHOLDS.hint_share * total)
+    sure, most = _is_rare(evidence, index), THRESHOLDS.hint_share_sure * total
+    times = evidence.extreme_surprise(index) / THRESHOLDS.hint_below_extreme
+    if evidence.is_surprising(index, max(THRESHOLDS.very_surprising, times)):
         needed = 1
-    elif len(flagged) >= _MOST * len(holders) and not evidence.votes(index):
-        needed, sure = max(_SEVERAL, _MOST * len(holders)), True
+    elif len(flagged) >= most and not evidence.votes(index):
+        needed, sure = max(THRESHOLDS.hint_tokens, most), True
     if len(flagged) < needed:
         return None
-    reason = term_reason(_SIGNAL, hint, _level(hint, sure), "flagged")
-    return evidence.citing(reason._replace(figures=(len(holders),)), flagged, needed)
+    reason = term_reason(HINT_IN_FLAGGED, hint, _level(hint, sure))
+    return evidence.citing(reason._replace(total=total), flagged, needed)
 
 
 def _by_its_trade(
     evidence: Evidence, index: int, hints: list[Term], known: list[int]
 ) -> Reason | None:
-    """`known` are the `likely` tokens of this category and language."""
-    hint = hints[0]
+    """The hint's trade is present. `known` are its `likely` tokens in this language."""
+    hint, needed = hints[0], THRESHOLDS.trade_tokens
     # `spam` is many trades, so its other tokens say nothing about this one.
-    present = len(known) >= _PRESENT and hint.category in TRADES and hint.category != "spam"
+    present = len(known) >= needed and hint.category in TRADES and hint.category != "spam"
     if len(hints) > 1 and _is_rare(evidence, index):
-        reason = term_reason(_SIGNAL, hint, _level(hint, present))._replace(figures=(len(hints),))
-    elif present and evidence.is_odd(index) and not evidence.votes(index):
-        reason = term_reason(_SIGNAL, hint, "likely", "trade")
+        reason = term_reason(SEVERAL_HINTS, hint, _level(hint, present))._replace(total=len(hints))
+    elif present and evidence.is_unexplained(index):
+        reason = term_reason(HINT_OF_TRADE, hint, "likely")
     else:
         return None
-    return evidence.citing(reason, known, _PRESENT) if present else reason
+    return evidence.citing(reason, known, needed) if present else reason
 
 
 def _by_surprise(evidence: Evidence, index: int, hint: Term) -> Reason | None:
-    """The word lowers the bar for a surprising phrase, and says what kind it is.
+    """With a hint, a phrase needs less surprise to be flagged, and takes its category.
 
-    It makes the phrase `likely` only if it is a third of it, and no mere part of a long name.
+    It makes the phrase `likely` only if it is much of it, and no small part of a long name.
     """
-    if evidence.is_odd(index, evidence.bar(index)):
-        is_keyword = 3 * len(hint.text) >= len(evidence.key(index))
-        return term_reason(_SIGNAL, hint, _level(hint, is_keyword), "odd")
-    if evidence.stands_out(index, _OF_BAR) and index not in evidence.reasons:
-        return term_reason(_SIGNAL, hint, "possible", "odd")
+    if evidence.is_surprising(index, evidence.extreme_surprise(index)):
+        is_keyword = THRESHOLDS.hint_phrase_ratio * len(hint.text) >= len(evidence.key(index))
+        return term_reason(HINT_IN_SURPRISE, hint, _level(hint, is_keyword))
+    if evidence.is_extreme(index, THRESHOLDS.nearly_extreme) and index not in evidence.reasons:
+        return term_reason(HINT_IN_SURPRISE, hint, "possible")
     return None
 
 
 def _is_rare(evidence: Evidence, index: int) -> bool:
     """A token with no rank, or no word list, can be judged only by other vocabularies."""
     if index in evidence.surprise:
-        return evidence.is_odd(index, SLIGHTLY_ODD)
+        return evidence.is_surprising(index, THRESHOLDS.slightly_surprising)
     return not evidence.votes(index)
 
 

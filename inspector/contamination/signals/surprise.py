@@ -5,52 +5,52 @@ vocabulary has that token. Otherwise it only agrees with other evidence.
 """
 
 from inspector.contamination.evidence import Evidence
-from inspector.contamination.findings import Level, Reason
+from inspector.contamination.findings import Level, Reason, Signal
+from inspector.contamination.thresholds import THRESHOLDS
 
-_COINED = 0.1
-"""A coined name needs to be only a tenth as surprising as another phrase."""
-_BEYOND_DOUBT = 100
-_NOUNS = 1000
+_RARER = "{surprise} times rarer in ordinary {language} than its rank implies"
+
+EXTREME = Signal(
+    "rank surprise", 0.35, _RARER + ", and no other vocabulary has it", about_family=False
+)
+COINED = EXTREME.worded(_RARER + ", holds no word, and no other vocabulary has it")
+AGREES = EXTREME.worded(_RARER)._replace(flags_alone=False)
 
 
 def run(evidence: Evidence) -> None:
-    phrases = evidence.phrases
-    for index in filter(evidence.is_odd, evidence.surprise):
-        language = phrases.languages[index]
-        is_phrase = len(phrases.keys[index]) >= language.shortest_phrase
-        # A coined name is short and falls into single characters. A term is made of words.
-        coined = len(phrases.keys[index]) == language.shortest_phrase and _is_coined(
-            evidence, index
-        )
+    for index in filter(evidence.is_surprising, evidence.surprise):
+        coined = _is_coined(evidence, index)
+        beyond_doubt = coined and evidence.is_extreme(index, THRESHOLDS.coined_likely)
         level: Level = "possible"
-        if coined and evidence.stands_out(index, _BEYOND_DOUBT) and index not in evidence.likely:
-            variant, level = "coined", "likely"
+        if beyond_doubt and index not in evidence.likely:
+            signal, level = COINED, "likely"
         elif index in evidence.reasons:
-            variant = "agrees"
-        elif coined and evidence.stands_out(index, _COINED):
-            variant = "coined"
-        elif is_phrase and _stands_alone(evidence, index):
-            variant = ""
+            signal = AGREES
+        elif coined and evidence.is_extreme(index, THRESHOLDS.coined_possible):
+            signal = COINED
+        elif _is_extreme_phrase(evidence, index):
+            signal = EXTREME
         else:
             continue
-        figures = (evidence.surprise[index],)
-        evidence.post(
-            index, Reason("rank surprise", "odd", level, variant, language.code, figures=figures)
-        )
+        code, times = evidence.phrases.languages[index].code, evidence.surprise[index]
+        evidence.post(index, Reason(signal, "odd", level, code, surprise=times))
 
 
-def _stands_alone(evidence: Evidence, index: int) -> bool:
-    """A template leaves pieces of sentences. A string of nouns is more often a name or a term."""
+def _is_extreme_phrase(evidence: Evidence, index: int) -> bool:
+    """Ask less surprise of a cut sentence, which a template leaves, than of a string of nouns."""
     language, words = evidence.phrases.languages[index], evidence.phrases.split(index).words
+    if len(evidence.phrases.keys[index]) < language.shortest_phrase:
+        return False
     if language.is_compound_noun(words):
-        return evidence.stands_out(index, _NOUNS)
-    return evidence.stands_out(index, 0.1 ** min(language.loose_particles(words), 2))
+        return evidence.is_extreme(index, THRESHOLDS.string_of_nouns)
+    particles = min(language.loose_particles(words), THRESHOLDS.most_particles)
+    return evidence.is_extreme(index, THRESHOLDS.per_particle**particles)
 
 
 def _is_coined(evidence: Evidence, index: int) -> bool:
-    language = evidence.phrases.languages[index]
-    words = evidence.phrases.split(index).words
-    has_word = any(
-        len(word) > 1 and (language.is_word(word) or language.is_common(word)) for word in words
-    )
-    return language.writes_syllables and evidence.key(index).isalpha() and not has_word
+    """Whether the token is a short name that falls into single characters, and holds no word."""
+    language, key = evidence.phrases.languages[index], evidence.phrases.keys[index]
+    if len(key) != language.shortest_phrase or not (language.writes_syllables and key.isalpha()):
+        return False
+    words = (word for word in evidence.phrases.split(index).words if len(word) > 1)
+    return not any(language.is_word(word) or language.is_common(word) for word in words)

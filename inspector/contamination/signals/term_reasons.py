@@ -1,40 +1,48 @@
-"""What the signals that read the lexicon have in common."""
+"""The signals of a matched term, and what the modules that match terms have in common."""
 
 from collections.abc import Collection
 
 from inspector.contamination.evidence import Evidence
-from inspector.contamination.findings import Level, Reason
+from inspector.contamination.findings import Level, Reason, Signal
 from inspector.contamination.terms import Term
 from inspector.core.display import printable
 
+TRADE_TERM = Signal("trade term", 0.85, "{quote}")
+AMBIGUOUS_TERM = TRADE_TERM.worded("{quote}, unless it is part of another word here")
+COMMON_TERM = TRADE_TERM.worded("{quote}, which ordinary text has too")
+TOPIC_IN_TEXT = Signal("topic word", 0.45, "{quote}, in a longer text that is no dictionary word")
+EVERYDAY_TOPIC = Signal(
+    TOPIC_IN_TEXT.name, 0.15, "{quote}, an everyday word that any vocabulary may hold"
+)
+EVERYDAY_TERM = EVERYDAY_TOPIC._replace(name=TRADE_TERM.name)
 
-def term_reason(signal: str, term: Term, level: Level, variant: str = "") -> Reason:
+
+def term_reason(signal: Signal, term: Term, level: Level) -> Reason:
     return Reason(
         signal,
         term.category,
         level,
-        variant,
         term.language,
         term.text,
         printable(term.gloss),
-        term.source,
+        term.lexicon,
         explicit=term.explicit,
     )
 
 
-def post_term(evidence: Evidence, index: int, term: Term, level: Level, variant: str = "") -> None:
-    signal = "trade term" if term.strength == "jargon" else "topic word"
-    evidence.post(index, term_reason(signal, term, level, variant), term.text)
+def post_term(evidence: Evidence, index: int, signal: Signal, term: Term, level: Level) -> None:
+    evidence.post(index, term_reason(signal, term, level), term.text)
 
 
 def post_everyday(evidence: Evidence, index: int, term: Term) -> None:
-    """Flag an everyday word for a topic, and keep it from ever becoming `likely`."""
+    """Flag an everyday word for a topic, and add it to `evidence.everyday`."""
     if index not in evidence.likely:
         evidence.everyday.add(index)
-        post_term(evidence, index, term, "possible", "everyday")
+        signal = EVERYDAY_TERM if term.strength == "jargon" else EVERYDAY_TOPIC
+        post_term(evidence, index, signal, term, "possible")
 
 
-def is_telling(term: Term) -> bool:
+def flags_alone(term: Term) -> bool:
     """Whether the term flags a token by itself. An explicit hint does, for the mask's sake."""
     return term.strength != "hint" or term.explicit
 

@@ -7,30 +7,29 @@ from itertools import islice
 
 import regex
 
-from inspector.contamination.evidence import WIDESPREAD, Evidence
+from inspector.contamination.evidence import Evidence
 from inspector.contamination.signals.term_reasons import (
-    is_telling,
+    AMBIGUOUS_TERM,
+    COMMON_TERM,
+    TOPIC_IN_TEXT,
+    TRADE_TERM,
+    flags_alone,
     longest,
     post_everyday,
     post_term,
 )
 from inspector.contamination.terms import Term, match_key
+from inspector.contamination.thresholds import THRESHOLDS
 from inspector.core.haystack import indexes_holding
 from inspector.languages.identify import language_of
 from inspector.languages.spaced import usage
 
 _WORD = regex.compile(r"\p{Lu}+(?![\p{Ll}\p{M}])|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}\u200c]+|\p{N}+")
 _ASCII_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
-"""The same, and several times as fast."""
+"""Finds the words that `_WORD` would in ASCII text, several times as fast."""
 _LATIN = re.compile("[a-z]")
 _PREFIX = 3
-_LONGEST_TERM = 128
-_TELLING = 5
-"""A shorter term starts unrelated words by chance."""
-_AMBIGUOUS = 6
-_MOST_HOLDERS = 50
-_COMMON = 3e-6
-"""A word with this share of a language's text is an everyday one."""
+"""Terms are indexed by this many of their first letters, which only saves time."""
 
 
 def run(evidence: Evidence) -> None:
@@ -41,7 +40,7 @@ def run(evidence: Evidence) -> None:
     for index, words in found.items():
         evidence.matches.setdefault(index, []).extend(words)
         language = language_of(next(iter(words.values()))) or "en"
-        for term in longest(list(filter(is_telling, words)), language):
+        for term in longest(list(filter(flags_alone, words)), language):
             _post(evidence, index, term, words[term])
 
 
@@ -51,43 +50,44 @@ def _is_another_word(evidence: Evidence, index: int, term: Term, word: str) -> b
         return False
     used = usage(word)
     at_home = used.get(term.language, 0)
-    foreign = max(used.values(), default=0) > 10 * at_home
-    return foreign and len(term.text) < _TELLING
+    foreign = max(used.values(), default=0) > THRESHOLDS.foreign_ratio * at_home
+    return foreign and len(term.text) <= THRESHOLDS.short_term
 
 
 def _post(evidence: Evidence, index: int, term: Term, word: str) -> None:
     used = usage(word)
     at_home, anywhere = used.get(term.language or "", 0), max(used.values(), default=0)
+    everyday, ratio = THRESHOLDS.everyday_share, THRESHOLDS.foreign_ratio
     continues = evidence.vocabulary.ids[index] in evidence.vocabulary.continuations
     if term.language is None and term.strength == "jargon":
-        post_term(evidence, index, term, "likely")
+        post_term(evidence, index, TRADE_TERM, term, "likely")
     elif term.strength != "jargon":
-        if term.language and term.category == "boilerplate" and evidence.votes(index) >= WIDESPREAD:
+        if term.language and term.category == "boilerplate" and evidence.is_widespread(index):
             return  # a word that every site or licence has
         if evidence.is_ordinary(index) or evidence.key(index) == term.text:
             post_everyday(evidence, index, term)
         else:
-            post_term(evidence, index, term, "possible", "phrase")
-    elif word != term.text and anywhere > max(_COMMON, 10 * at_home):
+            post_term(evidence, index, TOPIC_IN_TEXT, term, "possible")
+    elif word != term.text and anywhere > max(everyday, ratio * at_home):
         post_everyday(evidence, index, term)
     elif term.category == "boilerplate" and (anywhere or evidence.votes(index)):
-        post_term(evidence, index, term, "possible", "common")
+        post_term(evidence, index, COMMON_TERM, term, "possible")
     elif (
         continues
         or _is_inside_words(evidence, index, word)
-        or anywhere > 10 * max(_COMMON, at_home)
+        or anywhere > ratio * max(everyday, at_home)
     ):
-        post_term(evidence, index, term, "possible", "ambiguous")
+        post_term(evidence, index, AMBIGUOUS_TERM, term, "possible")
     else:
-        post_term(evidence, index, term, "likely")
+        post_term(evidence, index, TRADE_TERM, term, "likely")
 
 
 def _is_inside_words(evidence: Evidence, index: int, word: str) -> bool:
     """Whether a short token with no space in front also goes into words, as cialis does."""
-    if len(word) > _AMBIGUOUS or evidence.texts[index] != word:
+    if len(word) > THRESHOLDS.ambiguous_word or evidence.texts[index] != word:
         return False
     holders = indexes_holding(evidence.vocabulary, word.encode())
-    others = (evidence.words[holder] for holder in islice(holders, _MOST_HOLDERS))
+    others = (evidence.words[holder] for holder in islice(holders, THRESHOLDS.most_holders))
     return any(not other.startswith(word) and usage(other) for other in others)
 
 
@@ -142,7 +142,7 @@ def _words_of(text: str) -> Iterator[tuple[str, str]]:
     start = 0
     for word in (_ASCII_WORD if text.isascii() else _WORD).findall(text):
         start = text.index(word, start)
-        rest = match_key(text[start : start + _LONGEST_TERM])
+        rest = match_key(text[start : start + THRESHOLDS.longest_text])
         start += len(word)
         # Vietnamese word segmenters join the syllables of a word with an underscore.
         yield word, rest if rest.isascii() else rest.replace("_", " ")

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inspector.contamination.search import holding_any, parts_in
+from inspector.core.haystack import holding_any, parts_in
 
 TEXTS = st.lists(st.text("ab\n彩", max_size=4), max_size=6)
 

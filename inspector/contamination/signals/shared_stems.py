@@ -1,10 +1,15 @@
-"""Family: a phrase that is no word, and lives mostly inside flagged tokens, is their stem."""
+"""Shared stems: a phrase that is no word, and is mostly in flagged tokens, flags the others."""
 
-from inspector.contamination.evidence import SLIGHTLY_ODD, Evidence
-from inspector.contamination.findings import TRADES, Level, Reason
-from inspector.contamination.phrases import LONGEST_STEM
+from inspector.contamination.evidence import Evidence
+from inspector.contamination.findings import TRADES, Level, Reason, Signal
+from inspector.contamination.thresholds import THRESHOLDS
 
-_SHARE = 0.5
+SHARED_STEM = Signal(
+    "family",
+    0.6,
+    "{term} is no dictionary word, and {cited} of the {total} tokens that hold it are flagged, "
+    "such as {example}",
+)
 
 
 def run(evidence: Evidence, fresh: set[int]) -> None:
@@ -14,30 +19,31 @@ def run(evidence: Evidence, fresh: set[int]) -> None:
     stems = keys.union(*map(phrases.inside, keys))
     for stem in sorted(stems, key=lambda stem: (-len(stem), stem)):
         own = phrases.by_key[stem]
-        if len(stem) > LONGEST_STEM or own[0] not in phrases.languages:
+        if len(stem) > THRESHOLDS.longest_stem or own[0] not in phrases.languages:
             continue
         members = phrases.containing(stem)
         if evidence.likely.issuperset(members):
             continue
         flagged = [i for i in members if i in evidence.likely and evidence.category(i) != "odd"]
         others = len(members) - sum(index not in evidence.likely for index in own)
-        if not flagged or len(flagged) < _SHARE * others:
+        if not flagged or len(flagged) < THRESHOLDS.stem_share * others:
             continue
         if evidence.likely.isdisjoint(own) and evidence.is_ordinary(own[0]):
             continue
-        # A phrase that is not odd in itself must never be seen in other company.
-        if any(map(evidence.is_odd, own)):
-            needed = _SHARE * others
+        # A stem that is not surprising itself counts only if all its tokens are flagged.
+        if any(map(evidence.is_surprising, own)):
+            needed = THRESHOLDS.stem_share * others
         elif len(stem) >= phrases.languages[own[0]].shortest_phrase and len(flagged) == others:
             needed = others
         else:
             continue
         category, term = evidence.usual_category(flagged), phrases.spelled(own[0])
-        reason = Reason("family", category, "likely", term=term, figures=(len(members),))
+        reason = Reason(SHARED_STEM, category, "likely", term=term, total=len(members))
         reason = evidence.citing(reason, flagged, needed)
         for index in members:
             sure = category in TRADES and (
-                index in evidence.added or evidence.is_odd(index, SLIGHTLY_ODD)
+                index in evidence.added
+                or evidence.is_surprising(index, THRESHOLDS.slightly_surprising)
             )
             level: Level = "likely" if sure else "possible"
             given = reason._replace(level=level)

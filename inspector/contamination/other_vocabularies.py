@@ -1,7 +1,7 @@
 """What other vocabularies hold: a text that they learned too is ordinary, and no accident.
 
 `references.bin` has a hash of each token of some large vocabularies, with a bit for each one that
-holds it and in which it is not spam. `scripts/make_references.py` makes it.
+holds it and in which it is not spam. `make tables` makes it.
 """
 
 import json
@@ -10,20 +10,14 @@ from functools import cache
 from pathlib import Path
 
 from inspector.contamination.keys import token_key
+from inspector.contamination.thresholds import THRESHOLDS
 from inspector.core.vocabulary import Vocabulary
 from inspector.languages.hashed import HashTable
 
 TABLE = Path(__file__).with_name("references.bin")
 
-_SAMPLE = 6000
-_EXTENDS = 0.35
-"""A vocabulary with this share of the tokens that only one reference has is built on it."""
-_CUT_FROM = 0.7
-"""A vocabulary is cut from a reference that alone has this share of its rarer tokens."""
-_FEWEST = 5
 
-
-class References:
+class OtherVocabularies:
     """The reference vocabularies that are no relatives of this one.
 
     Relatives are told by their tokens and never by name, so a vocabulary that Inspector has never
@@ -33,15 +27,16 @@ class References:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._table, own_tokens = _table()
         texts = vocabulary.texts
-        step = max(len(texts) // _SAMPLE, 1)
+        step = max(len(texts) // THRESHOLDS.relatives_sample, 1)
         keys = {token_key(text) for text in texts[::step] if text}
         holders = Counter(map(self._holders, filter(is_listed, keys)))
         self.relatives: list[str] = []
         self._independent = 0
         for bit, (name, own) in enumerate(own_tokens.items()):
             shared = holders[1 << bit]
-            if shared * step >= _EXTENDS * own or shared >= max(
-                _CUT_FROM * (shared + holders[0]), _FEWEST
+            is_built_on = shared * step >= THRESHOLDS.built_on_share * own
+            if is_built_on or shared >= max(
+                THRESHOLDS.cut_from_share * (shared + holders[0]), THRESHOLDS.cut_from_tokens
             ):
                 self.relatives.append(name)
             else:
