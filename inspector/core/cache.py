@@ -33,14 +33,19 @@ def key_of(*facts: object) -> str:
 
 
 @cache
-def code_key(*parts: str) -> str:
-    """Return a key for these folders or files of the package, Python and all installed versions."""
+def code_key(*parts: str, libraries: tuple[str, ...] | None = None) -> str:
+    """Return a key for these folders or files of the package, for Python and for the libraries.
+
+    By default those are all that are installed, so that none can be forgotten.
+    """
     paths = [_PACKAGE / part for part in parts]
     files = [file for path in paths for file in (path.rglob("*.*") if path.is_dir() else [path])]
     sums = [crc32(file.read_bytes()) for file in sorted(files) if file.suffix != ".pyc"]
     # The names of these folders hold the versions. importlib.metadata takes 40 ms to import.
-    installed = [found.name for folder in sys.path for found in Path(folder).glob("*.*-info")]
-    return key_of(sums, sys.version, sorted(set(installed)))
+    installed = {found.name for folder in sys.path for found in Path(folder).glob("*.*-info")}
+    if libraries is not None:
+        installed = {name for name in installed if name.partition("-")[0].lower() in libraries}
+    return key_of(sums, sys.version, sorted(installed))
 
 
 def cached(kind: str, key: str, compute: Callable[[], bytes]) -> bytes:

@@ -49,12 +49,17 @@ class BatchEncoder:
         self._library = encoder_for(vocabulary)
         dense = vocabulary.ids[-1] == len(vocabulary) - 1
         self._sparse_ids = None if dense else np.array(vocabulary.ids)
+        self.notes: list[str] = []
+        """Which library encoded, and why, if there was enough text for fastokens."""
 
     def encode(self, texts: Sequence[str]) -> list[Indexes]:
         self._encoded += sum(map(len, texts))
         is_large = max(self._expected, self._encoded) >= WORTH_LOADING
         fast = _proven_fastokens(self._vocabulary) if is_large and texts else None
-        if fast is None:
+        if isinstance(fast, str):
+            name, library = self._vocabulary.name, self._library.library
+            self.notes = [f"{name} was encoded by {library}, since the faster fastokens {fast}."]
+        if not isinstance(fast, _Fastokens):
             return list(map(self.by_library, texts))
         suitable = list(map(fast.suits, texts))
         encoded = iter(fast.encode([t for t, suits in zip(texts, suitable, strict=True) if suits]))
@@ -118,22 +123,22 @@ class _Fastokens:
 
 
 @per_vocabulary
-def _proven_fastokens(vocabulary: Vocabulary) -> _Fastokens | None:
-    """Return None if fastokens can't take the vocabulary, or disagrees with its library."""
+def _proven_fastokens(vocabulary: Vocabulary) -> _Fastokens | str:
+    """Return fastokens, or else why it can't be used."""
     if not is_plain(vocabulary):
-        return None
+        return "takes only plain byte-level BPE"
     has_twins = len(set(ordinary_data(vocabulary))) < len(vocabulary.ordinary_indexes)
     if has_twins and isinstance(vocabulary.rules, TiktokenRules):
-        return None
+        return "takes no token twice"
     fast = _Fastokens(vocabulary)
     texts = list(filter(fast.suits, ["", *HARD_TEXTS, *map(parallel_text, LANGUAGES)]))
     try:
         with _one_thread():
             ours = fast.encode([*texts, "".join(texts)])  # the long text starts every pool
     except InspectorError:
-        return None
+        return "failed on it"
     theirs = map(BatchEncoder(vocabulary).by_library, texts)
-    return fast if all(map(np.array_equal, ours, theirs)) else None
+    return fast if all(map(np.array_equal, ours, theirs)) else "gave other ids in a trial"
 
 
 @contextmanager

@@ -1,36 +1,69 @@
 """Encodes a long text a block at a time, which takes far less memory than all at once.
 
-No place is safe to cut for every tokenizer. So each block is encoded with the tail of the one
-before, and the two lists of ids are spliced inside that tail, where they agree.
+No place is safe to cut for every tokenizer. So each block is encoded together with the tail of the
+text before it. That is exact if the two encodings fall into step inside the tail. This is checked,
+and where they don't, the tail grows.
 """
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 from inspector.encoding.library import Encoder
 
 BLOCK = 1 << 18
-_TAILS = (512, 8192, 131072)
-_AGREEING = 16
+
+_TAIL = 512
+_IN_STEP = 16
+"""How many tokens of the tail must be the same with the text before it and the text after it."""
+
+Tokens = Any
+"""A list or an array of numbers."""
+
+
+class Overlap(NamedTuple):
+    tail: str
+    alone: Tokens
+    """The tokens of the tail."""
+    joined: Tokens
+    """The tokens of the tail and the block."""
+    agreed: int | None
+    """How many of `alone` end the earlier tokens too. None if no tail fell into step."""
+
+
+def overlap(
+    encode: Callable[[list[str]], Sequence[Tokens]], text: str, tokens: Tokens, block: str
+) -> Overlap:
+    """Encode a block after a text, whose last tokens are these."""
+    size = _TAIL
+    while True:
+        tail = text[-size:]
+        alone, joined = encode([tail, tail + block])
+        agreed = _common_start(alone[::-1], tokens[: -len(alone) - 1 : -1])
+        if agreed + _common_start(alone, joined) >= len(alone) + _IN_STEP:
+            return Overlap(tail, alone, joined, agreed)
+        if size >= len(text):
+            return Overlap(tail, alone, joined, None)
+        size *= 8
 
 
 def encode_long(encoder: Encoder, text: str) -> list[int]:
-    encode = encoder.encode
+    def encode_each(texts: list[str]) -> list[list[int]]:
+        return list(map(encoder.encode, texts))
+
     if encoder.needs_whole_text:
-        return encode(text)
-    ids = encode(text[:BLOCK])
+        return encoder.encode(text)
+    ids = encoder.encode(text[:BLOCK])
     shared: dict[int, int] = {}  # one object for each id takes a fifth of the memory
     for start in range(BLOCK, len(text), BLOCK):
-        for size in _TAILS:
-            tail = text[max(start - size, 0) : start]
-            alone, joined = encode(tail), encode(tail + text[start : start + BLOCK])
-            before = _common_start(alone[::-1], ids[: -len(alone) - 1 : -1])
-            if before + _common_start(alone, joined) >= len(alone) + _AGREEING:
-                break
-        else:
-            return encode(text)
-        rest = joined[len(alone) - before :]
-        ids[len(ids) - before :] = map(shared.setdefault, rest, rest)
+        before, block = text[start - BLOCK : start], text[start : start + BLOCK]
+        _, alone, joined, agreed = overlap(encode_each, before, ids, block)
+        if agreed is None:
+            return encoder.encode(text)
+        rest = joined[len(alone) - agreed :]
+        ids[len(ids) - agreed :] = map(shared.setdefault, rest, rest)
     return ids
 
 
-def _common_start(a: list[int], b: list[int]) -> int:
+def _common_start(a: Tokens, b: Tokens) -> int:
     pairs = enumerate(zip(a, b, strict=False))
     return next((place for place, (x, y) in pairs if x != y), min(len(a), len(b)))

@@ -45,7 +45,11 @@ def test_the_key_of_the_code_changes_with_a_file_and_with_a_library(tmp_path, mo
     keys = [code_key(tmp_path / "code")]
     (tmp_path / "code" / "rule.py").write_text("LIMIT = 2")
     keys.append(code_key(tmp_path / "code"))
-    (tmp_path / "regex-2099.1.dist-info").mkdir()
+    of_click = code_key(libraries=("click",))
+    of_regex = code_key(libraries=("regex",))
+    (tmp_path / "Regex-2099.1.dist-info").mkdir()
+    assert code_key(libraries=("click",)) == of_click
+    assert code_key(libraries=("regex",)) != of_regex
     keys.append(code_key(tmp_path / "code"))
     assert len(set(keys)) == 3
     assert code_key(tmp_path / "code") == keys[-1]

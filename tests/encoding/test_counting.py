@@ -15,8 +15,7 @@ RUNS = " " * 3000 + "1234567" * 700 + "ab" * 900
 @pytest.mark.parametrize("size", [701, 4099])
 def test_counting_in_blocks_is_exact(name, size):
     encode = encoder_for(real(name)).encode
-    # In an endless word, the rounding of scores picks a Unigram split, even in one piece.
-    text = PROSE if name == "t5" else PROSE + RUNS
+    text = PROSE + RUNS
     counter = TokenCounter(real(name))
     for start in range(0, len(text), size):
         counter.add(text[start : start + size])

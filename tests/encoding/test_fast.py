@@ -16,8 +16,9 @@ NOISE = ["".join(chance.choices(AWKWARD, k=chance.randrange(14))) for _ in range
 
 
 def assert_same_as_library(vocabulary, texts, *, by_fastokens=True):
-    ours = fast.BatchEncoder(vocabulary, fast.WORTH_LOADING).encode(texts)
-    assert (fast._proven_fastokens(vocabulary) is not None) == by_fastokens
+    encoder = fast.BatchEncoder(vocabulary, fast.WORTH_LOADING)
+    ours = encoder.encode(texts)
+    assert not encoder.notes if by_fastokens else "encoded by tiktoken" in encoder.notes[0]
     ids = [[vocabulary.ids[index] for index in indexes] for indexes in ours]
     assert ids == encoder_for(vocabulary).encode_batch(texts)
 
