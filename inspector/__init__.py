@@ -10,99 +10,92 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from inspector.analysis.compare.changes import diff_changes
-    from inspector.analysis.compare.compare import compare
-    from inspector.analysis.compare.diff import diff, diff_tokens
-    from inspector.analysis.compare.info import info
-    from inspector.analysis.compare.scripts import scripts
-    from inspector.analysis.find.defects import defects
-    from inspector.analysis.find.suspicious import families, suspicious
-    from inspector.analysis.find.undertrained import undertrained
-    from inspector.analysis.fix.ban import ban
-    from inspector.analysis.fix.convert import convert
-    from inspector.analysis.fix.prune import prune
-    from inspector.analysis.fix.train import train
-    from inspector.analysis.look.decode import decode
-    from inspector.analysis.look.fragments import fragments
-    from inspector.analysis.look.longest import longest
-    from inspector.analysis.look.search import search
-    from inspector.analysis.look.show import show
-    from inspector.analysis.origin.ancestry.analysis import ancestry, blocks
-    from inspector.analysis.origin.mixture.analysis import mixture
-    from inspector.analysis.origin.scan.analysis import scan
-    from inspector.analysis.text.cost import cost
-    from inspector.analysis.text.labels import labels
-    from inspector.analysis.text.tokenize import tokenize
-    from inspector.analysis.text.why import why
-    from inspector.analysis.text.words import words
-    from inspector.core.errors import InspectorError
-    from inspector.core.vocabulary import Token, Vocabulary
-    from inspector.review.audit import Audit
-    from inspector.sources.choose import load
+    from inspector.analysis.compare.changes import diff_changes as diff_changes
+    from inspector.analysis.compare.compare import compare as compare
+    from inspector.analysis.compare.diff import diff as diff
+    from inspector.analysis.compare.diff import diff_tokens as diff_tokens
+    from inspector.analysis.compare.info import info as info
+    from inspector.analysis.compare.scripts import scripts as scripts
+    from inspector.analysis.find.defects import defects as defects
+    from inspector.analysis.find.suspicious import families as families
+    from inspector.analysis.find.suspicious import suspicious as suspicious
+    from inspector.analysis.find.undertrained import undertrained as undertrained
+    from inspector.analysis.fix.ban import ban as ban
+    from inspector.analysis.fix.convert import convert as convert
+    from inspector.analysis.fix.prune import prune as prune
+    from inspector.analysis.fix.train import train as train
+    from inspector.analysis.look.decode import decode as decode
+    from inspector.analysis.look.fragments import fragments as fragments
+    from inspector.analysis.look.longest import longest as longest
+    from inspector.analysis.look.search import search as search
+    from inspector.analysis.look.show import show as show
+    from inspector.analysis.origin.ancestry.analysis import ancestry as ancestry
+    from inspector.analysis.origin.ancestry.analysis import blocks as blocks
+    from inspector.analysis.origin.mixture.analysis import mixture as mixture
+    from inspector.analysis.origin.scan.analysis import scan as scan
+    from inspector.analysis.text.cost import cost as cost
+    from inspector.analysis.text.labels import labels as labels
+    from inspector.analysis.text.tokenize import tokenize as tokenize
+    from inspector.analysis.text.why import why as why
+    from inspector.analysis.text.words import words as words
+    from inspector.core.errors import InspectorError as InspectorError
+    from inspector.core.vocabulary import Token as Token
+    from inspector.core.vocabulary import Vocabulary as Vocabulary
+    from inspector.review.audit import Audit as Audit
+    from inspector.sources.choose import load as load
 
-__all__ = [
-    "Audit",
-    "InspectorError",
-    "Token",
-    "Vocabulary",
-    "ancestry",
-    "ban",
-    "blocks",
-    "compare",
-    "convert",
-    "cost",
-    "decode",
-    "defects",
-    "diff",
-    "diff_changes",
-    "diff_tokens",
-    "families",
-    "fragments",
-    "info",
-    "labels",
-    "load",
-    "longest",
-    "mixture",
-    "prune",
-    "scan",
-    "scripts",
-    "search",
-    "show",
-    "suspicious",
-    "tokenize",
-    "train",
-    "undertrained",
-    "why",
-    "words",
-]
-
-# Each name is imported when first used, so that a command pays only for what it runs. A function
-# that has its command's name is found through the registry.
-_OTHER_MODULES = {
-    "Audit": "inspector.review.audit",
-    "InspectorError": "inspector.core.errors",
-    "Token": "inspector.core.vocabulary",
-    "Vocabulary": "inspector.core.vocabulary",
-    "diff_tokens": "inspector.analysis.compare.diff",
-    "blocks": "inspector.analysis.origin.ancestry.analysis",
-    "diff_changes": "inspector.analysis.compare.changes",
-    "families": "inspector.analysis.find.suspicious",
-    "load": "inspector.sources.choose",
+# Each name is imported when it is first used, so that a command pays only for what it runs.
+_MODULES = {
+    "Audit": "review.audit",
+    "InspectorError": "core.errors",
+    "Token": "core.vocabulary",
+    "Vocabulary": "core.vocabulary",
+    "ancestry": "analysis.origin.ancestry.analysis",
+    "ban": "analysis.fix.ban",
+    "blocks": "analysis.origin.ancestry.analysis",
+    "compare": "analysis.compare.compare",
+    "convert": "analysis.fix.convert",
+    "cost": "analysis.text.cost",
+    "decode": "analysis.look.decode",
+    "defects": "analysis.find.defects",
+    "diff": "analysis.compare.diff",
+    "diff_changes": "analysis.compare.changes",
+    "diff_tokens": "analysis.compare.diff",
+    "families": "analysis.find.suspicious",
+    "fragments": "analysis.look.fragments",
+    "info": "analysis.compare.info",
+    "labels": "analysis.text.labels",
+    "load": "sources.choose",
+    "longest": "analysis.look.longest",
+    "mixture": "analysis.origin.mixture.analysis",
+    "prune": "analysis.fix.prune",
+    "scan": "analysis.origin.scan.analysis",
+    "scripts": "analysis.compare.scripts",
+    "search": "analysis.look.search",
+    "show": "analysis.look.show",
+    "suspicious": "analysis.find.suspicious",
+    "tokenize": "analysis.text.tokenize",
+    "train": "analysis.fix.train",
+    "undertrained": "analysis.find.undertrained",
+    "why": "analysis.text.why",
+    "words": "analysis.text.words",
 }
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return list(_MODULES)
 
 
 if not TYPE_CHECKING:
+    __all__ = list(_MODULES)
 
     def __getattr__(name: str) -> object:
-        if name not in __all__:
+        if name not in _MODULES:
             raise AttributeError(f"module 'inspector' has no attribute '{name}'")
-        from inspector.analysis import registry
         from inspector.core.arguments import checked
 
-        found = getattr(import_module(_OTHER_MODULES.get(name) or registry.find(name).module), name)
-        globals()[name] = found if isinstance(found, type) else checked(found)
-        return globals()[name]
+        found = getattr(import_module(f"inspector.{_MODULES[name]}"), name)
+        if not isinstance(found, type):
+            found = checked(found)
+            found.__module__ = __name__  # where pickle looks for it
+        return globals().setdefault(name, found)

@@ -11,8 +11,9 @@ import click
 import inspector
 from inspector.analysis import registry
 from inspector.analysis.compare import compare, comparison, diff, info, scripts
-from inspector.analysis.find import defects, review, suspicious, undertrained
+from inspector.analysis.find import defects, finding_rows, review, undertrained
 from inspector.analysis.fix import prune
+from inspector.analysis.fix.train import MergeRow
 from inspector.analysis.look import decode, fragments, longest, show
 from inspector.analysis.origin.ancestry import analysis as ancestry
 from inspector.analysis.origin.ancestry import blocks
@@ -21,7 +22,6 @@ from inspector.analysis.origin.scan import rows as scan_rows
 from inspector.analysis.text import cost, labels, tokenize, why, words
 from inspector.cli.main import cli
 from inspector.core.vocabulary import TokenRow
-from inspector.encoding.training import MergeRow
 from inspector.sources.local_copies import KnownRow
 from tests.vocabs import DATA
 
@@ -73,14 +73,14 @@ def fields():
         "vocabs": KnownRow,
         "info": info.InfoRow,
         "longest": longest.LongestRow,
-        "longest --flags": suspicious.FindingFacts,
+        "longest --flags": finding_rows.FindingFacts,
         "scripts": scripts.ScriptRow,
         "search": TokenRow,
         "show": show.ShowRow,
         "fragments": fragments.FragmentRow,
         "decode": decode.DecodeRow,
-        "suspicious": suspicious.FindingRow,
-        "suspicious --families": suspicious.FamilyRow,
+        "suspicious": finding_rows.FindingRow,
+        "suspicious --families": finding_rows.FamilyRow,
         "review": review.ReviewRow,
         "defects": defects.DefectRow,
         "diff": diff.DiffRow,

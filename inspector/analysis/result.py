@@ -1,14 +1,22 @@
 """What every analysis returns: typed rows, their columns, a summary and notes."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, Literal, NamedTuple, TypeVar, overload
+from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeVar, overload
 
+from inspector.core.display import printable
+from inspector.core.mask import Mask, together
 from inspector.core.vocabulary import Token, Vocabulary
 
 Row = Mapping[str, Any]
 R = TypeVar("R", bound=Row, covariant=True)
 RowType = TypeVar("RowType", bound=Row)
+T = TypeVar("T")
+
+VERBATIM = "verbatim"
+Verbatim = Annotated[T, VERBATIM]
+"""Marks a field that programs match on or read back, so that the mask leaves it in an export."""
 
 ColumnKind = Literal[
     "text",
@@ -19,7 +27,6 @@ ColumnKind = Literal[
     "bar",  # drawn in proportion to the column's largest value
     "scripts",
     "vocabulary",  # by its short name
-    "finding",  # the row's category and level
     "token",  # the token with this id. Terminals disagree on its width, so put it last
 ]
 
@@ -43,15 +50,20 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Result(Generic[R]):
-    """The CLI, the app and the report draw a result from its `columns`, unless it has a `view`.
+    """All that a front end may say of an analysis.
 
-    A view that needs more than the rows gets it from a subclass.
+    The CLI, the app and the report draw it from its `columns`, unless it has a `view`. A view that
+    needs more than the rows gets it from a subclass.
     """
 
     vocabularies: Sequence[Vocabulary]
     row_type: type
     """The TypedDict of the rows."""
     rows: Sequence[R]
+    rows_are: Literal["tokens", "families", "texts"] | None = None
+    """Set if the rows can be exported as ids. A token has `id`; the other two have `ids`."""
+    limit: int | None = None
+    """How many rows to give unless the user says, or 0 for all. By default only a table is cut."""
     columns: Sequence[Column] = ()
     view: str | None = None
     """The name of a module in `output/views`."""
@@ -61,8 +73,10 @@ class Result(Generic[R]):
     """What limits the answer. They stand under a table; other formats send them to stderr."""
     legend: Sequence[str] = ()
     """How to read the table. Other formats leave these lines out."""
+    asides: Sequence[str] = ()
+    """What the view says in its own way. Other formats send them to stderr."""
     warnings: Sequence[str] = ()
-    """What went wrong or had to be guessed. They always go to stderr."""
+    """What went wrong or had to be guessed. Every front end gives them, and the API warns."""
     about: Row = field(default_factory=dict)
     """More keys for the top of a JSON export."""
     noun: str = "rows"
@@ -76,6 +90,37 @@ class Result(Generic[R]):
     @property
     def fields(self) -> list[str]:
         return list(self.row_type.__annotations__)
+
+    @property
+    def mask(self) -> Mask | None:
+        """The words to hide where it is drawn or exported. Masked vocabularies bring them."""
+        return together(*(vocabulary.mask for vocabulary in self.vocabularies))
+
+    @property
+    def ids(self) -> list[int]:
+        """The ids of the rows. Those of a text keep their repeats."""
+        if self.rows_are == "tokens":
+            ids = [row["id"] for row in self.rows if row["id"] is not None]
+        else:
+            ids = [token_id for row in self.rows for token_id in row["ids"]]
+        return ids if self.rows_are == "texts" else list(dict.fromkeys(ids))
+
+
+def rows_of(result: Result[RowType], n: int = 0) -> list[RowType]:
+    """End a public function: issue the result's warnings, and return `n` rows, or all for 0."""
+    warn(result.warnings, stacklevel=5)
+    return list(result.rows[: n or None])
+
+
+def warn(messages: Iterable[str], stacklevel: int = 4) -> None:
+    """Issue Python warnings from a public function, at the line that called it."""
+    for message in messages:
+        warnings.warn(printable(message), stacklevel=stacklevel)
+
+
+def guess_warnings(vocabularies: Iterable[Vocabulary]) -> list[str]:
+    """Say which of the vocabularies give ids that rest on a guess."""
+    return [f"{v.name}: {doubt}" for v in vocabularies for doubt in v.doubts]
 
 
 class LazyRows(Sequence[R]):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from inspector.analysis.result import Result
 from inspector.cli import console
 from inspector.core.errors import InspectorError, UnavailableError
+from inspector.core.mask import Mask, together
 from inspector.core.outputs import check_output, is_among
 from inspector.core.vocabulary import Vocabulary
 from inspector.output import export, table
@@ -16,7 +17,6 @@ from inspector.output.lines import render
 from inspector.sources import choose
 
 if TYPE_CHECKING:
-    from inspector.output.mask import Mask
     from inspector.review.audit import Audit
 
 TABLE_ROWS = 50
@@ -38,7 +38,6 @@ class CommandContext:
     _inputs: list[Path] = field(default_factory=list)
     _outputs: list[Path] = field(default_factory=list)
     _audits: dict[Vocabulary, "Audit"] = field(default_factory=dict)
-    _mask: "Mask | None" = None
     _told: set[str] = field(default_factory=set)
 
     @property
@@ -54,7 +53,7 @@ class CommandContext:
 
         With `exact`, or for a list of ids, the default is never swapped for a fallback.
         """
-        if self.chosen_format in export.ID_FORMATS or exact or self.vocab:
+        if exact or self.vocab or self.chosen_format in export.ID_FORMATS:
             return [self.load(name, self.pattern) for name in self.vocab or (None,)]
         vocabulary = choose.load_default_or_fallback(
             pattern=self.pattern, offline=self.offline, progress=self.terminal.progress
@@ -83,12 +82,9 @@ class CommandContext:
             self.notice(notice)
         if not self.mask:
             return vocabulary
-        from inspector.output.mask import Mask
-
         audit = self._new_audit(vocabulary)
         view = audit.masked()
         self._audits[view] = audit
-        self._mask = Mask(self._audits.values())
         self._tell_notices()  # only now, because a notice may quote a term
         return view
 
@@ -134,30 +130,32 @@ class CommandContext:
 
     def notice(self, message: str) -> None:
         """Say something on stderr."""
-        self.terminal.notice(self.hide(message))
+        mask = self.words_to_hide(own_terms=False)
+        self.terminal.notice(mask.hide(message) if mask else message)
 
-    def hide(self, text: str) -> str:
-        """The text with its explicit words hidden, if the mask is on."""
-        return self._mask.hide(text) if self._mask else text
+    def words_to_hide(self, *, own_terms: bool = True) -> Mask | None:
+        """The mask of the open vocabularies or, with none, that of the lexicons alone."""
+        if not self.mask:
+            return None
+        from inspector.contamination.user_lexicon import load_lexicon
+        from inspector.review.audit import mask_of
 
-    def emit(self, result: Result[Any], *, default_limit: int | None = None) -> None:
-        """Cut the result to `-n` rows, and write it.
+        lexicons = map(load_lexicon, self.lexicon if own_terms else ())
+        of_views = together(*(view.mask for view in self._audits))
+        return of_views or mask_of(term for lexicon in lexicons for term in lexicon.terms)
 
-        Without `-n` the limit is `default_limit`, where 0 is none. Without that too, a table gets
-        `TABLE_ROWS` and other formats get every row.
-        """
-        if default_limit is None:
-            default_limit = TABLE_ROWS if self.chosen_format == "table" else 0
-        limit = default_limit if self.limit is None else self.limit
+    def emit(self, result: Result[Any]) -> None:
+        """Cut the result to `-n` rows, or else to its own limit, and write it."""
+        limit = result.limit if self.limit is None else self.limit
+        if limit is None:
+            limit = TABLE_ROWS if self.chosen_format == "table" else 0
         self.write(replace(result, rows=result.rows[: limit or None]), (limit, len(result.rows)))
 
     def write(self, result: Result[Any], cut: tuple[int, int] = (0, 0)) -> None:
         """Write all of a result's rows. `cut` says that they are the first so many of so many."""
         self._check_outputs()
-        if self._mask:
-            result = self._mask.apply(result)
         for warning in result.warnings:
-            self.terminal.notice(warning)
+            self.notice(warning)
         chosen = self.chosen_format
         lines = self._table(result, *cut) if chosen == "table" else self._exported(result)
         self.write_text(lines, chosen)
@@ -180,9 +178,10 @@ class CommandContext:
         return [render(spans, colour=colour) + "\n" for spans in table.draw(result, self.width)]
 
     def _exported(self, result: Result[Any]) -> Iterable[str]:
-        for note in (*result.notes, *export.warnings(result, self.chosen_format)):
-            self.terminal.notice(note)
-        return export.lines(result, self.chosen_format)
+        lines = export.lines(result, self.chosen_format)
+        for note in (*result.asides, *result.notes, *export.warnings(result, self.chosen_format)):
+            self.notice(note)
+        return lines
 
     def gate(self, found: int, fail_at: int | None, what: str) -> None:
         """Exit with 1 if `--fail-at` is reached."""

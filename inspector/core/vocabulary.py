@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple, TypedDict, TypeVar
 
 from inspector.core.columns import Columns
 from inspector.core.display import MASK, display
+from inspector.core.mask import Mask
 from inspector.core.merges import Merges, Parents, RankedMerges
 from inspector.core.rules import Rules
 from inspector.core.scripts import first_bytes, script_of, scripts_of
@@ -18,6 +19,7 @@ from inspector.core.source import Source
 from inspector.core.utf8 import has_stray_bytes, loose, whole_characters
 
 T = TypeVar("T")
+_NO_WORDS = Mask()
 
 Kind = Literal["text", "fragment", "special", "added"]
 KINDS: tuple[Kind, ...] = ("text", "fragment", "special", "added")
@@ -149,6 +151,8 @@ class Vocabulary(Columns):
     source: Source = field(default_factory=Source)
     masked: frozenset[int] = frozenset()
     """The ids of the tokens that show nothing of their content."""
+    mask: Mask | None = None
+    """The words to hide in any text that is shown with it, or None if the mask is off."""
     cache: _Computed = field(default_factory=_Computed, init=False)
     """The values of `per_vocabulary` functions."""
 
@@ -181,9 +185,29 @@ class Vocabulary(Columns):
         """Return a copy in which these fields of the `Source` are changed."""
         return replace(self, source=replace(self.source, **changes))
 
-    def masking(self, ids: Iterable[int]) -> "Vocabulary":
-        """Return a view in which these tokens are masked."""
-        return self._view(masked=frozenset(ids))
+    def masking(self, ids: Iterable[int], mask: Mask = _NO_WORDS) -> "Vocabulary":
+        """Return a view in which these tokens are masked, and the mask's words in other text."""
+        return self._view(masked=frozenset(ids), mask=mask)
+
+    def masking_pieces(self, ids: Sequence[int]) -> "Vocabulary":
+        """Return a view that also masks those of these tokens that spell a masked word together."""
+        if self.mask is None:
+            return self
+        pieces = [self[token_id].data for token_id in ids]
+        places = set(self.mask.spelled_by(pieces))
+        if self.spelling.prefix:  # its tokens hold no space, so a phrase needs them put back
+            starts = (b"" if token_id in self.continuations else b" " for token_id in ids)
+            places.update(self.mask.spelled_by(list(map(bytes.__add__, starts, pieces))))
+        return self._view(masked=self.masked.union(ids[place] for place in places))
+
+    def hide(self, text: str) -> str:
+        """Return a text with its explicit words hidden, if the mask is on."""
+        return self.mask.hide(text) if self.mask else text
+
+    @property
+    def doubts(self) -> list[str]:
+        """What to tell the user with any ids that rest on a guess."""
+        return [f"Not certain: {self.guess}."] if self.guess else []
 
     def named(self, name: str) -> "Vocabulary":
         """Return a view under another name."""

@@ -39,3 +39,8 @@ def percent(share: float) -> str:
 def listed(names: Sequence[str], conjunction: str = "and") -> str:
     """listed(["a", "b", "c"]) is "a, b and c"."""
     return f"{', '.join(names[:-1])} {conjunction} {names[-1]}" if names[1:] else "".join(names)
+
+
+def ratio(part: int, whole: int) -> float | None:
+    """Return a share, or None if there is nothing to take it of."""
+    return part / whole if whole else None

@@ -21,7 +21,7 @@ _LAST_WORD_END = regex.compile(r"(?r)\S(?=\s)")
 def notes(result: Split) -> list[str]:
     vocabulary = result.vocabulary
     encoder = encoder_for(vocabulary)
-    found = [f"Not certain: {vocabulary.guess}."] if vocabulary.guess else []
+    found = vocabulary.doubts
     if _spells_the_text(result):
         return found
     graphemes: dict[str, None] = {}

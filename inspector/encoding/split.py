@@ -97,7 +97,7 @@ class Split:
         if self.keeps_unknown and (unknown := encoder_for(vocabulary).unknown) in displays:
             word_ends = set(self.cuts) if vocabulary.spelling.suffix else set()
             for number, (token_id, start, end) in enumerate(self.pieces):
-                if token_id == unknown:
+                if token_id == unknown and unknown not in vocabulary.masked:
                     space = b" " if end in word_ends else b""
                     shown[number] = display(self.seen[start:end] + space)
         return shown
@@ -105,7 +105,8 @@ class Split:
 
 def split(vocabulary: Vocabulary, text: str) -> Split:
     check_text(text)
-    return Split(vocabulary, text, encode_long(encoder_for(vocabulary), text))
+    ids = encode_long(encoder_for(vocabulary), text)
+    return Split(vocabulary.masking_pieces(ids), text, ids)
 
 
 def ink(data: bytes) -> bytes:

@@ -6,11 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import TypedDict
 
 import regex
 
-from inspector.core.display import display
 from inspector.core.errors import InspectorError, check_choice
 from inspector.core.outputs import writing_output
 from inspector.core.progress import Progress, Task, silent
@@ -22,20 +20,6 @@ from inspector.loaders import tiktoken
 
 # A saved .tiktoken holds no pattern, so training uses the one that its reader will guess.
 PATTERN = PATTERNS[tiktoken.GUESSED_PATTERN]
-
-
-class RunnerUp(TypedDict):
-    pair: list[str]
-    count: int
-
-
-class MergeRow(TypedDict):
-    step: int
-    pair: list[str]
-    count: int
-    symbols: int
-    hex: list[str]
-    runners_up: list[RunnerUp]
 
 
 @dataclass(frozen=True)
@@ -87,23 +71,6 @@ def learn(corpus: Corpus, merges: int, ties: Ties, progress: Progress = silent) 
         learned.append(merge)
         progress(Task("Learning merges", announce=True), len(learned), merges)
     return learned
-
-
-def merge_rows(learned: Sequence[Learned]) -> list[MergeRow]:
-    return [
-        {
-            "step": step,
-            "pair": [display(symbol) for symbol in merge.pair],
-            "count": merge.occurrences,
-            "symbols": merge.symbols,
-            "hex": [symbol.hex() for symbol in merge.pair],
-            "runners_up": [
-                {"pair": [display(symbol) for symbol in pair], "count": count}
-                for pair, count in merge.runners_up
-            ],
-        }
-        for step, merge in enumerate(learned, 1)
-    ]
 
 
 def check_destination(path: Path, corpus: Corpus) -> None:

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from inspector.analysis.result import Result
 from inspector.core.display import printable
 from inspector.core.errors import InspectorError
 from inspector.core.outputs import writing_output
+from inspector.output.mask import masked
 
 ID_FORMATS = ("ids", "logit-bias")
 MOST_BIASES = 1024
@@ -37,28 +38,29 @@ _READ_AS_PROSE = ("scripts", "range_scripts", "blocks", "reasons", "aliases", "n
 
 def lines(result: Result[Any], file_format: str) -> Iterator[str]:
     """The result in one of the formats of `WRITERS`."""
-    if file_format in ID_FORMATS and not holds_ids(result.fields):
+    if file_format not in formats_of(result):
         raise InspectorError(
-            f"These rows are not tokens, so {file_format} can't hold them. Try json or csv."
+            f"These rows are not the tokens of one vocabulary, so {file_format} can't hold them. "
+            "Try json or csv."
         )
-    return WRITERS[file_format](result)
+    return WRITERS[file_format](masked(result))
+
+
+def formats_of(result: Result[Any]) -> list[str]:
+    """The formats that can hold a result."""
+    return [name for name in WRITERS if result.rows_are or name not in ID_FORMATS]
 
 
 def warnings(result: Result[Any], file_format: str) -> list[str]:
     """What the user should know before giving the export to another program."""
-    if file_format != "logit-bias" or not holds_ids(result.fields):
+    if file_format != "logit-bias" or not result.rows_are:
         return []
-    if (entries := len(_unique_ids(result))) <= MOST_BIASES:
+    if (entries := len(set(result.ids))) <= MOST_BIASES:
         return []
     return [
         f"This has {entries:,} entries, and vLLM and OpenAI take at most {MOST_BIASES:,}. "
         "`inspector ban` keeps the surest that fit."
     ]
-
-
-def holds_ids(fields: Iterable[str]) -> bool:
-    """Whether such rows are tokens or families, which `ID_FORMATS` need."""
-    return not {"id", "ids"}.isdisjoint(fields)
 
 
 def format_for(path: Path) -> str:
@@ -162,18 +164,12 @@ def _markdown(result: Result[Any]) -> Iterator[str]:
             yield "|---" * len(cells) + "|\n"
 
 
-def _unique_ids(result: Result[Any]) -> Collection[int]:
-    """Return the ids of the rows, each of which is a token or a family with `ids`."""
-    ids = (i for row in result.rows for i in ([row["id"]] if "id" in row else row["ids"]))
-    return dict.fromkeys(token_id for token_id in ids if token_id is not None)
-
-
 def _ids(result: Result[Any]) -> Iterator[str]:
-    return (f"{token_id}\n" for token_id in _unique_ids(result))
+    return (f"{token_id}\n" for token_id in result.ids)
 
 
 def _logit_bias(result: Result[Any]) -> Iterator[str]:
-    yield json.dumps(dict.fromkeys(_unique_ids(result), -100)) + "\n"
+    yield json.dumps(dict.fromkeys(result.ids, -100)) + "\n"
 
 
 WRITERS: dict[str, Callable[[Result[Any]], Iterator[str]]] = {

@@ -1,85 +1,62 @@
-"""The mask: the one place where explicit text is kept from becoming output.
+"""Apply a result's mask to its rows and sentences. Drawing and exporting both begin with this.
 
-It has two halves. A front end hands each analysis `Audit.masked()`, a view of the vocabulary in
-which explicit tokens are blank wherever they are drawn or quoted. It then passes the result through
-`Mask.apply`, which hides explicit words in free text, such as a snippet or what the user typed.
+Under the mask, an analysis gets a view of the vocabulary in which explicit tokens are blank. What
+is left to hide is free text, such as a snippet, a model's reply or what the user typed.
 """
 
-from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_type_hints
 
-import regex
-
-from inspector.analysis.result import Result, Row, lazy_rows
-from inspector.contamination.findings import CATEGORIES
-from inspector.core.display import MASK
-from inspector.core.utf8 import whole_characters
-from inspector.review.audit import Audit
+from inspector.analysis.result import VERBATIM, Result, Row, lazy_rows
+from inspector.core.mask import Mask
+from inspector.output.lines import Line
 
 AnyResult = TypeVar("AnyResult", bound=Result[Any])
 
-_OWN_TEXT = ("hex", "text", "display")
-_NOT_FREE_TEXT = frozenset(
-    (
-        *_OWN_TEXT,
-        *("left_text", "right_text", "family", "reasons", "gloss", "finding_gloss"),  # by the view
-        *("vocab", "file", "note"),  # programs match on these, or read them back
+
+def masked(result: AnyResult) -> AnyResult:
+    """Return the result with no explicit word in its rows and sentences, if its mask is on."""
+    if (mask := result.mask) is None:
+        return result
+    hints = get_type_hints(result.row_type, include_extras=True)
+    verbatim = {name for name in hints if VERBATIM in getattr(hints[name], "__metadata__", ())}
+    names = {vocabulary.name for vocabulary in result.vocabularies}
+
+    def masked_row(row: Row) -> Row:
+        hidden = {
+            name: value
+            if name in verbatim or (isinstance(value, str) and value in names)
+            else _hide_within(value, mask)
+            for name, value in row.items()
+        }
+        if "hex" in row and "display" in row and hidden["display"] != row["display"]:
+            hidden |= {name: "" for name in ("hex", "text", "display") if name in row}
+        return hidden
+
+    return replace(
+        result,
+        rows=lazy_rows(result.rows, masked_row),
+        summary=mask.hide(result.summary),
+        notes=list(map(mask.hide, result.notes)),
+        legend=list(map(mask.hide, result.legend)),
+        asides=list(map(mask.hide, result.asides)),
+        warnings=list(map(mask.hide, result.warnings)),
     )
-)
-_SHORT = 6
-"""A shorter word of a script with spaces is hidden only where it stands alone: not in "Essex"."""
 
 
-class Mask:
-    def __init__(self, audits: Iterable[Audit]) -> None:
-        self._audits = list(audits)
-        self._views = [audit.masked() for audit in self._audits]
-        self.hide = lru_cache(maxsize=1 << 16)(self._hide)
+def masked_line(spans: Line, mask: Mask) -> Line:
+    """Hide the words of a drawn line, which a view may have taken from beside the rows."""
+    texts = mask.hide_across([span.text for span in spans])
+    return [span._replace(text=text) for span, text in zip(spans, texts, strict=True)]
 
-    def apply(self, result: AnyResult) -> AnyResult:
-        """Return the result with no explicit token or word in its rows and sentences."""
-        return replace(
-            result,
-            rows=lazy_rows(result.rows, self._masked_row),
-            summary=self.hide(result.summary),
-            notes=list(map(self.hide, result.notes)),
-            warnings=list(map(self.hide, result.warnings)),
-        )
 
-    def _masked_row(self, row: Row) -> Row:
-        masked: dict[str, Any] = self._hide_within(row)
-        if (row.get("id"), row.get("hex")) in self._explicit_tokens:
-            masked |= dict.fromkeys(_OWN_TEXT, "")
-        return masked
-
-    def _hide_within(self, value: Any) -> Any:
-        if isinstance(value, str):
-            return self.hide(value)
-        if isinstance(value, list):
-            return list(map(self._hide_within, value))
-        if isinstance(value, dict):
-            return {k: v if k in _NOT_FREE_TEXT else self._hide_within(v) for k, v in value.items()}
+def _hide_within(value: Any, mask: Mask) -> Any:
+    if isinstance(value, str):
+        return mask.hide(value)
+    if isinstance(value, dict):
+        return {key: _hide_within(inner, mask) for key, inner in value.items()}
+    if not isinstance(value, list):
         return value
-
-    def _hide(self, text: str) -> str:
-        return self._explicit_words.sub(MASK, text)
-
-    @cached_property
-    def _explicit_tokens(self) -> set[tuple[int, str]]:
-        return {(i, view[i].data.hex()) for view in self._views for i in view.masked}
-
-    @cached_property
-    def _explicit_words(self) -> regex.Pattern[str]:
-        texts = {whole_characters(view[i].data) for view in self._views for i in view.masked}
-        texts.update(term for audit in self._audits for term in audit.explicit_terms())
-        words = {text.strip().lower() for text in texts} - {"", *CATEGORIES}
-        alone = {word for word in words if len(word) < _SHORT and word != word.upper()}
-        pattern = rf"(?i){_any_of(words - alone)}|(?<!\p{{Cased}}){_any_of(alone)}(?!\p{{Cased}})"
-        return regex.compile(pattern)
-
-
-def _any_of(words: Iterable[str]) -> str:
-    longest_first: Sequence[str] = sorted(words, key=len, reverse=True)
-    return f"(?:{'|'.join(map(regex.escape, longest_first)) or '(?!)'})"
+    if all(isinstance(item, str) for item in value):
+        return mask.hide_across(value)
+    return [_hide_within(item, mask) for item in value]

@@ -10,13 +10,20 @@ from inspector.core.display import MASK
 from inspector.core.names import short_names
 from inspector.core.wording import percent
 from inspector.output.lines import Cell, Line, Span, bar, bold, dim, line, prose, table
+from inspector.output.mask import masked, masked_line
 
 _BAR = 20
 
 
 def draw(result: Result[Any], width: int) -> Iterator[Line]:
-    """Yield the whole result, with its notes and its legend at the foot."""
-    result = replace(result, rows=list(result.rows))
+    """Draw the whole result under its mask, with its notes and its legend at the foot."""
+    result = masked(result)
+    lines = _lines(replace(result, rows=list(result.rows)), width)
+    mask = result.mask
+    return (masked_line(spans, mask) for spans in lines) if mask else lines
+
+
+def _lines(result: Result[Any], width: int) -> Iterator[Line]:
     if result.view:
         yield from import_module(f"inspector.output.views.{result.view}").draw(result, width)
     else:
@@ -60,8 +67,6 @@ def bar_shares(result: Result[Any], column: Column) -> list[float]:
 
 
 def cell(result: Result[Any], column: Column, row: Row) -> Cell:
-    if column.kind == "finding":
-        return finding_label(row)
     if (value := row[column.field]) is None:
         return None
     match column.kind:

@@ -7,12 +7,14 @@ from pathlib import Path
 from threading import Lock
 
 from inspector.contamination.cache import findings_of
-from inspector.contamination.findings import Finding
-from inspector.contamination.terms import built_in
+from inspector.contamination.findings import CATEGORIES, Finding
+from inspector.contamination.terms import Term, built_in
 from inspector.contamination.user_lexicon import load_lexicon
 from inspector.core.arguments import check_vocabulary
 from inspector.core.files import AnyPath
+from inspector.core.mask import Mask
 from inspector.core.progress import Progress, silent
+from inspector.core.utf8 import whole_characters
 from inspector.core.vocabulary import Vocabulary
 from inspector.review.file import Mark, ReviewFile
 from inspector.review.verdicts import with_verdicts
@@ -107,14 +109,12 @@ class Audit:
         """Return every finding with the verdicts applied, in id order."""
         return list(self._judged().values())
 
-    def explicit_terms(self) -> list[str]:
-        """Return the explicit terms of every lexicon, for masking free text."""
-        return [term.text for term in (*built_in(), *self._own_terms) if term.explicit]
-
     def masked(self) -> Vocabulary:
-        """Return the vocabulary with its explicit tokens hidden, dismissed or not."""
+        """Return the vocabulary with its explicit tokens and words hidden, dismissed or not."""
         found = (*self.detected.values(), *self._judged().values())
-        return self.vocabulary.masking(finding.id for finding in found if finding.explicit)
+        ids = {finding.id for finding in found if finding.explicit}
+        texts = (whole_characters(self.vocabulary[token_id].data) for token_id in ids)
+        return self.vocabulary.masking(ids, mask_of(self._own_terms, texts))
 
     def _judged(self) -> dict[int, Finding]:
         """The findings for the present marks. A change of verdict replaces `marks` as a whole."""
@@ -123,3 +123,9 @@ class Audit:
             remembered = marks, with_verdicts(self.vocabulary, self.detected, marks)
             self._with_marks = remembered
         return remembered[1]
+
+
+def mask_of(own_terms: Iterable[Term] = (), texts: Iterable[str] = ()) -> Mask:
+    """Return a mask for the explicit terms of every lexicon, and for these texts."""
+    terms = (term.text for term in (*built_in(), *own_terms) if term.explicit)
+    return Mask(Mask.of([*terms, *texts]).words.difference(CATEGORIES))

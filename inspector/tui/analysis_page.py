@@ -66,7 +66,7 @@ class AnalysisPage(Page):
 
         def work(progress: Progress) -> Result[Any] | str:
             try:
-                return session.safe(part.analyse(session.shown, session.audit, progress))
+                return part.analyse(session.shown, session.audit, progress)
             except InspectorError as error:
                 return str(error)
 
@@ -93,5 +93,5 @@ class AnalysisPage(Page):
             yield from prose(outcome, self.columns, "warn")
         else:
             for warning in outcome.warnings:
-                yield from prose(warning, self.columns, "warn")
+                yield from prose(outcome.vocabulary.hide(warning), self.columns, "warn")
             yield from draw(outcome, self.columns)

@@ -1,6 +1,5 @@
 """The files that the app can write: exports, ban lists, pruned tokenizers and the report."""
 
-import json
 from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import chain
@@ -35,17 +34,17 @@ def kinds_of_result(result: Result[Any]) -> list[FileKind]:
 
 def kinds_of_listing(listing: Listing, session: Session) -> list[FileKind]:
     places = range(len(listing))
-    has_findings = "category" in listing.row_type.__annotations__
+    fields = listing.row_type.__annotations__
+    has_findings = "category" in fields
     result: Result[Any] = Result(
         vocabularies=[listing.vocabulary],
         row_type=listing.row_type,
         rows=LazyRows(places, partial(map, listing.row)),
+        rows_are="tokens" if "id" in fields else "families" if "ids" in fields else None,
         about={"detector": {"version": DETECTOR_VERSION}} if has_findings else {},
     )
-    kinds = _exports(
-        session.safe(result), lambda: chain([listing.heading()], map(listing.line, places))
-    )
-    return kinds + (_fixes(listing, session) if export.holds_ids(result.fields) else [])
+    kinds = _exports(result, lambda: chain([listing.heading()], map(listing.line, places)))
+    return kinds + (_fixes(listing, session) if result.rows_are else [])
 
 
 def report_kind(session: Session) -> FileKind:
@@ -66,9 +65,7 @@ def _exports(result: Result[Any], draw: Callable[[], Iterable[Line]]) -> list[Fi
         export.write_file(path, export.lines(result, file_format), file_format)
         return export.warnings(result, file_format)
 
-    has_ids = export.holds_ids(result.fields)
-    others = (name for name in export.WRITERS if has_ids or name not in export.ID_FORMATS)
-    names = dict.fromkeys(["csv", *others, "table"])
+    names = dict.fromkeys(["csv", *export.formats_of(result), "table"])
     return [FileKind("Export", name, _SUFFIXES[name], partial(write, name)) for name in names]
 
 
@@ -85,8 +82,8 @@ def _fixes(listing: Listing, session: Session) -> list[FileKind]:
 
     def write_ban(engine: str, path: Path, progress: Progress) -> list[str]:
         result = ban.run(vocabulary, listed_ids(), engine, session.audit, progress=progress)
-        export.write_file(path, [json.dumps(result.settings), "\n"], "json")
-        return [result.summary, *result.notes]
+        export.write_file(path, [result.text], "json")
+        return result.messages
 
     def write_pruned(path: Path, progress: Progress) -> list[str]:
         result = prune.run(vocabulary, listed_ids(), path, progress=progress)

@@ -5,10 +5,8 @@ from functools import cached_property
 from typing import Any, Literal
 
 from inspector.analysis.query.order import Order
-from inspector.analysis.result import Result
 from inspector.contamination.findings import Level
 from inspector.core.vocabulary import Vocabulary
-from inspector.output.mask import Mask
 from inspector.review.audit import Audit
 
 View = Literal[
@@ -53,11 +51,3 @@ class Session:
     def shown(self) -> Vocabulary:
         """The vocabulary as the screen may show it. With the mask, this waits for the detector."""
         return self.audit.masked() if self.mask else self.vocabulary
-
-    def safe(self, result: Result[Any]) -> Result[Any]:
-        """The result as the screen, or an export, may show it."""
-        return self._mask.apply(result) if self.mask else result
-
-    @cached_property
-    def _mask(self) -> Mask:
-        return Mask([self.audit])

@@ -65,7 +65,7 @@ class TextView(Vertical):
             short = len(text) <= _TRACED
             words = _words(text) if short and text.strip() else None
             result = tokenize.run([session.shown], text, traced=short, words=words)
-            return list(draw(session.safe(result), columns))
+            return list(draw(result, columns))
 
         self._jobs.start(
             "text",

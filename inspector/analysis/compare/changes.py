@@ -6,7 +6,7 @@ from inspector.analysis.compare.comparison import ChangeRow, Comparison
 from inspector.analysis.compare.model_changes import compare_models
 from inspector.analysis.compare.pipeline_changes import compare_steps
 from inspector.analysis.compare.token_changes import compare_tokens
-from inspector.analysis.result import Column, Result
+from inspector.analysis.result import Column, Result, rows_of, warn
 from inspector.core import placeholders
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Vocabulary
@@ -16,9 +16,11 @@ from inspector.core.wording import count
 def diff_changes(a: Vocabulary, b: Vocabulary) -> list[ChangeRow]:
     """Return each change from `a` to `b` that gives a text other ids, or an id another meaning.
 
-    What one of the two formats can't express is no change.
+    What one of the two formats can't express is no change, and is a warning.
     """
-    return list(run(a, b).rows)
+    result = run(a, b)
+    warn(result.notes)
+    return rows_of(result)
 
 
 def run(a: Vocabulary, b: Vocabulary, progress: Progress = silent) -> Result[ChangeRow]:

@@ -2,19 +2,19 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TypedDict
 
 from inspector.analysis.find import defects
-from inspector.analysis.find.suspicious import CAVEAT, select
+from inspector.analysis.find.suspicious import CAVEAT, language_sizes, select
 from inspector.analysis.origin.ancestry.inheritance import inherited_among
-from inspector.analysis.result import Column, Result
-from inspector.contamination.findings import TRADES
+from inspector.analysis.result import Column, Result, rows_of
+from inspector.contamination.findings import TRADES, Finding
 from inspector.core.files import AnyPath
 from inspector.core.names import short_names
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import count, listed
-from inspector.languages.identify import token_language, tokens_per_language
 from inspector.languages.names import language_name, parse_language
 from inspector.review.audit import Audit
 
@@ -64,19 +64,30 @@ def compare(
     given = [vocabularies] if isinstance(vocabularies, Vocabulary | str) else vocabularies
     audits = [Audit(vocabulary, lexicons=lexicons, review=review) for vocabulary in given]
     names = languages.split(",") if isinstance(languages, str) else languages
-    return list(run(audits, list(map(parse_language, names))).rows)
+    return rows_of(run([a.vocabulary for a in audits], audits, list(map(parse_language, names))))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scoreboard(Result[CompareRow]):
+    languages: Sequence[dict[str, tuple[int, int]]]
+    """For each vocabulary and language, the number of its contaminated tokens and of all."""
 
 
 def run(
-    audits: Sequence[Audit], languages: Sequence[str] = (), progress: Progress = silent
-) -> Result[CompareRow]:
-    vocabularies = [audit.vocabulary for audit in audits]
+    vocabularies: Sequence[Vocabulary],
+    audits: Sequence[Audit],
+    languages: Sequence[str] = (),
+    progress: Progress = silent,
+) -> Scoreboard:
     checkups = [defects.check(vocabulary, (), progress) for vocabulary in vocabularies]
-    rows = [score(a, len(c.defects), languages) for a, c in zip(audits, checkups, strict=True)]
-    return Result(
+    chosen = [select(audit, "likely", languages=languages) for audit in audits]
+    shares = list(map(_language_shares, vocabularies, chosen))
+    rows = list(map(_row, vocabularies, chosen, shares, [len(c.defects) for c in checkups]))
+    return Scoreboard(
         vocabularies=vocabularies,
         row_type=CompareRow,
         rows=rows,
+        limit=0,
         columns=COLUMNS,
         view="compare",
         summary=verdict(rows, short_names(vocabularies)),
@@ -88,19 +99,22 @@ def run(
             for note in checkup.notes
         ],
         noun="vocabularies",
+        languages=shares,
     )
 
 
-def overview(vocabulary: Vocabulary, audit: Audit, progress: Progress) -> Result[CompareRow]:
-    return run([audit], (), progress)
+def overview(vocabulary: Vocabulary, audit: Audit, progress: Progress) -> Scoreboard:
+    return run([vocabulary], [audit], (), progress)
 
 
-def score(audit: Audit, defect_count: int, languages: Sequence[str] = ()) -> CompareRow:
-    """Return one vocabulary's row."""
-    vocabulary, likely = audit.vocabulary, select(audit, "likely", languages=languages)
+def _row(
+    vocabulary: Vocabulary,
+    likely: Sequence[Finding],
+    shares: dict[str, tuple[int, int]],
+    defect_count: int,
+) -> CompareRow:
     contaminated = [finding for finding in likely if finding.category in TRADES]
     inherited = inherited_among(vocabulary, (finding.id for finding in likely))
-    shares = language_shares(audit, languages)
     worst, share = _worst_language(shares)
     return {
         "vocab": vocabulary.name,
@@ -118,17 +132,13 @@ def score(audit: Audit, defect_count: int, languages: Sequence[str] = ()) -> Com
     }
 
 
-def language_shares(audit: Audit, languages: Sequence[str] = ()) -> dict[str, tuple[int, int]]:
-    """For each language with contaminated tokens, their number and that of all its tokens."""
-    vocabulary = audit.vocabulary
-    found = [f for f in select(audit, "likely", TRADES, languages=languages) if f.language]
-    if not found:
-        return {}
-    # A finding counts for the language that the detector gave it.
-    sizes = Counter(tokens_per_language(vocabulary))
-    sizes.subtract(filter(None, (token_language(vocabulary[f.id]) for f in found)))
+def _language_shares(
+    vocabulary: Vocabulary, likely: Sequence[Finding]
+) -> dict[str, tuple[int, int]]:
+    found = [finding for finding in likely if finding.category in TRADES and finding.language]
+    sizes = language_sizes(vocabulary, found) if found else {}
     counts = _counted([finding.language or "" for finding in found])
-    return {code: (n, sizes[code] + n) for code, n in counts.items()}
+    return {code: (n, sizes[code]) for code, n in counts.items()}
 
 
 def _worst_language(languages: dict[str, tuple[int, int]]) -> tuple[str | None, float | None]:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from typing import Literal, TypedDict
 
 from inspector.analysis.look.search import COLUMNS
-from inspector.analysis.result import Result, token_rows
+from inspector.analysis.result import Result, rows_of, token_rows
 from inspector.core.errors import check_choice
 from inspector.core.scripts import scripts_of
 from inspector.core.vocabulary import Token, TokenRow, Vocabulary
@@ -23,6 +23,10 @@ class DiffRow(TypedDict):
 
 def diff(a: Vocabulary, b: Vocabulary) -> list[DiffRow]:
     """Count the tokens that only `a` has, only `b`, and both: for `all`, and then by script."""
+    return rows_of(run(a, b))
+
+
+def _counts(a: Vocabulary, b: Vocabulary) -> list[DiffRow]:
     counts: defaultdict[str, Counter[Side]] = defaultdict(Counter, all=Counter())
     for side, indexes in compare(a, b).items():
         texts = (b if side == "b" else a).texts
@@ -36,7 +40,7 @@ def diff(a: Vocabulary, b: Vocabulary) -> list[DiffRow]:
 
 def diff_tokens(a: Vocabulary, b: Vocabulary, only: Side) -> list[TokenRow]:
     """Return the tokens on one side of the comparison. Shared ones have the ids of `a`."""
-    return list(run_tokens(a, b, only).rows)
+    return rows_of(run_tokens(a, b, only))
 
 
 def compare(a: Vocabulary, b: Vocabulary) -> dict[Side, list[int]]:
@@ -56,7 +60,7 @@ def _indexes_by_identity(vocabulary: Vocabulary) -> dict[bytes, int]:
 
 
 def run(a: Vocabulary, b: Vocabulary) -> Result[DiffRow]:
-    return Result(vocabularies=[a, b], row_type=DiffRow, rows=diff(a, b), view="diff")
+    return Result(vocabularies=[a, b], row_type=DiffRow, rows=_counts(a, b), limit=0, view="diff")
 
 
 def run_tokens(a: Vocabulary, b: Vocabulary, only: Side) -> Result[TokenRow]:
@@ -68,6 +72,7 @@ def run_tokens(a: Vocabulary, b: Vocabulary, only: Side) -> Result[TokenRow]:
         owner=1 if only == "b" else 0,
         row_type=TokenRow,
         rows=token_rows(owner, indexes, Token.row),
+        rows_are="tokens",
         columns=COLUMNS,
         summary=f"{count(len(indexes), 'token')} that {other.name} {verb}",
         noun="tokens",

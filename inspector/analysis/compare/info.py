@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypedDict
 
-from inspector.analysis.result import Result, lazy_rows
+from inspector.analysis.result import Result, Verbatim, lazy_rows, rows_of
 from inspector.core.progress import Progress
 from inspector.core.vocabulary import Vocabulary
 
@@ -20,11 +20,15 @@ class InfoRow(TypedDict):
     highest_id: int
     parents: str | None
     known_as: str | None
-    file: str
+    file: Verbatim[str]
 
 
 def info(vocabulary: Vocabulary) -> InfoRow:
     """The counts, format and digest of a vocabulary."""
+    return rows_of(run([vocabulary]))[0]
+
+
+def _row(vocabulary: Vocabulary) -> InfoRow:
     return {
         "vocab": vocabulary.name,
         "format": vocabulary.format,
@@ -42,8 +46,8 @@ def info(vocabulary: Vocabulary) -> InfoRow:
 
 
 def run(vocabularies: Sequence[Vocabulary]) -> Result[InfoRow]:
-    rows = lazy_rows(vocabularies, info)
-    return Result(vocabularies=vocabularies, row_type=InfoRow, rows=rows, view="info")
+    rows = lazy_rows(vocabularies, _row)
+    return Result(vocabularies=vocabularies, row_type=InfoRow, rows=rows, limit=0, view="info")
 
 
 def overview(vocabulary: Vocabulary, audit: object, progress: Progress) -> Result[InfoRow]:

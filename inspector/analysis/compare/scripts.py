@@ -7,7 +7,7 @@ from typing import TypedDict
 
 from inspector.analysis.look.fragments import scripts_of_fragment
 from inspector.analysis.look.longest import rank_each_script
-from inspector.analysis.result import Result
+from inspector.analysis.result import Result, rows_of
 from inspector.core.progress import Progress
 from inspector.core.vocabulary import Vocabulary
 from inspector.review.audit import Audit
@@ -27,6 +27,10 @@ class ScriptRow(TypedDict):
 
 def scripts(vocabulary: Vocabulary) -> list[ScriptRow]:
     """A row for each script with a token, largest first. Lengths count the script's characters."""
+    return rows_of(run([vocabulary]))
+
+
+def _rows(vocabulary: Vocabulary) -> list[ScriptRow]:
     fragments = Counter(
         script
         for index in vocabulary.fragment_indexes
@@ -72,7 +76,7 @@ class Scripts(Result[ScriptRow]):
 
 def run(vocabularies: Sequence[Vocabulary], n: int = 0) -> Scripts:
     """The rows of each vocabulary for the `n` largest scripts, or for all if `n` is 0."""
-    each = list(map(scripts, vocabularies))
+    each = list(map(_rows, vocabularies))
     names = largest_first(each)
     kept = set(names[: n or None])
     each = [[row for row in rows if row["script"] in kept] for rows in each]

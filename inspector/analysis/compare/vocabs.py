@@ -9,6 +9,7 @@ def run() -> Result[KnownRow]:
         vocabularies=[],
         row_type=KnownRow,
         rows=known_rows(),
+        limit=0,
         view="vocabs",
         legend=["-v also takes a model's name (gpt-4o), a hub id or URL, a file or a folder."],
     )

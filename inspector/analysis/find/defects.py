@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, cast, get_args
 
 from inspector.analysis.find import beyond_model, entries, unreachable
 from inspector.analysis.find.unreachable import Flaw
-from inspector.analysis.result import Result, lazy_rows
+from inspector.analysis.result import Result, lazy_rows, rows_of
 from inspector.core import placeholders
 from inspector.core.errors import InspectorError, check_choice
 from inspector.core.progress import Progress, silent
@@ -64,10 +64,18 @@ class Defects(Result[DefectRow]):
     defects: Sequence[Defect]
     unchecked: Sequence[DefectType]
 
+    @property
+    def causes(self) -> dict[tuple[DefectType, str], list[int | None]]:
+        """The ids of the defects of each type and cause."""
+        ids: dict[tuple[DefectType, str], list[int | None]] = {}
+        for kind, flaw in self.defects:
+            ids.setdefault((kind, flaw.cause), []).append(flaw.id)
+        return ids
+
 
 def defects(vocabulary: Vocabulary, defect_type: DefectType | None = None) -> list[DefectRow]:
     """Return every defect, or those of one type, by type and then by id."""
-    return list(run(vocabulary, [defect_type] if defect_type else ()).rows)
+    return rows_of(run(vocabulary, [defect_type] if defect_type else ()))
 
 
 def run(vocabulary: Vocabulary, types: Sequence[str] = (), progress: Progress = silent) -> Defects:
@@ -110,8 +118,8 @@ def check(
                 raise
             _skip(checkup, name, str(error))
         else:
-            if encodes and vocabulary.guess:
-                checkup.notes.append(f"Not certain: {vocabulary.guess}.")
+            if encodes:
+                checkup.notes += vocabulary.doubts
     return checkup
 
 
@@ -139,6 +147,7 @@ def _result(vocabulary: Vocabulary, checkup: Checkup) -> Defects:
         vocabularies=[vocabulary],
         row_type=DefectRow,
         rows=lazy_rows(checkup.defects, partial(defect_row, vocabulary)),
+        rows_are="tokens",
         view="defects",
         summary=summary,
         notes=placeholders.notes(vocabulary),

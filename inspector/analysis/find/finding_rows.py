@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TypedDict
 
 from inspector.analysis.origin.ancestry.inheritance import inherited_from
+from inspector.analysis.result import Verbatim
 from inspector.contamination.findings import Category, Finding, Level
 from inspector.core.vocabulary import Token, TokenRow
 from inspector.review.audit import Audit
@@ -17,7 +18,7 @@ class _SharedFacts(TypedDict):
     reasons: list[str]
     family: str | None
     verdict: Verdict | None
-    note: str | None
+    note: Verbatim[str | None]
 
 
 class FindingFacts(_SharedFacts):
@@ -35,7 +36,7 @@ class FindingRow(TokenRow, _SharedFacts):
     language: str | None
     inherited_from: str | None
     score: float | None
-    gloss: str | None
+    gloss: Verbatim[str | None]
 
 
 class FamilyRow(TypedDict):
@@ -80,7 +81,7 @@ def finding_row(audit: Audit, token: Token) -> FindingRow:
 
 
 def _shared_facts(audit: Audit, token: Token, finding: Finding | None) -> _SharedFacts:
-    mark, mask = audit.mark(token.id), bool(token.vocabulary.masked)
+    mark, mask = audit.mark(token.id), token.vocabulary.mask is not None
     return {
         "category": finding.category if finding else None,
         "level": finding.level if finding else None,

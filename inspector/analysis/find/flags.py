@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from inspector.analysis.find.suspicious import FindingFacts, finding_facts
-from inspector.analysis.look.longest import Longest, LongestRow
+from inspector.analysis.find.finding_rows import FindingFacts, finding_facts
+from inspector.analysis.look.longest import NO_EVIDENCE, Longest, LongestRow
 from inspector.review.audit import Audit
 
 
@@ -15,4 +15,5 @@ def with_findings(result: Longest, audit: Audit) -> Longest:
     rows: list[FlaggedRow] = [
         {**row, **finding_facts(audit, result.vocabulary[row["id"]])} for row in result.rows
     ]
-    return replace(result, rows=rows, row_type=FlaggedRow)
+    legend = [sentence for sentence in result.legend if sentence != NO_EVIDENCE]
+    return replace(result, rows=rows, row_type=FlaggedRow, legend=legend)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from inspector.analysis.result import Result, token_rows
+from inspector.analysis.result import Result, Verbatim, token_rows
 from inspector.contamination.findings import Category
 from inspector.core.progress import Progress
 from inspector.core.vocabulary import Token, TokenRow, Vocabulary
@@ -13,9 +13,9 @@ from inspector.review.file import Verdict
 
 class ReviewRow(TokenRow):
     verdict: Verdict | None
-    note: str | None
+    note: Verbatim[str | None]
     category: Category | None
-    gloss: str | None
+    gloss: Verbatim[str | None]
 
 
 def review_row(audit: Audit, token: Token) -> ReviewRow:
@@ -30,15 +30,21 @@ def review_row(audit: Audit, token: Token) -> ReviewRow:
 
 
 def run(
-    vocabulary: Vocabulary, audit: Audit, ids: Sequence[int] | None = None
+    vocabulary: Vocabulary,
+    audit: Audit,
+    ids: Sequence[int] | None = None,
+    notes: Sequence[str] = (),
 ) -> Result[ReviewRow]:
-    """List the marks of these tokens, or of all that have one."""
+    """List the marks of these tokens, or of all that have one. `notes` tell what changed."""
     indexes = list(map(vocabulary.index_of, sorted(audit.marks) if ids is None else ids))
     return Result(
         vocabularies=[vocabulary],
         row_type=ReviewRow,
         rows=token_rows(vocabulary, indexes, partial(review_row, audit)),
+        rows_are="tokens",
+        limit=0,
         view="review",
+        notes=notes,
         legend=[f"Verdicts are kept in {audit.review_file.path}."],
     )
 

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, get_args
 
-from inspector.analysis.find.finding_rows import FamilyRow as FamilyRow
-from inspector.analysis.find.finding_rows import FindingFacts as FindingFacts
-from inspector.analysis.find.finding_rows import FindingRow as FindingRow
-from inspector.analysis.find.finding_rows import family_row as family_row
-from inspector.analysis.find.finding_rows import finding_facts as finding_facts
-from inspector.analysis.find.finding_rows import finding_row as finding_row
+from inspector.analysis.find.finding_rows import (
+    FamilyRow,
+    FindingRow,
+    family_row,
+    finding_row,
+)
 from inspector.analysis.look.fragments import scripts_of_fragment
 from inspector.analysis.origin.ancestry.inheritance import inherited_among
-from inspector.analysis.result import Result, Row, lazy_rows, token_rows
+from inspector.analysis.result import Result, Row, lazy_rows, rows_of, token_rows
 from inspector.contamination.findings import (
     CATEGORIES,
     DETECTOR_VERSION,
@@ -28,8 +28,8 @@ from inspector.core.errors import check_choice
 from inspector.core.progress import Progress
 from inspector.core.scripts import parse_script
 from inspector.core.vocabulary import Token, Vocabulary
-from inspector.core.wording import count, percent
-from inspector.languages.names import parse_language
+from inspector.core.wording import count, listed, percent
+from inspector.languages.names import language_name, parse_language
 from inspector.review.audit import Audit
 
 CAVEAT = "Findings are evidence about the tokenizer's training text, not the model's."
@@ -59,7 +59,7 @@ def suspicious(
     categories = [category] if category else []
     languages = [language] if language else []
     chosen = select(audit, level, categories, script, languages=languages, since=since, sort=sort)
-    return [finding_row(audit, view[finding.id]) for finding in chosen]
+    return rows_of(run(view, audit, chosen, level, languages=languages, since=since))
 
 
 def families(
@@ -70,8 +70,9 @@ def families(
     audit: Audit | None = None,
 ) -> list[FamilyRow]:
     """Return the findings grouped under their stems, largest family first."""
-    chosen = select(audit or Audit(vocabulary), level)
-    return [family_row(members, mask) for members in group(chosen)]
+    audit = audit or Audit(vocabulary)
+    view = audit.masked() if mask else vocabulary
+    return rows_of(run(view, audit, select(audit, level), level, by_family=True))
 
 
 def select(
@@ -101,19 +102,32 @@ def select(
     ]
     if since is not None:
         check_vocabulary(since)
-        old = set(since.data)
-        chosen = [finding for finding in chosen if audit.vocabulary[finding.id].data not in old]
+        old = set(since.identities)
+        chosen = [f for f in chosen if audit.vocabulary[f.id].identity not in old]
     if sort == "score":
         chosen.sort(key=lambda finding: -finding.score)
     return chosen
 
 
-def group(findings: Iterable[Finding]) -> list[list[Finding]]:
-    """Return the members of each family, largest family first."""
+def group(findings: Iterable[Finding], sort: Sort = "id") -> list[list[Finding]]:
+    """Return the members of each family: the largest first, or by `score` the surest."""
     members: defaultdict[tuple[str, Category], list[Finding]] = defaultdict(list)
     for finding in findings:
         members[finding.kin].append(finding)
-    return sorted(members.values(), key=len, reverse=True)
+    groups = sorted(members.values(), key=len, reverse=True)
+    if sort == "score":
+        groups.sort(key=lambda family: -max(member.score for member in family))
+    return groups
+
+
+def language_sizes(vocabulary: Vocabulary, findings: Sequence[Finding]) -> Counter[str]:
+    """Count each language's tokens. A finding counts for the language that the detector gave it."""
+    from inspector.languages.identify import token_language, tokens_per_language
+
+    sizes = Counter(tokens_per_language(vocabulary))
+    sizes.subtract(filter(None, (token_language(vocabulary[f.id]) for f in findings)))
+    sizes.update(filter(None, (finding.language for finding in findings)))
+    return sizes
 
 
 def tally(vocabulary: Vocabulary, findings: Sequence[Finding]) -> dict[Category, Counter[str]]:
@@ -144,16 +158,15 @@ def run(
     level: Level,
     *,
     by_family: bool = False,
+    languages: Sequence[str] = (),
     since: Vocabulary | None = None,
     sort: Sort = "id",
 ) -> Findings:
-    """List the findings that `select` chose with this `level`, `since` and `sort`."""
+    """List the findings that `select` chose with this `level`, `languages`, `since` and `sort`."""
     rows: Sequence[Row]
+    groups = group(chosen, sort)
     if by_family:
-        groups = group(chosen)
-        if sort == "score":
-            groups.sort(key=lambda members: -max(member.score for member in members))
-        rows = lazy_rows(groups, partial(family_row, mask=bool(vocabulary.masked)))
+        rows = lazy_rows(groups, partial(family_row, mask=vocabulary.mask is not None))
     else:
         indexes = [vocabulary.index_of(finding.id) for finding in chosen]
         rows = token_rows(vocabulary, indexes, partial(finding_row, audit))
@@ -169,9 +182,12 @@ def run(
         vocabularies=[vocabulary],
         row_type=FamilyRow if by_family else FindingRow,
         rows=rows,
+        rows_are="families" if by_family else "tokens",
+        limit=0,
         view="suspicious",
-        summary=_summary(vocabulary, len(chosen), level, since, ancestors),
-        legend=[CAVEAT],
+        summary=_summary(vocabulary, chosen, level, languages, since, ancestors),
+        legend=[_hints(len(chosen), len(groups), level, by_family), CAVEAT],
+        warnings=_missing_verdicts(audit),
         about={"detector": detector},
         noun="families" if by_family else "findings",
         findings=chosen,
@@ -180,19 +196,41 @@ def run(
 
 def _summary(
     vocabulary: Vocabulary,
-    found: int,
+    chosen: Sequence[Finding],
     level: Level,
+    languages: Sequence[str],
     since: Vocabulary | None,
     ancestors: Counter[str],
 ) -> str:
+    found = len(chosen)
     summary = count(found, "likely finding" if level == "likely" else "likely or possible finding")
     if since is not None:
         summary += f" that {since.name} lacks"
-    summary += f", {percent(found / max(len(vocabulary.ordinary_indexes), 1))} of its tokens"
+    total, whose = len(vocabulary.ordinary_indexes), "its"
+    if codes := list(dict.fromkeys(map(parse_language, languages))):
+        sizes = language_sizes(vocabulary, chosen)
+        total = sum(sizes[code] for code in codes)
+        whose = f"its {listed(list(map(language_name, codes)))}"
+    summary += f", {percent(found / max(total, 1))} of {whose} tokens"
     if ancestors:
         inherited = ", ".join(f"{n:,} from {name}" for name, n in ancestors.most_common())
         summary += f" ({found - ancestors.total():,} its own; inherited: {inherited})"
     return summary
+
+
+def _hints(findings: int, groups: int, level: Level, by_family: bool) -> str:
+    hints = [f"{count(findings, 'finding')} in {count(groups, 'family', 'families')}."]
+    if groups < findings and not by_family:
+        hints.append("--families groups them.")
+    hints.append("--level possible adds more." if level == "likely" else "A ? marks `possible`.")
+    return " ".join(hints)
+
+
+def _missing_verdicts(audit: Audit) -> list[str]:
+    if not audit.review or audit.marks:
+        return []
+    lack = "has none for this vocabulary's digest" if audit.review.exists() else "is missing"
+    return [f"No verdicts apply: {audit.review.name} {lack}."]
 
 
 def overview(vocabulary: Vocabulary, audit: Audit, progress: Progress) -> Result[Any]:

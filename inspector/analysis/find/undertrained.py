@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from inspector.analysis.find.embedding_scores import Scores as Scores
 from inspector.analysis.find.embedding_scores import score as score
-from inspector.analysis.find.suspicious import FindingFacts, finding_facts
-from inspector.analysis.result import Result, token_rows
+from inspector.analysis.find.finding_rows import FindingFacts, finding_facts
+from inspector.analysis.result import Result, rows_of, token_rows
 from inspector.core.progress import Progress
 from inspector.core.vocabulary import Token, TokenRow, Vocabulary
 from inspector.core.wording import count
@@ -38,7 +38,7 @@ def undertrained(
     """Return the `n` tokens that the model saw least, or all for 0. Needs the extra `weights`."""
     path = None if weights is None else os.fspath(weights)
     scores = score(vocabulary, path, list(unused), Network(offline), lambda notice: None)
-    return list(run(vocabulary, audit or Audit(vocabulary), scores).rows[: n or None])
+    return rows_of(run(vocabulary, audit or Audit(vocabulary), scores), n)
 
 
 def run(vocabulary: Vocabulary, audit: Audit, scores: Scores) -> Undertrained:
@@ -49,9 +49,12 @@ def run(vocabulary: Vocabulary, audit: Audit, scores: Scores) -> Undertrained:
         vocabularies=[vocabulary],
         row_type=UndertrainedRow,
         rows=token_rows(vocabulary, list(map(vocabulary.index_of, scores.by_id)), make_row),
+        rows_are="tokens",
+        limit=30,
         view="undertrained",
         summary=f"{count(len(scores.by_id), 'text token')} scored by {scores.tensor}",
         notes=[CAVEAT],
+        asides=[f"Indicator: {scores.indicator}. Unused tokens: {scores.reference}."],
         about={"indicator": scores.indicator, "unused": scores.reference, "weights": scores.model},
         noun="tokens",
         scores=scores,

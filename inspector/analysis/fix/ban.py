@@ -1,9 +1,11 @@
 """A list of tokens that an inference engine must not generate, in the form that it takes."""
 
+import json
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
 from inspector.analysis.fix import choose
+from inspector.analysis.result import warn
 from inspector.core.errors import check_choice
 from inspector.core.files import AnyPath
 from inspector.core.progress import Progress, silent
@@ -38,7 +40,17 @@ class BanList(NamedTuple):
     settings: dict[str, Any]
     """What to pass to the engine, as JSON or as keyword arguments."""
     summary: str
-    notes: list[str]
+    warnings: list[str]
+    """What was guessed, spared or left out."""
+
+    @property
+    def text(self) -> str:
+        return json.dumps(self.settings) + "\n"
+
+    @property
+    def messages(self) -> list[str]:
+        """All that a person should be told with the list."""
+        return [self.summary, *self.warnings, CAVEAT]
 
 
 def ban(
@@ -60,7 +72,9 @@ def ban(
     check_choice("engine", engine, ENGINES)
     audit = audit or Audit(vocabulary)
     texts, ids = choose.find_spare(spare, field, encoding), choose.matching_ids(audit, query)
-    return run(vocabulary, ids, engine, audit, limit=n, spare=texts).settings
+    result = run(vocabulary, ids, engine, audit, limit=n, spare=texts)
+    warn(result.warnings)
+    return result.settings
 
 
 def run(
@@ -79,7 +93,7 @@ def run(
     used = choose.used_by_text(vocabulary, spare, progress)
     spared = [token_id for token_id in chosen if token_id in used]
     banned = [token_id for token_id in chosen if token_id not in used]
-    notes = choose.guess_warnings(vocabulary)
+    notes = vocabulary.doubts
     if spared:
         notes.append(
             f"Spared {count(len(spared), 'token')} that ordinary text uses: {_ids(spared)}."
@@ -94,7 +108,7 @@ def run(
     if 0 < cap < len(banned):
         notes.append(f"{engine} may refuse a list of more than {cap:,} entries.")
     summary = f"Banned {len(banned):,} of {count(len(chosen), 'token')} for {engine}."
-    return BanList(ENGINES[engine].settings(banned), summary, [*notes, CAVEAT])
+    return BanList(ENGINES[engine].settings(banned), summary, notes)
 
 
 def _score(audit: Audit, token_id: int) -> float:

@@ -64,10 +64,3 @@ def used_by_text(vocabulary: Vocabulary, spare: Spare, progress: Progress) -> di
         for token_id in counter.by_id():
             users.setdefault(token_id, file.name)
     return users
-
-
-def guess_warnings(vocabulary: Vocabulary) -> list[str]:
-    """Say so if the tokens of ordinary text were found with settings that had to be guessed."""
-    if not vocabulary.guess:
-        return []
-    return [f"Not certain which tokens ordinary text uses: {vocabulary.guess}."]

@@ -7,7 +7,7 @@ from pathlib import Path
 from inspector.analysis.compare import info
 from inspector.analysis.compare.info import InfoRow
 from inspector.analysis.fix import save
-from inspector.analysis.result import Result
+from inspector.analysis.result import Result, rows_of
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Vocabulary
 from inspector.sources.recognise import complete, identify
@@ -18,14 +18,11 @@ def convert(vocabulary: Vocabulary, save_as: str | PathLike[str]) -> InfoRow:
 
     It refuses a format that would change the ids of any text.
     """
-    return run(vocabulary, Path(save_as)).rows[0]
+    return rows_of(run(vocabulary, Path(save_as)))[0]
 
 
 def run(vocabulary: Vocabulary, path: Path, progress: Progress = silent) -> Result[InfoRow]:
     save.check_destination(vocabulary, path)
     new, draft = save.save(vocabulary, path, frozenset(), (), (), progress)
-    warnings = list(draft.notes)
-    if vocabulary.guess:
-        warnings.insert(0, f"Not certain: {vocabulary.guess}. The conversion rests on that guess.")
     result = info.run([complete(new, identify(new))])
-    return replace(result, warnings=warnings, about=draft.pass_on or {})
+    return replace(result, warnings=[*vocabulary.doubts, *draft.notes], about=draft.pass_on or {})

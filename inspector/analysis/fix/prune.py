@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from inspector.analysis.fix import choose, keep, save
-from inspector.analysis.result import Column, Result, token_rows
+from inspector.analysis.result import Column, Result, rows_of, token_rows
 from inspector.core.files import AnyPath
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Token, TokenRow, Vocabulary
@@ -47,7 +47,7 @@ def prune(
     audit, path = audit or Audit(vocabulary), Path(save_as)
     texts = choose.find_spare(spare, field, encoding)
     save.check_destination(vocabulary, path, [*audit.lexicons, audit.review_file.path])
-    return list(run(vocabulary, choose.matching_ids(audit, query), path, spare=texts).rows)
+    return rows_of(run(vocabulary, choose.matching_ids(audit, query), path, spare=texts))
 
 
 def run(
@@ -74,14 +74,17 @@ def run(
         return {**token.row(), "action": "pruned", "reason": "nothing needs it"}
 
     indexes = list(map(vocabulary.index_of, [*sorted(kept), *sorted(pruned)]))
+    summary = f"Pruned {count(len(pruned), 'token')}, kept {len(kept):,}, and saved {path}."
     return Result(
         vocabularies=[vocabulary],
         row_type=PruneRow,
         rows=token_rows(vocabulary, indexes, row),
+        rows_are="tokens",
         columns=_COLUMNS,
-        summary=f"Pruned {count(len(pruned), 'token')}, kept {len(kept):,}, and saved {path}.",
+        summary=summary,
+        asides=[summary],
         notes=[CAVEAT] if pruned else [],
-        warnings=[*choose.guess_warnings(vocabulary), *draft.notes],
+        warnings=[*vocabulary.doubts, *draft.notes],
         about=draft.pass_on or {},
         noun="tokens",
     )

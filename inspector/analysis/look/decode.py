@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import TypedDict
 
-from inspector.analysis.result import Result
+from inspector.analysis.result import Result, rows_of
 from inspector.core.display import MASK, display
 from inspector.core.utf8 import has_stray_bytes, loose
-from inspector.core.vocabulary import Vocabulary
+from inspector.core.vocabulary import Token, Vocabulary
 from inspector.core.wording import count
 
 
@@ -28,7 +28,10 @@ class DecodeRow(TypedDict):
 
 def decode(vocabulary: Vocabulary, ids: Iterable[int] | int) -> DecodeRow:
     """Join the tokens' bytes. `text` is None if they are not whole characters."""
-    tokens = [vocabulary[token_id] for token_id in (ids if isinstance(ids, Iterable) else [ids])]
+    return rows_of(run(vocabulary, list(ids) if isinstance(ids, Iterable) else [ids]))[0]
+
+
+def _row(tokens: Sequence[Token]) -> DecodeRow:
     parts = [MASK.encode() if token.masked else token.data for token in tokens]
     data = b"".join(parts)
     return {
@@ -52,22 +55,14 @@ def _characters(parts: Sequence[bytes]) -> Iterator[tuple[bytes, range]]:
         start += len(data)
 
 
-def whole_groups(parts: Sequence[bytes]) -> list[range]:
-    """Group the parts into the shortest runs that make whole characters."""
-    groups, start = [], 0
-    for place in range(1, len(parts) + 1):
-        if place == len(parts) or not b"\x80" <= parts[place][:1] < b"\xc0":
-            groups.append(range(start, place))
-            start = place
-    return groups
-
-
 def run(vocabulary: Vocabulary, ids: Sequence[int]) -> Result[DecodeRow]:
-    row = decode(vocabulary, ids)
+    vocabulary = vocabulary.masking_pieces(ids)
+    row = _row([vocabulary[token_id] for token_id in ids])
     return Result(
         vocabularies=[vocabulary],
         row_type=DecodeRow,
         rows=[row],
+        rows_are="texts",
         view="decode",
         summary=f"{count(len(ids), 'token')}, {count(len(row['characters']), 'character')}",
     )

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import TypedDict
 
-from inspector.analysis.result import Result, token_rows
+from inspector.analysis.result import Result, rows_of, token_rows
 from inspector.core import utf8
 from inspector.core.lineage import built_from_fragments
 from inspector.core.progress import Progress
@@ -30,7 +30,7 @@ class FragmentRow(TokenRow, FragmentFacts):
 
 def fragments(vocabulary: Vocabulary) -> list[FragmentRow]:
     """Every token that is not whole characters, in id order."""
-    return list(run(vocabulary).rows)
+    return rows_of(run(vocabulary))
 
 
 def fragment_row(token: Token) -> FragmentRow:
@@ -85,6 +85,7 @@ def run(vocabulary: Vocabulary) -> Result[FragmentRow]:
         vocabularies=[vocabulary],
         row_type=FragmentRow,
         rows=token_rows(vocabulary, indexes, fragment_row),
+        rows_are="tokens",
         view="fragments",
         summary=f"{count(len(indexes), 'fragment')}: tokens that are not whole characters",
         noun="fragments",

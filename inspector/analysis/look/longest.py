@@ -6,7 +6,7 @@ from typing import Literal
 
 import regex
 
-from inspector.analysis.result import Result
+from inspector.analysis.result import Result, rows_of
 from inspector.core.by_script import by_script
 from inspector.core.errors import check_choice
 from inspector.core.progress import Progress
@@ -17,6 +17,7 @@ from inspector.core.wording import count
 
 Unit = Literal["chars", "bytes", "graphemes"]
 UNITS: tuple[Unit, ...] = ("chars", "bytes", "graphemes")
+NO_EVIDENCE = "Length is no evidence of spam. For that, run `inspector suspicious`."
 
 _ALPHABETIC = regex.compile(r"\p{Alphabetic}")
 _GRAPHEME = regex.compile(r"\X")
@@ -59,7 +60,7 @@ def longest(
     n: int = 30,
 ) -> list[LongestRow]:
     """Return the `n` longest tokens, or all for 0. Those with no letter need `include_all`."""
-    return list(run(vocabulary, script, by=by, include_all=include_all, n=n).rows)
+    return rows_of(run(vocabulary, script, by=by, include_all=include_all, n=n))
 
 
 def rank(
@@ -123,10 +124,11 @@ def run(
         vocabularies=[vocabulary],
         row_type=LongestRow,
         rows=rows,
+        rows_are="tokens",
         view="longest",
         summary=f"{summary}, by {by.replace('chars', 'characters')}" if rows else summary,
         notes=_ties(rankings, n, per_script),
-        legend=[merges_note(vocabulary)] if rows else [],
+        legend=[merges_note(vocabulary), NO_EVIDENCE] if rows else [],
         per_script=per_script,
     )
 

@@ -2,7 +2,7 @@
 
 from inspector.analysis.query.grammar import Query, parse
 from inspector.analysis.query.match import matching_indexes
-from inspector.analysis.result import Column, Result, token_rows
+from inspector.analysis.result import Column, Result, rows_of, token_rows
 from inspector.core.vocabulary import Token, TokenRow, Vocabulary
 from inspector.core.wording import count
 from inspector.review.audit import Audit
@@ -21,7 +21,7 @@ def search(
     vocabulary: Vocabulary, query: str = "", *, n: int = 0, audit: Audit | None = None
 ) -> list[TokenRow]:
     """Return the first `n` tokens that match, or all for 0, in id order."""
-    return list(run(vocabulary, parse(query), audit or Audit(vocabulary)).rows[: n or None])
+    return rows_of(run(vocabulary, parse(query), audit or Audit(vocabulary)), n)
 
 
 def run(vocabulary: Vocabulary, query: Query, audit: Audit) -> Result[TokenRow]:
@@ -30,6 +30,7 @@ def run(vocabulary: Vocabulary, query: Query, audit: Audit) -> Result[TokenRow]:
         vocabularies=[vocabulary],
         row_type=TokenRow,
         rows=token_rows(vocabulary, indexes, Token.row),
+        rows_are="tokens",
         columns=COLUMNS,
         summary=count(len(indexes), "match", "matches"),
         noun="tokens",

@@ -12,7 +12,7 @@ import unicodedata2
 from inspector.analysis.find.finding_rows import FindingFacts, finding_facts
 from inspector.analysis.look.fragments import FragmentFacts, fragment_facts
 from inspector.analysis.query.match import loose_texts
-from inspector.analysis.result import Result
+from inspector.analysis.result import Result, rows_of
 from inspector.core.display import display, display_text
 from inspector.core.errors import InspectorError, nearest
 from inspector.core.lineage import children
@@ -65,12 +65,7 @@ def show(
     vocabulary: Vocabulary, token: Token | int | str | bytes, *, audit: Audit | None = None
 ) -> ShowRow:
     """One token in full, given by id, by its text or the file's spelling of it, or by its bytes."""
-    if isinstance(token, str | bytes):
-        found = look_up(vocabulary, token)
-    else:
-        found = vocabulary[token.id if isinstance(token, Token) else operator.index(token)]
-    finding = finding_facts(audit or Audit(vocabulary), found)
-    return {**token_facts(found), **finding, "romanised": romanised(found)}
+    return rows_of(run(vocabulary, token, audit or Audit(vocabulary)))[0]
 
 
 def romanised(token: Token) -> str:
@@ -139,6 +134,17 @@ class Shown(Result[ShowRow]):
     audit: Audit
 
 
-def run(vocabulary: Vocabulary, token: int | str | bytes, audit: Audit) -> Shown:
-    rows = [show(vocabulary, token, audit=audit)]
-    return Shown(vocabularies=[vocabulary], row_type=ShowRow, rows=rows, view="show", audit=audit)
+def run(vocabulary: Vocabulary, token: Token | int | str | bytes, audit: Audit) -> Shown:
+    if isinstance(token, str | bytes):
+        found = look_up(vocabulary, token)
+    else:
+        found = vocabulary[token.id if isinstance(token, Token) else operator.index(token)]
+    found = vocabulary.masking_pieces([found.id])[found.id]
+    return Shown(
+        vocabularies=[found.vocabulary],
+        row_type=ShowRow,
+        rows=[{**token_facts(found), **finding_facts(audit, found), "romanised": romanised(found)}],
+        rows_are="tokens",
+        view="show",
+        audit=audit,
+    )

@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypedDict
 
-from inspector.analysis.result import Result
-from inspector.analysis.text.guesses import guess_warnings
+from inspector.analysis.result import Result, guess_warnings, rows_of
 from inspector.analysis.text.measure import Count, Text, count_tokens
 from inspector.core import wording
 from inspector.core.arguments import check_vocabulary
@@ -96,7 +95,7 @@ def cost(
         chosen.append(Text(name, [[own]], expected_size=len(own)))
     chosen += built_in_texts(languages.split(",") if isinstance(languages, str) else languages)
     budget = Budget(context, reserve, price)
-    return list(run(vocabularies, chosen, budget, progress, baseline=baseline).rows)
+    return rows_of(run(vocabularies, chosen, budget, progress, baseline=baseline))
 
 
 def file_texts(
@@ -145,6 +144,7 @@ def run(
         vocabularies=vocabularies,
         row_type=CostRow,
         rows=rows,
+        limit=0,
         view="cost",
         notes=[CAVEAT] if any(text.language for text in texts) else [],
         warnings=warnings,
@@ -157,7 +157,7 @@ def overview(vocabulary: Vocabulary, audit: object, progress: Progress) -> Resul
 
 def _row(name: str, text: Text, count: Count, reference: int, budget: Budget) -> CostRow:
     tokens = count.tokens
-    premium = _ratio(tokens, reference)
+    premium = wording.ratio(tokens, reference)
     room = None if budget.context is None else budget.context - budget.reserve - tokens
     return {
         "vocab": name,
@@ -168,17 +168,13 @@ def _row(name: str, text: Text, count: Count, reference: int, budget: Budget) ->
         "attention": None if premium is None else premium**2,
         "chars": text.chars,
         "bytes": text.size,
-        "chars_per_token": _ratio(text.chars, tokens),
-        "bytes_per_token": _ratio(text.size, tokens),
-        "tokens_per_word": None if text.unspaced else _ratio(tokens, text.words),
-        "fragment_share": _ratio(count.fragments, tokens),
+        "chars_per_token": wording.ratio(text.chars, tokens),
+        "bytes_per_token": wording.ratio(text.size, tokens),
+        "tokens_per_word": None if text.unspaced else wording.ratio(tokens, text.words),
+        "fragment_share": wording.ratio(count.fragments, tokens),
         "unknown": count.unknown,
         "fits": None if room is None else room >= 0,
         "room": room,
         "price": None if budget.price is None else tokens * budget.price / 1e6,
         "dropped": count.dropped.total(),
     }
-
-
-def _ratio(part: int, whole: int) -> float | None:
-    return part / whole if whole else None

@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TypedDict
 
-from inspector.analysis.result import Result
-from inspector.analysis.text.guesses import guess_warnings
+from inspector.analysis.result import Result, guess_warnings, rows_of
 from inspector.core.display import display_text
 from inspector.core.errors import InspectorError
 from inspector.core.vocabulary import Vocabulary
@@ -30,9 +29,10 @@ def labels(vocabulary: Vocabulary, names: Sequence[str]) -> LabelsRow:
     """Tokenize each name as typed and after a space, and warn of what would bias a comparison."""
     if isinstance(names, str):
         raise InspectorError("The labels are one str. Give a list of them.")
-    names = list(names)
-    if not names or not all(name.strip() for name in names):
-        raise InspectorError("A label is empty. Give the name of each class.")
+    return rows_of(run([vocabulary], list(names)))[0]
+
+
+def _row(vocabulary: Vocabulary, names: Sequence[str]) -> LabelsRow:
     plain, spaced = ([split(vocabulary, lead + n).ids for n in names] for lead in ("", " "))
     warnings = _drop_warnings(vocabulary, names)
     as_typed, after_space = (list(_warnings(vocabulary, names, ids)) for ids in (plain, spaced))
@@ -80,10 +80,23 @@ def _warnings(vocabulary: Vocabulary, names: Sequence[str], ids: list[list[int]]
 
 
 def run(vocabularies: Sequence[Vocabulary], names: Sequence[str]) -> Result[LabelsRow]:
+    if not names or not all(name.strip() for name in names):
+        raise InspectorError("A label is empty. Give the name of each class.")
+    vocabularies = [_masking_names(vocabulary, names) for vocabulary in vocabularies]
+    rows = [_row(vocabulary, names) for vocabulary in vocabularies]
     return Result(
         vocabularies=vocabularies,
         row_type=LabelsRow,
-        rows=[labels(vocabulary, names) for vocabulary in vocabularies],
+        rows=rows,
+        limit=0,
+        asides=[f"{row['vocab']}: {warning}" for row in rows for warning in row["warnings"]],
         view="labels",
         warnings=guess_warnings(vocabularies),
     )
+
+
+def _masking_names(vocabulary: Vocabulary, names: Sequence[str]) -> Vocabulary:
+    """Return a view that also masks the pieces of an explicit name."""
+    for name in names if vocabulary.mask else ():
+        vocabulary = split(split(vocabulary, name).vocabulary, " " + name).vocabulary
+    return vocabulary

@@ -6,8 +6,8 @@ from typing import NotRequired, TypedDict
 
 import unicodedata2
 
-from inspector.analysis.result import Result
-from inspector.core.display import display
+from inspector.analysis.result import Result, guess_warnings, rows_of, warn
+from inspector.core.display import MASK, display
 from inspector.core.errors import InspectorError
 from inspector.core.vocabulary import Vocabulary
 from inspector.encoding.encoders import check_text, encoder_for
@@ -55,6 +55,7 @@ class TokenizeRow(TypedDict):
 class Tokenized(Result[TokenizeRow]):
     splits: Sequence[Split]
     traces: Sequence[list[History] | None]
+    words: Sequence[str]
 
     @property
     def fields(self) -> list[str]:
@@ -73,7 +74,8 @@ def tokenize(
 ) -> TokenizeRow:
     """Return a text's ids, with no BOS or EOS. `segmented` is the text with its words set apart."""
     segments = segmentation(text, words, segmented)
-    return run([vocabulary], text, traced=trace, words=segments, variants=variants).rows[0]
+    warn(guess_warnings([vocabulary]))  # the other front ends show these among the row's notes
+    return rows_of(run([vocabulary], text, traced=trace, words=segments, variants=variants))[0]
 
 
 def run(
@@ -88,13 +90,18 @@ def run(
     splits = [split(vocabulary, text) for vocabulary in vocabularies]
     traces = [trace(result) if traced else None for result in splits]
     pairs = zip(splits, traces, strict=True)
+    rows = [_row(result, histories, words, variants) for result, histories in pairs]
     return Tokenized(
         vocabularies=vocabularies,
         row_type=TokenizeRow,
-        rows=[_row(result, histories, words, variants) for result, histories in pairs],
+        rows=rows,
+        rows_are="texts" if len(rows) == 1 else None,
+        limit=0,
+        asides=[f"{row['vocab']}: {note}" for row in rows for note in row["notes"]],
         view="tokenize",
         splits=splits,
         traces=traces,
+        words=words.words if words else (),
     )
 
 
@@ -152,14 +159,13 @@ def _steps(vocabulary: Vocabulary, number: int, history: History) -> list[Step]:
     steps: list[Step] = []
     masked = not vocabulary.masked.isdisjoint(history.ids)
     for move in history.moves:
-        token = vocabulary[move.id]
         sides = move.seam is not None and not masked
         steps.append(
             {
                 "pretoken": number,
                 "how": move.how,
                 "id": move.id,
-                "piece": token.display,
+                "piece": MASK if masked else vocabulary[move.id].display,
                 "left": display(history.data[move.start : move.seam]) if sides else None,
                 "right": display(history.data[move.seam : move.end]) if sides else None,
                 "rank": move.rank,

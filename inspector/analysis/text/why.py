@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypedDict
 
-from inspector.analysis.result import Result
-from inspector.analysis.text.guesses import guess_warnings
-from inspector.core.display import display, display_text
+from inspector.analysis.result import Result, guess_warnings, rows_of
+from inspector.core.display import MASK, display, display_text
 from inspector.core.errors import InspectorError
 from inspector.core.vocabulary import Token, Vocabulary
 from inspector.encoding.dropped import describe, dropped
@@ -47,7 +46,11 @@ class _Place:
 
 def why(vocabulary: Vocabulary, word: str, text: str | None = None) -> WhyRow:
     """Say what became of the word in the text. The space before it may be part of its token."""
-    place = _locate(split(vocabulary, word if text is None else text), word)
+    return rows_of(run([vocabulary], word, text))[0]
+
+
+def _row(whole: Split, word: str) -> WhyRow:
+    place, vocabulary = _locate(whole, word), whole.vocabulary
     token = _token_for(place)
     outcome, winner, reason = _judge(place, token, display_text(word.strip()))
     return {
@@ -115,7 +118,10 @@ def _judge(place: _Place, token: Token | None, word: str) -> tuple[Outcome, Toke
         host = vocabulary[place.pieces[0].id]
         return "absorbed", host, f"{_named(token)} is inside the longer token {_named(host)}."
     how = {"BPE": "the merges inside it", "Unigram": "higher scores"}.get(vocabulary.model)
-    pieces = " ".join(display(place.split.seen[p.start : p.end]) for p in place.pieces)
+    pieces = " ".join(
+        MASK if p.id in vocabulary.masked else display(place.split.seen[p.start : p.end])
+        for p in place.pieces
+    )
     return (
         "other",
         None,
@@ -149,12 +155,16 @@ def _named(token: Token) -> str:
 
 
 def run(vocabularies: Sequence[Vocabulary], word: str, text: str | None) -> Result[WhyRow]:
-    rows = [why(vocabulary, word, text) for vocabulary in vocabularies]
+    rows = [
+        _row(split(vocabulary, word if text is None else text), word) for vocabulary in vocabularies
+    ]
     notes = [f"{row['vocab']}: {note}" for row in rows for note in row["notes"]]
     return Result(
         vocabularies=vocabularies,
         row_type=WhyRow,
         rows=rows,
+        rows_are="texts" if len(rows) == 1 else None,
+        limit=0,
         view="why",
         warnings=[*guess_warnings(vocabularies), *notes],
     )

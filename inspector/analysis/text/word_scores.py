@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -18,8 +18,6 @@ from inspector.encoding.dropped import Dropped, dropped
 from inspector.encoding.encoders import encoder_for
 from inspector.encoding.split import Split, split
 from inspector.encoding.words import own_segmentation, segment
-
-Hide = Callable[[str], str]
 
 _LONGEST_PASSAGE = 20_000
 _LAST_PAUSE = regex.compile(r"(?r)(?<=[。！？；，])|(?= )")
@@ -138,10 +136,11 @@ class WordScore:
                 if token_id not in self._examples:
                     self._examples[token_id] = _example(tokens, alignment, number)
 
-    def example(self, token_id: int, hide: Hide) -> str:
+    def example(self, token_id: int) -> str:
         """Spaces and brackets would break up an explicit word, so it is hidden whole or not."""
         shown, surroundings = self._examples[token_id]
-        is_explicit = self.vocabulary[token_id].masked or hide(surroundings) != surroundings
+        view = self.vocabulary
+        is_explicit = view[token_id].masked or view.hide(surroundings) != surroundings
         return MASK if is_explicit else shown
 
 

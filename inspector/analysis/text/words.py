@@ -5,9 +5,8 @@ from itertools import chain
 from pathlib import Path
 from typing import TypedDict
 
-from inspector.analysis.result import Column, Result
-from inspector.analysis.text.guesses import guess_warnings
-from inspector.analysis.text.word_scores import Hide, Passage, WordScore, own_passages, passages
+from inspector.analysis.result import Column, Result, guess_warnings, rows_of
+from inspector.analysis.text.word_scores import Passage, WordScore, own_passages, passages
 from inspector.core import wording
 from inspector.core.arguments import check_vocabulary
 from inspector.core.errors import InspectorError
@@ -75,7 +74,7 @@ def words(
         check_vocabulary(vocabulary)
     text = read(find_sources(paths), field, encoding, Path(segmented) if segmented else None)
     scores = score(vocabularies, text, progress)
-    return list(straddlers(scores).rows) if tokens else list(run(scores).rows)
+    return rows_of(straddlers(scores)) if tokens else rows_of(run(scores))
 
 
 def read(
@@ -116,14 +115,13 @@ def run(scores: Sequence[WordScore]) -> Result[WordsRow]:
     )
 
 
-def straddlers(scores: Sequence[WordScore], hide: Hide = str) -> Result[StraddlerRow]:
-    """`hide` is the mask. An example is hidden whole if it holds anything that the mask hides."""
+def straddlers(scores: Sequence[WordScore]) -> Result[StraddlerRow]:
     rows: list[StraddlerRow] = [
         {
             **one.vocabulary[token_id].row(),
             "vocab": one.vocabulary.name,
             "count": count,
-            "example": one.example(token_id, hide),
+            "example": one.example(token_id),
         }
         for one in scores
         for token_id, count in sorted(one.straddlers.items())
@@ -135,6 +133,7 @@ def straddlers(scores: Sequence[WordScore], hide: Hide = str) -> Result[Straddle
         vocabularies=[one.vocabulary for one in scores],
         row_type=StraddlerRow,
         rows=rows,
+        rows_are="tokens" if len(scores) == 1 else None,
         columns=[
             *which,
             Column("count", "count"),
@@ -154,9 +153,9 @@ def _row(one: WordScore) -> WordsRow:
         "vocab": one.vocabulary.name,
         "tokens": one.roles.total(),
         "words": one.words,
-        "precision": _ratio(one.shared_bounds, one.token_bounds),
-        "recall": _ratio(one.shared_bounds, one.word_bounds),
-        "f1": _ratio(2 * one.shared_bounds, one.token_bounds + one.word_bounds),
+        "precision": wording.ratio(one.shared_bounds, one.token_bounds),
+        "recall": wording.ratio(one.shared_bounds, one.word_bounds),
+        "f1": wording.ratio(2 * one.shared_bounds, one.token_bounds + one.word_bounds),
         "straddles": one.roles["straddles"],
         "glues": one.roles["glues"],
         "split": one.roles["split"],
@@ -164,10 +163,6 @@ def _row(one: WordScore) -> WordsRow:
         "dropped": one.dropped.total(),
         "segmenter": one.segmenter,
     }
-
-
-def _ratio(part: int, whole: int) -> float | None:
-    return part / whole if whole else None
 
 
 def _warnings(scores: Sequence[WordScore]) -> list[str]:

@@ -1,6 +1,5 @@
 """`inspector ban`."""
 
-import json
 from collections.abc import Sequence
 
 import click
@@ -56,6 +55,6 @@ def ban(
         spare=texts,
         progress=context.terminal.progress,
     )
-    context.write_text([json.dumps(result.settings), "\n"], "json")
-    for note in (result.summary, *result.notes):
+    context.write_text([result.text], "json")
+    for note in result.messages:
         context.notice(note)

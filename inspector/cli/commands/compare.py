@@ -19,5 +19,6 @@ def compare(context: CommandContext, languages: Sequence[str]) -> None:
     """Contamination (gambling, pornography and other spam) is counted apart from junk (such as
     boilerplate), by category and language, and as a vocabulary's own or inherited.
     """
-    audits = list(map(context.audit, context.vocabularies()))
-    context.emit(analysis.run(audits, languages, context.terminal.progress), default_limit=0)
+    vocabularies = context.vocabularies()
+    audits = list(map(context.audit, vocabularies))
+    context.emit(analysis.run(vocabularies, audits, languages, context.terminal.progress))

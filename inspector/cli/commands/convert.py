@@ -17,4 +17,4 @@ def convert(context: CommandContext, save: Path) -> None:
     """It says what the new format can't hold, and refuses if the ids of any text would change."""
     context.writes(save)
     vocabulary = context.vocabulary(exact=True)
-    context.emit(analysis.run(vocabulary, save, context.terminal.progress), default_limit=0)
+    context.emit(analysis.run(vocabulary, save, context.terminal.progress))

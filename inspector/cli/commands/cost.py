@@ -66,4 +66,4 @@ def cost(
         context.notice(warning)
     texts = analysis.file_texts(sources, field, encoding, keep_line_ends) + built_in
     result = analysis.run(vocabularies, texts, budget, context.terminal.progress)
-    context.emit(result, default_limit=0)
+    context.emit(result)

@@ -50,4 +50,4 @@ def diff(
         context.emit(tokens)
         context.gate(len(tokens.rows), fail_at, tokens.summary)
     else:
-        context.emit(analysis.run(a, b), default_limit=0)
+        context.emit(analysis.run(a, b))

@@ -9,4 +9,4 @@ from inspector.cli.context import CommandContext
 @options.vocab(several=True)
 @options.output()
 def info(context: CommandContext) -> None:
-    context.emit(analysis.run(context.vocabularies()), default_limit=0)
+    context.emit(analysis.run(context.vocabularies()))

@@ -1,7 +1,6 @@
 """`inspector labels`."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import click
 
@@ -16,8 +15,4 @@ from inspector.cli.context import CommandContext
 @options.findings()
 @options.output()
 def labels(context: CommandContext, names: Sequence[str]) -> None:
-    result = analysis.run(context.vocabularies(), names)
-    if context.chosen_format != "table":  # a table has each vocabulary's warnings under its pieces
-        notes = [f"{row['vocab']}: {note}" for row in result.rows for note in row["warnings"]]
-        result = replace(result, notes=notes)
-    context.emit(result, default_limit=0)
+    context.emit(analysis.run(context.vocabularies(), names))

@@ -1,7 +1,5 @@
 """`inspector longest`."""
 
-from dataclasses import replace
-
 import click
 
 from inspector.analysis.look import longest as analysis
@@ -43,7 +41,4 @@ def longest(
         from inspector.analysis.find.flags import with_findings
 
         result = with_findings(result, context.audit(vocabulary))
-    elif result.rows:
-        hint = "Length is no evidence of spam. For that, run `inspector suspicious`."
-        result = replace(result, legend=[*result.legend, hint])
     context.write(result)

@@ -30,7 +30,7 @@ def mixture(context: CommandContext, samples: Sequence[str], encoding: str | Non
     context.reads(*(file for _, file in files))
     counted = [(name, read_sample(name, file, encoding)) for name, file in files]
     result = analysis.run(context.vocabulary(), counted, context.terminal.progress)
-    context.emit(result, default_limit=0)
+    context.emit(result)
 
 
 def _name_and_file(sample: str) -> tuple[str, Path]:

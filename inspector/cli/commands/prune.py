@@ -45,7 +45,4 @@ def prune(
     check_destination(vocabulary, save)
     ids = choose.matching_ids(context.audit(vocabulary), query)
     progress = context.terminal.progress
-    result = analysis.run(vocabulary, ids, save, spare=texts, progress=progress)
-    context.emit(result)
-    if context.output or context.chosen_format != "table":
-        context.notice(result.summary)
+    context.emit(analysis.run(vocabulary, ids, save, spare=texts, progress=progress))

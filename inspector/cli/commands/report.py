@@ -1,14 +1,18 @@
 """`inspector report`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 
+from inspector.analysis.find import undertrained
+from inspector.analysis.result import Result
 from inspector.cli import options
 from inspector.cli.commands.undertrained import score, weights_options
 from inspector.cli.context import CommandContext
 from inspector.core.errors import InspectorError
+from inspector.core.vocabulary import Vocabulary
 
 
 @options.command("report -o audit.html", "report -v cl100k -v o200k --mask -o compared.html")
@@ -28,13 +32,16 @@ def report(
     context.writes(page)
     vocabularies = context.vocabularies(exact=weights is not None)
     audits = list(map(context.audit, vocabularies))
-    scores = score(context, vocabularies[0], weights, unused) if weights else None
+    given: dict[str, Callable[[Vocabulary], Result[Any]]] = {}
+    if weights:
+        scores = score(context, vocabularies[0], weights, unused)
+        given["undertrained"] = lambda view: undertrained.run(view, audits[0], scores)
     write_report(
         page,
         audits,
         languages=languages,
         mask=context.mask,
-        scores=scores,
+        given=given,
         progress=context.terminal.progress,
     )
     context.notice(f"Wrote {page}.")

@@ -1,7 +1,6 @@
 """`inspector review`."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -85,15 +84,14 @@ def review(
     elif changes:
         changed = _change(audit, chosen, fields, clear)
     else:
-        context.emit(analysis.run(vocabulary, audit, chosen or None), default_limit=0)
+        context.emit(analysis.run(vocabulary, audit, chosen or None))
         return
     notes = changed.notes
     if not context.vocab:
         notes.append(f"With no -v, these are ids of {vocabulary.name}.")
     if context.mask:  # a token that was just called adult is masked from now on
         vocabulary = audit.masked()
-    result = analysis.run(vocabulary, audit, changed.ids)
-    context.emit(replace(result, notes=notes), default_limit=0)
+    context.emit(analysis.run(vocabulary, audit, changed.ids, notes))
 
 
 def _change(audit: Audit, ids: list[int], fields: dict[str, Any], clear: bool) -> Changed:

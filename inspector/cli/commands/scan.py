@@ -120,9 +120,7 @@ def scan(
         copies = destinations(sources, Path(clean)).values()
         if is_among(context.output, copies):
             raise InspectorError(f"--clean writes {context.output} too. Give -o another file.")
-    result = analysis.run(
-        vocabulary, sources, chosen, audit, context.terminal.progress, context.hide
-    )
+    result = analysis.run(vocabulary, sources, chosen, audit, context.terminal.progress)
     context.emit(result)
     flagged = result.about["flagged"] or 0
     context.gate(flagged, fail_at, count(flagged, "document is flagged", "documents are flagged"))

@@ -1,7 +1,6 @@
 """`inspector suspicious`."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import click
 
@@ -54,19 +53,18 @@ def suspicious(
     vocabulary = context.vocabulary(exact=fail_at is not None or since is not None)
     old = None if since is None else context.load(since)
     audit = context.audit(vocabulary)
-    if context.review and not audit.marks:
-        lack = "has none for this vocabulary's digest" if context.review.exists() else "is missing"
-        context.notice(f"No verdicts apply: {context.review} {lack}.")
     chosen = analysis.select(
         audit, level, categories, script, languages=languages, since=old, sort=sort
     )
-    groups = len(analysis.group(chosen))
-    hints = [f"{count(len(chosen), 'finding')} in {count(groups, 'family', 'families')}."]
-    if groups < len(chosen) and not families:
-        hints.append("--families groups them.")
-    hints.append("--level possible adds more." if level == "likely" else "A ? marks `possible`.")
     result = analysis.run(
-        vocabulary, audit, chosen, level, by_family=families, since=old, sort=sort
+        vocabulary,
+        audit,
+        chosen,
+        level,
+        by_family=families,
+        languages=languages,
+        since=old,
+        sort=sort,
     )
-    context.emit(replace(result, legend=[" ".join(hints), *result.legend]), default_limit=0)
+    context.emit(result)
     context.gate(len(chosen), fail_at, count(len(chosen), "finding"))

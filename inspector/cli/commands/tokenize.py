@@ -2,7 +2,6 @@
 
 import os
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -58,10 +57,7 @@ def tokenize(
     vocabularies = context.vocabularies()
     segments = analysis.segmentation(text, words, segmented)
     result = analysis.run(vocabularies, text, traced=trace, words=segments, variants=variants)
-    if context.chosen_format != "table":  # a table has each vocabulary's notes beside its pieces
-        notes = [f"{row['vocab']}: {note}" for row in result.rows for note in row["notes"]]
-        result = replace(result, notes=notes)
-    context.emit(result, default_limit=0)
+    context.emit(result)
 
 
 def _read(path: Path, encoding: str | None, keep_line_ends: bool) -> str:

@@ -1,7 +1,6 @@
 """`inspector train`."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -64,14 +63,8 @@ def train(
         corpus = training.corpus_of_texts(texts)
     else:
         corpus = training.corpus_of_counts(training.parse_counts(counts))
-    if save:
-        training.check_destination(save, corpus)
-    learned = training.learn(corpus, merges, ties, context.terminal.progress)
-    result = analysis.run(training.merge_rows(learned), merges, len(corpus.words), corpus.symbols)
+    mask = context.words_to_hide()
+    result = analysis.run(corpus, merges, ties, save, context.terminal.progress, mask)
     if context.output and not save:
         context.notice("-o writes the table of merges. --save writes the vocabulary.")
-    if save:
-        training.save(save, corpus, learned)
-        saved = f"Saved {save}. Try `inspector diff -v {save} -v o200k --only a`."
-        result = replace(result, notes=[*result.notes, saved])
     context.emit(result)

@@ -24,9 +24,7 @@ def undertrained(context: CommandContext, weights: str | None, unused: str) -> N
     """Only the embedding matrix is read, by default from the vocabulary's repository or folder."""
     vocabulary = context.vocabulary(exact=True)
     scores = score(context, vocabulary, weights, unused)
-    if context.chosen_format != "table":
-        context.notice(f"Indicator: {scores.indicator}. Unused tokens: {scores.reference}.")
-    context.emit(analysis.run(vocabulary, context.audit(vocabulary), scores), default_limit=30)
+    context.emit(analysis.run(vocabulary, context.audit(vocabulary), scores))
 
 
 def score(

@@ -25,7 +25,7 @@ class _Group(click.Group, options.Command):
 def vocabs(ctx: click.Context) -> None:
     context: CommandContext = ctx.obj
     if ctx.invoked_subcommand is None:
-        context.emit(analysis.run(), default_limit=0)
+        context.emit(analysis.run())
 
 
 @options.command("vocabs add o200k_base.tiktoken")

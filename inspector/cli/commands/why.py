@@ -19,4 +19,4 @@ def why(context: CommandContext, word: str, text: str | None) -> None:
     """The outcome is whole, absent (no such token), lost (an earlier merge took a part), absorbed
     (inside a longer token), cut (by the pre-tokenizer) or other.
     """
-    context.emit(analysis.run(context.vocabularies(), word, text), default_limit=0)
+    context.emit(analysis.run(context.vocabularies(), word, text))

@@ -43,4 +43,4 @@ def words(
     context.reads(*filter(None, [segmented]))
     text = analysis.read(sources, field or "text", encoding, segmented)
     scores = analysis.score(context.vocabularies(), text, context.terminal.progress)
-    context.emit(analysis.straddlers(scores, context.hide) if tokens else analysis.run(scores))
+    context.emit(analysis.straddlers(scores) if tokens else analysis.run(scores))

@@ -40,7 +40,7 @@ def mixtures(everyone: Sequence[ReportData]) -> list[Chart]:
 
 
 def _shares(d: ReportData) -> list[Bar]:
-    rows = [] if isinstance(d.mixture, str) else d.mixture.rows
+    rows = list(d.rows_by("mixture", "category").values())
     return [
         Bar(
             row["name"],

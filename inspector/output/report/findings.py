@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from inspector.analysis.find.suspicious import family_row, group
+from inspector.analysis.find.finding_rows import family_row
+from inspector.analysis.find.suspicious import group
 from inspector.analysis.origin.ancestry.inheritance import inherited_from
 from inspector.contamination.findings import Category, Finding, Level
 from inspector.core.display import MASK
@@ -33,12 +34,9 @@ class Family(NamedTuple):
 
 
 def families(d: ReportData) -> list[Family]:
-    """The likely families and then the possible ones, each largest first."""
-    ranked = [f for found in (d.likely, d.possible) for f in sorted(found, key=lambda f: -f.score)]
-    levels = (
-        [f for f in ranked[:MOST_TOKENS] if f.level == name] for name in ("likely", "possible")
-    )
-    return [_family(d, members) for found in levels for members in group(found)]
+    """The families, largest first, as `suspicious --families --level possible` has them."""
+    surest = sorted(d.findings, key=lambda finding: (finding.level != "likely", -finding.score))
+    return [_family(d, members) for members in group(surest[:MOST_TOKENS])]
 
 
 def _family(d: ReportData, members: Sequence[Finding]) -> Family:

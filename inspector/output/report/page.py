@@ -3,7 +3,8 @@
 import base64
 import hashlib
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -11,24 +12,25 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from inspector.analysis import registry
 from inspector.analysis.compare.compare import badness, scope, verdict
 from inspector.analysis.compare.scripts import largest_first
-from inspector.analysis.find import undertrained
 from inspector.analysis.result import Column, Result, Row
 from inspector.contamination.findings import CATEGORIES, DETECTOR_VERSION, MEANINGS
 from inspector.contamination.held_out import HELD_OUT
 from inspector.core.display import printable
+from inspector.core.errors import InspectorError
 from inspector.core.names import short_names
 from inspector.core.outputs import writing_output
 from inspector.core.progress import Progress, silent
 from inspector.core.utf8 import SHAPES
+from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import percent
 from inspector.languages.names import language_name
 from inspector.output import table
 from inspector.output.lines import line, render
 from inspector.output.report import figures, findings, summary
 from inspector.output.report.data import ReportData
+from inspector.output.report.sections import sections
 from inspector.output.views.tokens import head_range
 from inspector.review.audit import Audit
 
@@ -42,15 +44,24 @@ def write_report(
     *,
     languages: Sequence[str] = (),
     mask: bool = False,
-    scores: undertrained.Scores | None = None,
+    given: Mapping[str, Callable[[Vocabulary], Result[Any]]] | None = None,
     progress: Progress = silent,
 ) -> None:
-    """Write the page. `scores` are the under-trained tokens of the first vocabulary."""
+    """Write the page.
+
+    `given` adds analyses that need more than a vocabulary, by name. Each is a function that gets
+    the masked view of the first vocabulary, and returns its result.
+    """
     names = short_names([audit.vocabulary for audit in audits])
     everyone = [
-        ReportData(audit, name, anchor, languages, mask, progress)
+        ReportData(
+            audit, name, anchor, languages, mask, progress, (audit is audits[0] and given) or {}
+        )
         for audit, name, anchor in zip(audits, names, _anchors(names), strict=True)
     ]
+    for d in everyone:  # the first screen is made of this result, so its error ends the run
+        if isinstance(scoreboard := d.result("compare"), str):
+            raise InspectorError(scoreboard)
     script = "\n".join((_TEMPLATES / name).read_text(encoding="utf-8") for name in _SCRIPTS)
     template = _environment().get_template("page.html")
     html = template.render(
@@ -60,11 +71,7 @@ def write_report(
         verdict=verdict([d.score for d in everyone], names),
         scope=scope(languages) if languages else "",
         mask=mask,
-        reviewed=any(audit.marks for audit in audits),
-        scripts=largest_first(d.scripts.values() for d in everyone),
-        cost_languages=next((list(d.costs) for d in everyone if d.costs), []),
-        scores=scores,
-        plain_analyses=_without_a_template(),
+        sections=sections(everyone),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
@@ -100,7 +107,8 @@ def _environment() -> Environment:
         "shapes": SHAPES,
         "version": version("vocab-inspector"),
         "detector": DETECTOR_VERSION,
-        "unverified": undertrained.CAVEAT,
+        "commonest": lambda values: Counter(values).most_common(),
+        "largest_first": largest_first,
     }
     return environment
 
@@ -112,12 +120,6 @@ def _anchors(names: Sequence[str]) -> list[str]:
         word if word and words.count(word) == 1 else f"{word}-{number}"
         for number, word in enumerate(words, 1)
     ]
-
-
-def _without_a_template() -> list[registry.Analysis]:
-    """The analyses that are drawn from their columns, having no file in `templates/sections`."""
-    own = {path.stem for path in (_TEMPLATES / "sections").iterdir()}
-    return [a for a in registry.overviews() if a.in_report and a.name not in own]
 
 
 def _cell_text(result: Result[Any], column: Column, row: Row) -> str:

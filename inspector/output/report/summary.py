@@ -72,7 +72,8 @@ def in_which_language(d: ReportData) -> str:
 def from_whom(d: ReportData) -> str:
     found, inherited = d.score["contaminated"], d.score["inherited_contaminated"]
     if not inherited:
-        ancestors = [row["relative"] for row in d.ancestry.rows if row["relation"] == "ancestor"]
+        relatives = d.rows_by("ancestry", "relative")
+        ancestors = [name for name, row in relatives.items() if row["relation"] == "ancestor"]
         why = f"None came from {listed(ancestors, 'or')}, which it is built on."
         return f"Its own training text. {why if ancestors else 'It has no known ancestor.'}"
     source = listed(list(d.score["by_ancestor"]))

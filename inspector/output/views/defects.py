@@ -29,8 +29,9 @@ def _counts(result: Defects) -> Iterator[list[Cell]]:
     def cells(name: str, number: int, cause: str) -> list[Cell]:
         return [Span(name, "warn"), f"{number:,}", percent(number / len(result.vocabulary)), cause]
 
+    by_cause = result.causes
     for name, total in Counter(defect.type for defect in result.defects).items():
-        causes = Counter(defect.flaw.cause for defect in result.defects if defect.type == name)
+        causes = Counter({cause: len(ids) for (of, cause), ids in by_cause.items() if of == name})
         if len(causes) == 1:
             yield cells(name, total, next(iter(causes)))
         else:

@@ -49,7 +49,7 @@ def _finding(token: Token, audit: Audit, columns: int, wait: bool) -> Iterator[L
         about = f"score {found.score:.2f}, in {language_name(found.language)}"
         gloss = found.gloss(mask=token.masked)
         yield from prose(f"{about}: {gloss}" if gloss else about, columns, first=_label(""))
-        for sentence in found.sentences(mask=bool(token.vocabulary.masked)):
+        for sentence in found.sentences(mask=token.vocabulary.mask is not None):
             yield from prose(sentence, columns, first=_label(""))
         size = sum(other.kin == found.kin for other in audit.findings())
         if size > 1:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from inspector.analysis.find import suspicious
-from inspector.analysis.find.suspicious import FamilyRow, FindingRow, Findings
+from inspector.analysis.find.finding_rows import FamilyRow, FindingRow
+from inspector.analysis.find.suspicious import Findings
 from inspector.contamination.findings import Finding
 from inspector.core.display import MASK
 from inspector.core.vocabulary import Token, Vocabulary

@@ -1,11 +1,12 @@
 """A text's pieces, their history, and how they fit its words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain, pairwise
 
 from inspector.analysis.text.tokenize import Tokenized, TokenizeRow
-from inspector.core.display import display, display_text
+from inspector.core.display import MASK, display, display_text
+from inspector.core.utf8 import is_continuation_byte
 from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import count
 from inspector.encoding.split import Split
@@ -35,11 +36,15 @@ _SHORT_TEXT = 400
 
 def draw(result: Tokenized, width: int) -> Iterator[Line]:
     parts = zip(result.splits, result.rows, result.traces, strict=False)
-    return stacked(_tokenized(split, row, histories, width) for split, row, histories in parts)
+    return stacked(_tokenized(*part, result.words, width) for part in parts)
 
 
 def _tokenized(
-    result: Split, row: TokenizeRow, histories: list[History] | None, width: int
+    result: Split,
+    row: TokenizeRow,
+    histories: list[History] | None,
+    words: Sequence[str],
+    width: int,
 ) -> Iterator[Line]:
     vocabulary = result.vocabulary
     yield title(
@@ -50,7 +55,7 @@ def _tokenized(
     for note in row["notes"]:
         yield from prose(note, width, "warn", first="  ")
     if "words" in row:
-        yield from _words(result, row, width)
+        yield from _words(result, row, words, width)
     if "variants" in row:
         yield []
         yield from table(
@@ -78,12 +83,12 @@ def _pieces(result: Split, width: int) -> Iterator[Line]:
     @cache
     def together(members: tuple[int, ...]) -> str:
         if not vocabulary.masked.isdisjoint(members):
-            return vocabulary[members[0]].display
+            return MASK
         return display(b"".join(map(data.__getitem__, members)))
 
     def groups() -> Iterator[tuple[int, tuple[int, ...]]]:
         """Yield each run of ids that makes whole characters, and where it starts."""
-        inner = {token_id for token_id in data if b"\x80" <= data[token_id][:1] < b"\xc0"}
+        inner = {i for i in data if data[i] and is_continuation_byte(data[i][0])}
         starts = (n for n, token_id in enumerate(ids) if n == 0 or token_id not in inner)
         for start, end in pairwise(chain(starts, [len(ids)])):
             yield start, tuple(ids[start:end])
@@ -119,9 +124,9 @@ def _fragments(
         yield from flow(made, width, first=dim("  bytes   "), gap="   ")
 
 
-def _words(result: Split, row: TokenizeRow, width: int) -> Iterator[Line]:
+def _words(result: Split, row: TokenizeRow, words: Sequence[str], width: int) -> Iterator[Line]:
     marks = {"straddles": ("⟨{}⟩", "bad"), "glues": ("[{}]", "warn"), None: ("{}", "")}
-    marked = zip(row["pieces"], map(marks.__getitem__, fits(result, row["words"])), strict=True)
+    marked = zip(row["pieces"], map(marks.__getitem__, fits(result, list(words))), strict=True)
     yield []
     yield from flow(map(display_text, row["words"]), width, first=dim("  words   "))
     yield from flow(

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from inspector.analysis.fix.train import Training
+from inspector.analysis.fix.train import MergeRow, Training
 from inspector.core.wording import count
-from inspector.encoding.training import MergeRow
 from inspector.output.lines import (
     Line,
     Span,

@@ -6,7 +6,8 @@ from math import sqrt
 from typing import Any
 
 from inspector.analysis.compare.scripts import ScriptRow, scripts
-from inspector.analysis.find.suspicious import FamilyRow, family_row, group, select
+from inspector.analysis.find.finding_rows import FamilyRow, family_row
+from inspector.analysis.find.suspicious import group, select
 from inspector.analysis.look.longest import rank
 from inspector.analysis.query.grammar import family_query
 from inspector.contamination.findings import MEANINGS

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
 from inspector.analysis.find import defects
-from inspector.analysis.find.suspicious import FindingRow, finding_row, select
+from inspector.analysis.find.finding_rows import FindingRow, finding_row
+from inspector.analysis.find.suspicious import select
 from inspector.analysis.look.fragments import FragmentRow, fragment_row
 from inspector.analysis.look.show import token_facts
 from inspector.analysis.query.order import in_order, length_of

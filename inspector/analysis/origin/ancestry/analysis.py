@@ -1,14 +1,14 @@
 """Which vocabularies this one extends, trims or equals, and which blocks were appended to it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypedDict
 
 from inspector.analysis.origin.ancestry import relatives, story
 from inspector.analysis.origin.ancestry.blocks import BlockRow, find_blocks
 from inspector.analysis.origin.ancestry.id_map import IdMap
 from inspector.analysis.origin.ancestry.relations import Kinship, Relation, known_relations
-from inspector.analysis.result import Column, Result
+from inspector.analysis.result import Column, Result, rows_of
 from inspector.core.arguments import check_vocabulary
 from inspector.core.progress import Progress
 from inspector.core.vocabulary import Vocabulary
@@ -35,12 +35,12 @@ class AncestryRow(TypedDict):
 
 def ancestry(vocabulary: Vocabulary, against: Against = ()) -> list[AncestryRow]:
     """A row for each related vocabulary: of the catalogue, or else of those in `against`."""
-    return list(run(vocabulary, against).rows)
+    return rows_of(run(vocabulary, against))
 
 
 def blocks(vocabulary: Vocabulary, against: Against = ()) -> list[BlockRow]:
     """A row for each block of ids: the trained one, an alphabet, and those that were appended."""
-    return list(run_blocks(vocabulary, against).rows)
+    return rows_of(run_blocks(vocabulary, against))
 
 
 def run(vocabulary: Vocabulary, against: Against = ()) -> Result[AncestryRow]:
@@ -101,15 +101,8 @@ def run_blocks(
     )
 
 
-@dataclass(frozen=True, kw_only=True)
-class Overview(Result[AncestryRow]):
-    blocks: Blocks
-
-
-def overview(vocabulary: Vocabulary, audit: "Audit", progress: Progress) -> Overview:
-    """The relatives, with the blocks and their map."""
-    found = vars(replace(run(vocabulary), view="ancestry"))
-    return Overview(**found, blocks=run_blocks(vocabulary, audit=audit))
+def overview(vocabulary: Vocabulary, audit: "Audit", progress: Progress) -> Result[AncestryRow]:
+    return run(vocabulary)
 
 
 def _as_list(against: Against) -> list[Vocabulary]:

@@ -16,7 +16,7 @@ from inspector.analysis.origin.mixture.estimate import (
 from inspector.analysis.origin.mixture.references import CODE
 from inspector.analysis.origin.mixture.samples import GOOD_SIZE, Counted, Sample, read_sample
 from inspector.analysis.origin.writing import commonest, writings
-from inspector.analysis.result import Column, Result
+from inspector.analysis.result import Column, Result, rows_of
 from inspector.core.errors import InspectorError
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Vocabulary
@@ -67,7 +67,7 @@ def mixture(
     if not isinstance(samples, Mapping | None):
         raise InspectorError('`samples` is no dict. Give one such as {"yo": Path("yoruba.txt")}.')
     counted = [(name, read_sample(name, sample)) for name, sample in (samples or {}).items()]
-    return list(run(vocabulary, counted).rows)
+    return rows_of(run(vocabulary, counted))
 
 
 def run(
@@ -88,6 +88,7 @@ def run(
         vocabularies=[vocabulary],
         row_type=MixtureRow,
         rows=rows,
+        limit=0,
         columns=[
             Column("name", heading="category"),
             Column("share", "share"),

@@ -1,7 +1,6 @@
 """Traces tokens to the documents of a corpus, and writes the corpus without those documents."""
 
-import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +10,7 @@ from inspector.analysis.origin.scan import rows as scan_rows
 from inspector.analysis.origin.scan.options import By, Options
 from inspector.analysis.query.grammar import parse
 from inspector.analysis.query.match import matching_indexes
-from inspector.analysis.result import Result
+from inspector.analysis.result import Result, rows_of
 from inspector.core.errors import InspectorError
 from inspector.core.files import AnyPath
 from inspector.core.progress import Progress, silent
@@ -87,9 +86,7 @@ def scan(
     )
     audit = audit or Audit(vocabulary, progress=progress)
     result = run(vocabulary, find_sources(paths, field=field), options, audit, progress)
-    for message in result.warnings:
-        warnings.warn(message, stacklevel=3)
-    return list(result.rows[: n or None])
+    return rows_of(result, n)
 
 
 def run(
@@ -98,9 +95,7 @@ def run(
     options: Options,
     audit: Audit,
     progress: Progress,
-    hide: Callable[[str], str] = str,
 ) -> Result[Any]:
-    """`hide` is the mask, which decides where a snippet may be cut."""
     files = files_of(sources)
     _check_folders(sources, options)
     targets = destinations(sources, Path(options.clean)) if options.clean else {}
@@ -126,7 +121,7 @@ def run(
         if options.clean:
             write_dropped_list(Path(options.clean), vocabulary, query, files, totals)
             write_copies(targets, totals, options.reading, executor, state, progress)
-    found = scan_rows.Scan(vocabulary, totals, chosen, query, options.min_hits, hide)
+    found = scan_rows.Scan(vocabulary, totals, chosen, query, options.min_hits)
     if options.counts_only:
         return found.counts(only_unseen=options.unseen)
     result = {"token": found.tokens, "document": found.documents, "site": found.sites}[options.by]()

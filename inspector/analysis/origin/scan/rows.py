@@ -1,11 +1,17 @@
 """The totals of a scan as rows: by token, by document or by site."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
-from inspector.analysis.result import Column, Result, lazy_rows, token_rows
-from inspector.analysis.text.guesses import guess_warnings
+from inspector.analysis.result import (
+    Column,
+    Result,
+    Verbatim,
+    guess_warnings,
+    lazy_rows,
+    token_rows,
+)
 from inspector.core.display import MASK
 from inspector.core.vocabulary import Token, TokenRow, Vocabulary
 from inspector.core.wording import count
@@ -26,7 +32,7 @@ class ScanRow(TokenRow):
 
 
 class DocumentRow(TypedDict):
-    file: str
+    file: Verbatim[str]
     number: int
     url: str | None
     hits: int
@@ -62,7 +68,6 @@ class Scan:
     chosen: Sequence[int]
     query: str | None
     min_hits: int
-    hide: Callable[[str], str]
 
     def tokens(self) -> Result[Any]:
         seen = self._commonest_first(self.totals.counts.nonzero()[0].tolist())
@@ -134,7 +139,8 @@ class Scan:
 
     def _snippet(self, context: Context, ids: list[int]) -> str:
         """What surrounds an explicit token is explicit too, in words that no lexicon may know."""
-        return snippet(context, self.hide) if self.vocabulary.masked.isdisjoint(ids) else MASK
+        view = self.vocabulary
+        return snippet(context, view.hide) if view.masked.isdisjoint(ids) else MASK
 
     def _result(
         self,
@@ -165,11 +171,12 @@ class Scan:
             vocabularies=[self.vocabulary],
             row_type=row_type,
             rows=rows,
+            rows_are="tokens" if row_type is ScanRow else None,
             columns=columns,
             view=view,
             summary=f"{self.vocabulary.name} · {summary}",
             notes=notes,
-            legend=[self.hide(f"{rule} the query {self.query}.")] if flags and self.chosen else [],
+            legend=[f"{rule} the query {self.query}."] if flags and self.chosen else [],
             warnings=self._warnings(),
             about={
                 "documents": totals.documents,

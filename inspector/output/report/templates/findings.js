@@ -60,15 +60,15 @@ function update() {
         if (query && !token.hidden) markMatch(token, query);
       }
       tally.shown += shown;
+      family.dataset.size = family.querySelector("summary b").textContent = shown;
       if (shown) chosen.push(family);
       if (query || family.dataset.searched) family.open = Boolean(query);
       family.dataset.searched = query;
     }
-    if (key === "score") chosen.sort((a, b) => b.dataset.score - a.dataset.score);
-    if (list.dataset.order !== key || key === "score") {
-      list.append(...(key === "score" ? chosen : families));
-    }
-    list.dataset.order = key;
+    chosen.sort((a, b) => b.dataset[key] - a.dataset[key]);
+    const order = chosen.map((family) => family.lastChild.firstElementChild.id).join();
+    if (list.dataset.order !== order) list.append(...chosen);
+    list.dataset.order = order;
     show(families, chosen);
     const fold = list.closest(".fold");
     if (fold && query) fold.open = chosen.length > 0;

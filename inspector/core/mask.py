@@ -1,0 +1,114 @@
+"""Explicit words, and how to hide them in a text, even where it is cut into pieces."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate
+from typing import TYPE_CHECKING
+
+from inspector.core.display import MASK
+
+if TYPE_CHECKING:
+    from ahocorasick_rs import AhoCorasick
+
+_SHORT = 6
+"""A shorter word of a script with cases is hidden only where it stands alone: not in "Essex"."""
+_PERCENT_ENCODED = re.compile(r"(?:%[0-9A-Fa-f]{2})+")
+_PATH_SEGMENT = re.compile(r"[^\s/?&=#]+")
+
+
+@dataclass(frozen=True)
+class Mask:
+    """The words to hide. A masked view of a vocabulary carries one, and so do its results."""
+
+    words: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, words: Iterable[str]) -> "Mask":
+        return cls(frozenset(_fold(word).strip() for word in words) - {""})
+
+    def hide(self, text: str) -> str:
+        return self.hide_across([text])[0]
+
+    def hide_across(self, pieces: Sequence[str]) -> list[str]:
+        """Hide the words that these pieces spell together.
+
+        With the word "smut", ["a s", "mu", "t", "!"] gives ["a ▒▒▒▒", "▒▒▒▒", "▒▒▒▒", "!"].
+        """
+        pieces = list(map(self._hide_percent_encoded, pieces))
+        edges = list(accumulate(map(len, pieces), initial=0))
+        for start, end in reversed(self._spans("".join(pieces), set(edges))):
+            for n in range(bisect_right(edges, start) - 1, bisect_left(edges, end)):
+                if piece := pieces[n]:
+                    pieces[n] = piece[: max(start - edges[n], 0)] + MASK + piece[end - edges[n] :]
+        return pieces
+
+    def spelled_by(self, pieces: Sequence[bytes]) -> Iterator[int]:
+        """Yield the places of the pieces that hold a part of a word. They may cut a character."""
+        text = b"".join(pieces).decode("utf-8", "surrogateescape")
+        if not _finder(self).find_matches_as_indexes(_fold(text)):
+            return
+        edges = list(accumulate(map(len, pieces), initial=0))
+        sizes = (len(char.encode("utf-8", "surrogateescape")) for char in text)
+        offsets = list(accumulate(sizes, initial=0))
+        for start, end in self._spans(text, {bisect_left(offsets, edge) for edge in edges}):
+            first = bisect_right(edges, offsets[start]) - 1
+            yield from range(first, bisect_left(edges, offsets[end]))
+
+    def _spans(self, text: str, edges: set[int]) -> list[tuple[int, int]]:
+        """Find the words, and merge those that overlap. The edge of a piece can end a word."""
+
+        def is_boundary(place: int) -> bool:
+            return place in edges or not (_is_cased(text[place - 1]) and _is_cased(text[place]))
+
+        found = _finder(self).find_matches_as_indexes(_fold(text), overlapping=True)
+        spans: list[tuple[int, int]] = []
+        for start, end in sorted((start, end) for _, start, end in found):
+            if end - start < _SHORT and not (is_boundary(start) and is_boundary(end)):
+                continue
+            if spans and start < spans[-1][1]:
+                spans[-1] = spans[-1][0], max(spans[-1][1], end)
+            else:
+                spans.append((start, end))
+        return spans
+
+    def _hide_percent_encoded(self, text: str) -> str:
+        """Hide each part of a URL that holds a word once it is decoded."""
+        if not _PERCENT_ENCODED.search(text):
+            return text
+        from urllib.parse import unquote
+
+        def hidden(part: re.Match[str]) -> str:
+            decoded = unquote(part[0])
+            return MASK if decoded != part[0] and self.hide(decoded) != decoded else part[0]
+
+        return _PATH_SEGMENT.sub(hidden, text)
+
+
+@lru_cache(maxsize=8)
+def together(*masks: Mask | None) -> Mask | None:
+    """Return one mask with the words of all, or None if none is on."""
+    words = [mask.words for mask in masks if mask]
+    return Mask(frozenset().union(*words)) if words else None
+
+
+@lru_cache(maxsize=8)
+def _finder(mask: Mask) -> "AhoCorasick":
+    from ahocorasick_rs import AhoCorasick
+
+    return AhoCorasick(sorted(mask.words))
+
+
+_FOLDS = dict.fromkeys(map(ord, "␣_+-"), " ") | {ord("İ"): "i"}
+_STRAY_BYTES = re.compile("[\ud800-\udfff]")
+
+
+def _fold(text: str) -> str:
+    """Drop the case, and read what joins words as a space. The length stays the same."""
+    return _STRAY_BYTES.sub("\ufffd", text).translate(_FOLDS).lower()
+
+
+def _is_cased(char: str) -> bool:
+    return char.lower() != char.upper()
