@@ -4,7 +4,7 @@ READY := .venv/.ready
 IN_PARALLEL := -q -n auto --maxprocesses 4 --dist worksteal
 NEEDS_MORE := browser or cluster or model
 
-.PHONY: run browse test test-all test-browser test-cluster test-transformers test-install test-oldest lint bench score screenshots clean
+.PHONY: run browse test test-all test-model test-browser test-cluster test-transformers test-install test-oldest lint bench score tables promise screenshots clean
 
 # The main job: GPT-4o's longest Chinese tokens.
 run: $(READY)
@@ -24,6 +24,10 @@ test-all: $(READY)-dev
 
 test-browser: $(READY)-dev
 	$(BIN)/pytest -q -m browser
+
+# GPT-2 and SmolLM2 in the llama-server that is on the PATH, on loopback.
+test-model: $(READY)-dev
+	$(BIN)/pytest -q -m model
 
 # A scan on two Ray nodes, in a network namespace that has only loopback. Linux only.
 test-cluster: $(READY)-dev
@@ -67,6 +71,16 @@ bench: $(READY)-dev .venv/toksight/.ready
 
 score: $(READY)-dev
 	$(BIN)/python -m benchmarks.score
+
+# Rebuilds the shipped tables from pinned inputs. ONLY=references names some of them.
+tables: $(READY)-dev
+	$(BIN)/uv venv -q --seed --clear --python $(PYTHON) .venv/tables
+	$(BIN)/uv pip install -q --python .venv/tables -e . -r scripts/tables-requirements.txt
+	.venv/tables/bin/python -m scripts.make_tables $(ONLY)
+
+# Adds what is new in the interface to the list of what programs may rely on.
+promise: $(READY)-dev
+	$(BIN)/python -m tests.test_promise
 
 screenshots: $(READY)-dev
 	$(BIN)/python -m scripts.screenshots

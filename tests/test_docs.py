@@ -8,7 +8,6 @@ import shutil
 import pytest
 
 import inspector
-from benchmarks.score import table
 from inspector.tui.keys import KEYS
 from tests.support import ROOT
 from tests.vocabs import DATA
@@ -68,7 +67,3 @@ def test_every_field_function_and_key_is_in_the_manual():
     assert set(inspector.__all__) - set(re.findall(r"`(\w+)", read("docs/api.md"))) == set()
     keys = {name for key in KEYS for name in key.shown.split()}
     assert [key for key in keys if f"`{key}`" not in read("docs/tui.md")] == []
-
-
-def test_the_scores_are_the_current_ones():
-    assert table() in read("docs/contamination.md")

@@ -17,6 +17,7 @@ from inspector.output.lines import render
 from inspector.sources import choose
 
 if TYPE_CHECKING:
+    from inspector.analysis.query.grammar import Query
     from inspector.review.audit import Audit
 
 TABLE_ROWS = 50
@@ -108,6 +109,14 @@ class CommandContext:
             if notice not in self._told:
                 self._told.add(notice)
                 self.notice(notice)
+
+    def query(self, text: str) -> "Query":
+        """Parse a query before a vocabulary is fetched. No output may replace a file it names."""
+        from inspector.analysis.query.grammar import parse
+
+        query = parse(text)
+        self.reads(*query.files)
+        return query
 
     def reads(self, *paths: Path) -> None:
         """Declare files that the command reads, so that no output replaces one."""

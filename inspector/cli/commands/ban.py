@@ -6,7 +6,6 @@ import click
 
 from inspector.analysis.fix import ban as analysis
 from inspector.analysis.fix import choose
-from inspector.analysis.query import grammar
 from inspector.cli import fix_options, options
 from inspector.cli.context import CommandContext
 
@@ -41,7 +40,7 @@ def ban(
     is longer than the engine takes, the least sure findings are left out.
     """
     query = options.query_text(terms)
-    grammar.parse(query)  # refuse a bad query before a vocabulary is fetched
+    context.query(query)
     texts = choose.find_spare(spare, field, encoding)
     context.reads(*texts.paths)
     vocabulary = context.vocabulary(exact=True)

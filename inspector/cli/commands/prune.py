@@ -8,7 +8,6 @@ import click
 from inspector.analysis.fix import choose
 from inspector.analysis.fix import prune as analysis
 from inspector.analysis.fix.save import check_destination
-from inspector.analysis.query import grammar
 from inspector.cli import fix_options, options
 from inspector.cli.context import CommandContext
 
@@ -37,7 +36,7 @@ def prune(
     the rows that are shown, not the tokens that are pruned.
     """
     query = options.query_text(terms)
-    grammar.parse(query)  # refuse a bad query before a vocabulary is fetched
+    context.query(query)
     texts = choose.find_spare(spare, field, encoding)
     context.reads(*texts.paths)
     context.writes(save)

@@ -7,7 +7,6 @@ import click
 
 from inspector.analysis.origin.scan import analysis
 from inspector.analysis.origin.scan.options import By, Options
-from inspector.analysis.query import grammar
 from inspector.cli import options
 from inspector.cli.context import CommandContext
 from inspector.cli.corpus import field_option, open_corpus, paths_argument
@@ -104,7 +103,7 @@ def scan(
         state=state,
         skip_damaged=skip_damaged,
     )
-    grammar.parse(query or "")  # a mistyped query is refused before a vocabulary is fetched
+    context.query(query or "")
     if by != "token" and context.chosen_format in ID_FORMATS:
         raise InspectorError(
             f"A row of --by {by} is no token. Choose a format such as csv or jsonl."

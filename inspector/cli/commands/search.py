@@ -21,7 +21,7 @@ _TERMS = "\n".join(map(render, table(("", ""), grammar.EXAMPLES)))
 @options.findings()
 @options.output(tokens=True)
 def search(context: CommandContext, terms: Sequence[str]) -> None:
-    query = grammar.parse(options.query_text(terms))
+    query = context.query(options.query_text(terms))
     vocabulary = context.vocabulary()
     context.emit(analysis.run(vocabulary, query, context.audit(vocabulary)))
 
