@@ -39,7 +39,7 @@ class Bench:
         self.environment.pop("PYTHONDONTWRITEBYTECODE", None)
 
     def process(self, *command: str, cold: bool = True) -> Usage:
-        """`cold` is without the findings that an earlier run has cached."""
+        """`cold` is without anything that an earlier run has cached."""
         if cold:
             shutil.rmtree(self.folder / "cache", ignore_errors=True)
         return run(command, self.environment)
@@ -59,14 +59,15 @@ class Bench:
 
     def compare(
         self, reference: Callable[[], Usage], job: Callable[[], Usage], runs: int = 0
-    ) -> tuple[Usage, Usage]:
-        """The job's median usage, and its median ratios to the reference.
+    ) -> tuple[Usage, tuple[float, float]]:
+        """The job's median usage, and its median ratios to the reference in CPU time and memory.
 
         The two take turns, so that a slow spell of the machine falls on both.
         """
-        pairs = [(reference(), job()) for _ in range(runs or self.runs)]
-        ratios = [Usage(b.seconds / a.seconds, b.megabytes / a.megabytes) for a, b in pairs]
-        return median_usage([b for _, b in pairs]), median_usage(ratios)
+        pairs = [(reference().in_cpu_time(), job().in_cpu_time()) for _ in range(runs or self.runs)]
+        time = median(b.seconds / a.seconds for a, b in pairs)
+        memory = median(b.megabytes / a.megabytes for a, b in pairs)
+        return median_usage([b for _, b in pairs]), (time, memory)
 
     def against_baseline(
         self, name: str, job: Callable[[], Usage], times: float = 0, megabytes: float = 0
@@ -83,7 +84,8 @@ class Bench:
 
     def first_paint(self, *arguments: str) -> Usage:
         terminal = self.browse(*arguments)
-        return Usage(terminal.wait_for("tokens · by id"), terminal.close())
+        terminal.wait_for("tokens · by id")
+        return terminal.close()
 
     def keystroke(self, rest: float) -> Usage:
         """The mean time from a key to the new list, `rest` seconds after the first paint."""
@@ -98,7 +100,7 @@ class Bench:
                 times.append(terminal.wait_for(" of 200,000"))
             terminal.press("\x15")  # Ctrl+U empties the box
             terminal.wait_for("200,000 tokens")
-        return Usage(sum(times) / len(times), terminal.close())
+        return Usage(sum(times) / len(times), terminal.close().megabytes)
 
     def slow_pattern(self) -> Usage:
         """How long the next query takes while a pattern that backtracks is being matched."""
@@ -108,4 +110,4 @@ class Bench:
         terminal.press(r"//(\s+)+x/")
         terminal.wait_for("+x/")
         terminal.press("\x15彩票")
-        return Usage(terminal.wait_for("207 of"), terminal.close())
+        return Usage(terminal.wait_for("207 of"), terminal.close().megabytes)

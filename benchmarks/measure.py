@@ -3,6 +3,7 @@
 import fcntl
 import os
 import pty
+import resource
 import select
 import struct
 import subprocess
@@ -17,6 +18,15 @@ _PATIENCE = 60
 class Usage(NamedTuple):
     seconds: float
     megabytes: float
+    cpu: float = 0
+    """The seconds of user and system time. It is 0 for a wait, which only a clock can measure."""
+
+    def in_cpu_time(self) -> "Usage":
+        return self._replace(seconds=self.cpu or self.seconds)
+
+
+def _usage(seconds: float, used: resource.struct_rusage) -> Usage:
+    return Usage(seconds, used.ru_maxrss / 1024, used.ru_utime + used.ru_stime)
 
 
 def run(command: Sequence[str], environment: Mapping[str, str]) -> Usage:
@@ -28,7 +38,7 @@ def run(command: Sequence[str], environment: Mapping[str, str]) -> Usage:
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
-    return Usage(seconds, usage.ru_maxrss / 1024)
+    return _usage(seconds, usage)
 
 
 class Terminal:
@@ -67,10 +77,10 @@ class Terminal:
             if select.select([self._screen], [], [], left)[0]:
                 os.read(self._screen, 1 << 16)
 
-    def close(self) -> float:
-        """Its peak memory in megabytes."""
+    def close(self) -> Usage:
+        """End the program, and return what it has used so far."""
         self._process.kill()
         usage = os.wait4(self._process.pid, 0)[2]
         self._process.returncode = 0
         os.close(self._screen)
-        return usage.ru_maxrss / 1024
+        return _usage(time.perf_counter() - self._since, usage)

@@ -38,6 +38,8 @@ def block_of(char: str) -> str:
 
 
 def scripts_of(text: str) -> tuple[str, ...]:
+    if text.isascii():
+        return ("Latin",) if text.lower() != text.upper() else ()
     return tuple(sorted(set(map(script_of, text)) - _NO_SCRIPT))
 
 

@@ -108,19 +108,22 @@ class Token:
         return ids and (self.vocabulary[ids[0]], self.vocabulary[ids[1]])
 
     def row(self) -> TokenRow:
-        left, right = self.parent_ids or (None, None)
-        masked = self.masked
+        """Return the properties above, each worked out once: an export makes 200,000 rows."""
+        vocabulary, token_id, data, text = self.vocabulary, self.id, self.data, self.text
+        kind = vocabulary.reserved.get(token_id) or ("fragment" if text is None else "text")
+        merges, masked, continuation = self._merges, self.masked, self.continuation
+        left, right = (merges is not None and merges.parents(token_id, data)) or (None, None)
         return {
-            "id": self.id,
-            "kind": self.kind,
-            "continuation": self.continuation,
-            "hex": "" if masked else self.data.hex(),
-            "text": "" if masked else self.text,
-            "display": "" if masked else self.display,
-            "bytes": len(self.data),
-            "chars": self.chars,
-            "scripts": list(self.scripts),
-            "rank": self.rank,
+            "id": token_id,
+            "kind": kind,
+            "continuation": continuation,
+            "hex": "" if masked else data.hex(),
+            "text": "" if masked else text,
+            "display": "" if masked else display(data, continuation),
+            "bytes": len(data),
+            "chars": self.chars if text is None else len(text),
+            "scripts": list(scripts_of(text)) if text and kind == "text" else [],
+            "rank": None if merges is None else merges.rank(token_id, data),
             "left": left,
             "right": right,
         }
@@ -261,11 +264,8 @@ def by_script(vocabulary: Vocabulary) -> dict[str, Written]:
     """Return `written_in` for every script, the one with most tokens first, in a single pass."""
     indexes: defaultdict[str, list[int]] = defaultdict(list)
     for index, text in enumerate(vocabulary.texts):
-        if text and not text.isascii():
-            for script in scripts_of(text):
-                indexes[script].append(index)
-        elif text and text.lower() != text.upper():
-            indexes["Latin"].append(index)
+        for script in scripts_of(text) if text else ():
+            indexes[script].append(index)
     letters: defaultdict[str, set[str]] = defaultdict(set)
     for char in vocabulary.alphabet:
         letters[script_of(char)].add(char)

@@ -10,6 +10,7 @@ from inspector.analysis.origin.mixture.fit import fit
 from inspector.analysis.origin.mixture.references import Reference
 from inspector.analysis.origin.mixture.samples import Counted
 from inspector.analysis.origin.writing import writing_of
+from inspector.core.cache import cached_value, code_key, key_of
 from inspector.core.errors import InspectorError
 from inspector.core.utf8 import whole_characters
 from inspector.core.vocabulary import Vocabulary
@@ -43,7 +44,14 @@ def estimate(
     vocabulary: Vocabulary, trained: range, samples: Iterable[tuple[str, Counted]] = ()
 ) -> Estimate:
     """`trained` holds the ids of the tokens that came from the first training run."""
-    texts = [*references.built_in(), *(references.from_sample(*sample) for sample in samples)]
+    if own := [references.from_sample(*sample) for sample in samples]:
+        return _estimate(vocabulary, trained, own)
+    key = key_of(vocabulary.content_key, trained, code_key("analysis/origin", "core"))
+    return Estimate(*cached_value("mixtures", key, lambda: (*_estimate(vocabulary, trained, []),)))
+
+
+def _estimate(vocabulary: Vocabulary, trained: range, own: Sequence[Reference]) -> Estimate:
+    texts = [*references.built_in(), *own]
     demand = _evidence(vocabulary, trained, texts)
     if len(demand.tokens) < _FEWEST / 2:
         raise NoUsableOrderError(vocabulary, "too few of its tokens are parts of words")
