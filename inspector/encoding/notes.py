@@ -9,6 +9,7 @@ from inspector.core import wording
 from inspector.core.display import display_text
 from inspector.core.utf8 import loose
 from inspector.core.vocabulary import Vocabulary
+from inspector.encoding.class_rules import class_warnings
 from inspector.encoding.dropped import Dropped, describe, dropped
 from inspector.encoding.encoders import encoder_for
 from inspector.encoding.long_text import BLOCK
@@ -21,7 +22,7 @@ _LAST_WORD_END = regex.compile(r"(?r)\S(?=\s)")
 def notes(result: Split) -> list[str]:
     vocabulary = result.vocabulary
     encoder = encoder_for(vocabulary)
-    found = vocabulary.doubts
+    found = [*vocabulary.doubts, *class_warnings(vocabulary, result.text)]
     if _spells_the_text(result):
         return found
     graphemes: dict[str, None] = {}

@@ -27,7 +27,7 @@ def apply(vocabulary: Vocabulary, beside: Companions) -> Vocabulary:
             contents[token_id] = content
             kinds[token_id] = "special" if content in beside.special else "added"
         elif content != _entry(vocabulary, token_id):
-            return build.with_notice(vocabulary, _contradiction(vocabulary, token_id, content))
+            return build.with_warning(vocabulary, _contradiction(vocabulary, token_id, content))
         elif vocabulary.format not in ("tokenizer.json", "ctc"):  # these know their own kinds
             special = content in beside.special and build.MARKER.fullmatch(content)
             kinds[token_id] = "special" if special else "added"

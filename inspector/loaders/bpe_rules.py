@@ -19,23 +19,23 @@ def choose(spelling: Spelling, id_of: dict[str, int], beside: Companions) -> Rul
         return RuleChoice(
             NoRules(f"no library encodes with {spelling.suffix} as a symbol of its own")
         )
-    model, family = _model(spelling, id_of, beside), beside.family
-    if family == "clip":
+    model, stem = _model(spelling, id_of, beside), beside.class_stem
+    if stem == "clip":
         return RuleChoice(clip.rules())
-    if family == "openaigpt":
+    if stem == "openaigpt":
         flags = {"clean_text": True, "handle_chinese_chars": True, "lowercase": True}
         normalizer = {"type": "BertNormalizer", "strip_accents": None, **flags}
         return RuleChoice(
             pipeline(model, normalizer=normalizer, pre_tokenizer={"type": "BertPreTokenizer"})
         )
-    if family == "qwen2":
+    if stem == "qwen2":
         cuts = split_steps(PATTERNS["qwen"])
         return RuleChoice(pipeline(model, normalizer={"type": "NFC"}, pre_tokenizer=cuts))
-    if family in tokenizer_classes.GPT2 and spelling == Spelling(byte_table=True):
-        if beside.config.get("add_prefix_space", family == "blenderbot") is True:
+    if stem in tokenizer_classes.GPT2 and spelling == Spelling(byte_table=True):
+        if beside.config.get("add_prefix_space", stem == "blenderbot") is True:
             step = {"type": "ByteLevel", "add_prefix_space": True, "trim_offsets": False}
             return RuleChoice(pipeline(model | {"byte_level": False}, pre_tokenizer=step))
-        if family != "gpt2":  # many models with patterns of their own name GPT2Tokenizer
+        if stem != "gpt2":  # many models with patterns of their own name GPT2Tokenizer
             return RuleChoice(pipeline(model, pre_tokenizer=split_steps(PATTERNS["gpt2"])))
     return _guess(model, spelling)
 

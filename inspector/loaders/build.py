@@ -87,7 +87,10 @@ class _Faults:
         if self.malformed:
             rank, pair = self.malformed
             shown = " ".join(display_text(part[:40]) for part in pair[:3])
-            return limits.damaged(f"{place(rank)} ({shown}) does not join two tokens into one")
+            fault = f"{place(rank)} ({shown}) does not join two tokens into one"
+            if len(pair) != 2 or not all(pair):
+                fault += ", as when a token holds a space, a line break or a carriage return"
+            return limits.damaged(fault)
         return FormatError(
             f"lacks {wording.count(len(self.missing), 'token')} ({name_some(list(self.missing))}) "
             f"needed by {self.count:,} of its {wording.count(total, 'merge')}, the first at "
@@ -186,6 +189,12 @@ def from_entries(
 def with_notice(vocabulary: Vocabulary, notice: str) -> Vocabulary:
     """Return the vocabulary with one more thing to tell the user about how it was read."""
     return vocabulary.with_source(notices=(*vocabulary.source.notices, notice))
+
+
+def with_warning(vocabulary: Vocabulary, warning: str) -> Vocabulary:
+    """Return the vocabulary with a notice that its ids may not be those that its model gets."""
+    warnings = (*vocabulary.source.warnings, warning)
+    return with_notice(vocabulary, warning).with_source(warnings=warnings)
 
 
 def encoded(text: str) -> bytes:

@@ -1,7 +1,6 @@
 """The config files beside a vocabulary: its special tokens, added tokens and tokenizer class."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from pathlib import Path, PurePosixPath
@@ -11,10 +10,16 @@ from inspector.core.rules import Json
 from inspector.loaders import limits, tokenizer_classes
 from inspector.loaders.file import File
 from inspector.loaders.limits import FormatError
+from inspector.loaders.model import config as model_config
 
 NAMES = ("tokenizer_config.json", "special_tokens_map.json", "added_tokens.json")
 ID_LISTS = ("vocab.json", "*vocab*.yml", "*vocab*.yaml", "dict.txt", "dict.*.txt")
 """Files that may give the pieces of a SentencePiece model their ids."""
+TOKEN_LISTS = (
+    *("shared_vocabulary.*", "source_vocabulary.*", "vocabulary.json", "vocabulary.txt"),
+    *("tokens.txt", "*-tokens.txt", "units.txt"),
+)
+"""The lists of CTranslate2, k2 and WeNet, whose ids outrank those of a model in their folder."""
 PIECE_MODELS = ("source.spm", "*.spm", "*.model")
 """Files that may split text for such a list."""
 
@@ -32,11 +37,12 @@ class Companions:
     """How each added token is matched, where the config says: `lstrip`, `normalized` and so on."""
     tokenizer_class: str = ""
     """The class that transformers would use, or "" if the files name none."""
+    model_type: str = ""
     files: list[Path] = field(default_factory=list)
 
     @property
-    def family(self) -> str:
-        return tokenizer_classes.family_of(self.tokenizer_class)
+    def class_stem(self) -> str:
+        return tokenizer_classes.stem_of(self.tokenizer_class)
 
     def token(self, key: str, default: str) -> str:
         """Return the token that the config gives under a key such as `unk_token`."""
@@ -62,7 +68,7 @@ def needed(file: str, names: Iterable[str]) -> list[str]:
     patterns = [*NAMES]
     if path.name != "tokenizer.json":
         patterns += ["config.json", "*merges.txt", "vocab.bpe", "target_vocab.json", *ID_LISTS]
-        if any(fnmatch(path.name, pattern) for pattern in ID_LISTS):
+        if any(fnmatch(path.name, pattern) for pattern in (*ID_LISTS, *TOKEN_LISTS)):
             patterns += PIECE_MODELS
     neighbours = (other for other in map(PurePosixPath, names) if other.parent == path.parent)
     wanted = (other for other in neighbours if any(fnmatch(other.name, p) for p in patterns))
@@ -88,8 +94,9 @@ def read(folder: Path) -> Companions:
             }
             if token.get("special"):
                 found.special.add(token["content"])
-    named = tokenizer_classes.named_in(config)
-    found.tokenizer_class = named or tokenizer_classes.named_in(_model_config(folder))
+    model = model_config.read_leniently(folder).values
+    found.tokenizer_class = tokenizer_classes.named_in(config) or tokenizer_classes.named_in(model)
+    found.model_type = str(model.get("model_type", ""))
     return found
 
 
@@ -104,15 +111,6 @@ def _read_object(path: Path, found: Companions) -> Json:
         raise FormatError(f"needs {path.name}, which {error}") from error
     found.files.append(path)
     return value
-
-
-def _model_config(folder: Path) -> Json:
-    """Return the folder's config.json. Any program may have one, so a bad one is no error."""
-    path = folder / "config.json"
-    with suppress(FormatError, OSError):
-        if path.is_file() and (file := File(path)).json_has():
-            return dict(file.json)
-    return {}
 
 
 def _contents(value: Any) -> Iterator[str]:

@@ -27,8 +27,8 @@ def sniff(file: File) -> bool:
         return False
     if not any(len(key) == 1 for key in file.json):
         return False
-    if family := companions.read(file.path.parent).family:
-        return family in tokenizer_classes.CTC
+    if stem := companions.read(file.path.parent).class_stem:
+        return stem in tokenizer_classes.CTC
     only_characters = all(len(key) == 1 or build.MARKER.fullmatch(key) for key in file.json)
     return only_characters and "|" in file.json and "Ġ" not in file.json
 

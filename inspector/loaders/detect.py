@@ -11,6 +11,7 @@ from inspector.core.placeholders import reserve_placeholders
 from inspector.core.vocabulary import Vocabulary
 from inspector.loaders import (
     clip,
+    companions,
     ctc,
     fairseq,
     folder_config,
@@ -23,8 +24,10 @@ from inspector.loaders import (
     rwkv,
     sentencepiece,
     sentencepiece_vocab,
+    symbol_table,
     tekken,
     tiktoken,
+    token_list,
     tokenizer_json,
     vocab_json,
     vocab_txt,
@@ -40,6 +43,7 @@ LOADERS = (
     js_ranks,
     minbpe,
     marian_yaml,
+    symbol_table,
     fairseq,
     tiktoken,
     rwkv,
@@ -49,12 +53,14 @@ LOADERS = (
     clip,
     ctc,
     vocab_json,
+    token_list,
     vocab_txt,
 )
 
 # The usual names of vocabulary files, the most informative first.
 _PREFERRED = (
-    "tokenizer.json tekken*.json *.tiktoken tokenizer.model* *.model *.model.v* *.spm "
+    "tokenizer.json tekken*.json *.tiktoken tokenizer.model* "
+    f"{' '.join(companions.TOKEN_LISTS)} *.model *.model.v* *.spm "
     "vocab.json encoder.json *vocab.json vocab.txt rwkv_vocab*.txt *vocab*.yml *vocab*.yaml "
     "dict.txt dict.*.txt bpe_simple_vocab*.txt tokenizer.bin merges.txt *.bpe *.codes *.vocab "
     "*.gguf"
@@ -116,7 +122,7 @@ def _load(file: File) -> Vocabulary:
     limits.check_count(len(vocabulary))
     if not vocabulary.ids:
         raise FormatError(f"is empty of tokens. {_GIVE}")
-    vocabulary = folder_config.apply(vocabulary, file.path)
+    vocabulary = folder_config.apply(vocabulary, file)
     limits.check_token(max(map(len, vocabulary.data)))
     if vocabulary.ids[0] < 0 or vocabulary.ids[-1] > limits.MAX_ID:
         raise limits.damaged(f"an id is outside 0 to {limits.MAX_ID}")

@@ -8,9 +8,9 @@ from inspector.loaders import build, limits, word_list
 from inspector.loaders.file import File
 
 SPECIALS = ("<s>", "<pad>", "</s>", "<unk>")
+BASE64 = re.compile(r"[A-Za-z0-9+/=]{4}(?:[A-Za-z0-9+/=]{4})*")
 
 _LINE = re.compile(r"([^ ]+) (-?[0-9]{1,20})( #fairseq:overwrite)?[ \t]*")
-_BASE64 = re.compile(r"[A-Za-z0-9+/=]{4}(?:[A-Za-z0-9+/=]{4})*")
 _PADDING = re.compile(r"madeupword\d{4}")
 
 
@@ -21,7 +21,7 @@ def sniff(file: File) -> bool:
     if len(matches) < max(3, 0.9 * len(lines)):
         return False
     rising = sum(int(a[2]) < int(b[2]) for a, b in pairwise(matches))
-    base64 = sum(_BASE64.fullmatch(match[1]) is not None for match in matches)
+    base64 = sum(BASE64.fullmatch(match[1]) is not None for match in matches)
     return rising < 0.6 * (len(matches) - 1) and base64 < 0.8 * len(matches)
 
 
@@ -42,6 +42,4 @@ def load(file: File) -> Vocabulary:
     notices = [f"Read as a fairseq dictionary: ids 0 to 3 are {' '.join(SPECIALS)}."]
     if sum(map(str.isdecimal, entries)) > 0.9 * len(entries):
         notices.append("Its tokens are ids of another vocabulary, as RoBERTa's are of GPT-2's.")
-    return word_list.from_words(
-        "fairseq", dict(enumerate(entries)), special, "<unk>", tuple(notices)
-    )
+    return word_list.from_words("fairseq", dict(enumerate(entries)), special, tuple(notices))

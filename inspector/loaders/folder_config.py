@@ -1,13 +1,21 @@
 """Applying the config files of a folder to the vocabulary that was read from it."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from inspector.core.rules import SentencePieceRules
 from inspector.core.vocabulary import Vocabulary
-from inspector.loaders import added_tokens, companions, piece_ids, sentencepiece, tokenizer_classes
+from inspector.loaders import (
+    added_ids,
+    added_tokens,
+    class_rules,
+    companions,
+    piece_ids,
+    sentencepiece,
+    tokenizer_classes,
+)
 from inspector.loaders.build import with_notice
 from inspector.loaders.companions import Companions
+from inspector.loaders.file import File
 from inspector.loaders.limits import FormatError
 
 # The formats that transformers reads with a config. The others say all in their own file.
@@ -16,10 +24,13 @@ _CONFIGURED = frozenset(
 )
 
 
-def apply(vocabulary: Vocabulary, path: Path) -> Vocabulary:
-    """Give a vocabulary the ids, added tokens and rules that the files beside `path` call for."""
+def apply(vocabulary: Vocabulary, file: File) -> Vocabulary:
+    """Give a vocabulary the ids, added tokens and rules that the files beside it call for."""
+    path = file.path
+    if vocabulary.format in ("symbol-table", "token-list"):
+        return piece_ids.apply(vocabulary, path, Companions())
     if vocabulary.format not in _CONFIGURED and path.name != "tokenizer.json":
-        return vocabulary
+        return added_ids.note_moved(vocabulary, file, Companions())
     vocabulary = vocabulary.with_source(files=vocabulary.source.files or (path,))
     try:
         beside = companions.read(path.parent)
@@ -27,10 +38,13 @@ def apply(vocabulary: Vocabulary, path: Path) -> Vocabulary:
         beside = Companions()
         vocabulary = with_notice(vocabulary, f"Added tokens may be missing: {path.name} {error}")
     vocabulary = piece_ids.apply(vocabulary, path, beside)
+    vocabulary = added_ids.note_moved(vocabulary, file, beside)
     vocabulary = added_tokens.apply(vocabulary, beside)
+    if vocabulary.format == "tokenizer.json":
+        vocabulary = class_rules.note(vocabulary, beside)
     if not path.with_name("tokenizer.json").is_file():  # which would have them
         vocabulary = added_tokens.note_unnumbered(vocabulary, beside)
-    if beside.family in tokenizer_classes.LLAMA:
+    if beside.class_stem in tokenizer_classes.LLAMA:
         vocabulary = _with_llama_spaces(vocabulary, beside)
     vocabulary = tokenizer_classes.state_guess(vocabulary, beside.tokenizer_class)
     files = dict.fromkeys((*vocabulary.source.files, *beside.files))

@@ -48,6 +48,10 @@ def _llama(
     return _either(_CONTRACTION, _LEAD + word, digits, signs, spaces)
 
 
+QWEN_3_5 = _llama(word=r"[\p{L}\p{M}]+", signs=r" ?[^\s\p{L}\p{M}\p{N}]+[\r\n]*")
+"""Qwen's pattern, with combining marks as part of a word."""
+
+
 def _cased(digits: str, ending: str = "") -> str:
     upper, lower = r"[[\p{L}\p{M}]&&[^a-z]]", r"[[\p{L}\p{M}]&&[^A-Z]]"
     words = (f"{_LEAD}{upper}*{lower}+{ending}", f"{_LEAD}{upper}+{lower}*{ending}")
@@ -125,7 +129,7 @@ _TABLE = {
     "minicpm5": Scheme((_DIGITS, _llama(r"\p{N}+")), ignore_merges=True),
     "qwen2 deepseek-r1-qwen kormo f2llmv2 domyn-edge megrez stablelm2 hunyuan solar-open grok-2 "
     "bailingmoe bailingmoe2 llada-moe": Scheme((_llama(),)),
-    "qwen35": Scheme((_llama(word=r"[\p{L}\p{M}]+", signs=r" ?[^\s\p{L}\p{M}\p{N}]+[\r\n]*"),)),
+    "qwen35": Scheme((QWEN_3_5,)),
     "seed-coder": Scheme((_llama(signs=r" ?[^\s\p{L}\p{N}]+"),)),
     "laguna": Scheme((_LINES, _llama())),
     "ufakzeka": Scheme((_either(_LEAD + r"\p{L}+", _DIGIT, _SIGNS, _SPACES),)),

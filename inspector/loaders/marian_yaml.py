@@ -35,8 +35,7 @@ def load(file: File) -> Vocabulary:
         for token_id, entry in entries.items()
         if entry in _SPECIALS or _NEMATUS_SPECIALS.get(token_id) == entry
     }
-    unknown = "<unk>" if "<unk>" in id_of else "UNK"
-    return word_list.from_words("marian", entries, special, unknown)
+    return word_list.from_words("marian", entries, special)
 
 
 def _scalars(text: str) -> Iterator[tuple[str, int]]:

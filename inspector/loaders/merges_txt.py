@@ -15,7 +15,7 @@ from inspector.loaders.file import File
 
 _END = "</w>"
 _UNKNOWN = "<unk>"
-_PREFIXES = ("##", "@@")
+PREFIXES = ("##", "@@")
 _COUNTED = re.compile(r"[^ ]+ [^ ]+ \d+")
 _SPELLED_CHARACTER = re.compile("[Â-ô][Ģ-łŃ¡-¿]")
 """The first two bytes of a character beyond ASCII, as the byte table spells them."""
@@ -29,7 +29,7 @@ class MergeList:
     @property
     def prefix(self) -> str:
         """The mark of a continuation, such as `##`, if every merge's right half has one."""
-        for prefix in _PREFIXES if self.pairs else ():
+        for prefix in PREFIXES if self.pairs else ():
             if all(pair[-1].startswith(prefix) and pair[-1] != prefix for pair in self.pairs):
                 return prefix
         return ""

@@ -21,6 +21,7 @@ from inspector.loaders.limits import FormatError
 
 _CAMEMBERT_FIRST = ("<s>NOTUSED", "<pad>", "</s>NOTUSED", "<unk>", "<unk>NOTUSED")
 _ENDS_WITH_MASK = frozenset({"xlmroberta", "layoutxlm", "mluke"})
+_LISTS = ("vocab.json", "fairseq", "marian", "symbol-table", "token-list")
 _MOST_TRIED = 4
 _MOST_EXTRA_IDS = 100_000
 
@@ -29,10 +30,7 @@ def apply(vocabulary: Vocabulary, path: Path, beside: Companions) -> Vocabulary:
     """Return a SentencePiece model or a list of ids as the model that it belongs to uses it."""
     if vocabulary.format == "sentencepiece":
         return _number_pieces(vocabulary, path, beside)
-    if (
-        vocabulary.format not in ("vocab.json", "fairseq", "marian")
-        or vocabulary.merges is not None
-    ):
+    if vocabulary.format not in _LISTS or vocabulary.merges is not None:
         return vocabulary
     for file in _neighbours(path, companions.PIECE_MODELS):
         with suppress(FormatError):
@@ -43,16 +41,16 @@ def apply(vocabulary: Vocabulary, path: Path, beside: Companions) -> Vocabulary:
 
 
 def _number_pieces(model: Vocabulary, path: Path, beside: Companions) -> Vocabulary:
-    family = beside.family
+    stem = beside.class_stem
     named_as_marian = path.name in ("source.spm", "target.spm")
-    patterns: Iterable[str] = () if family in classes.OWN_IDS else companions.ID_LISTS
+    patterns: Iterable[str] = () if stem in classes.OWN_IDS else companions.ID_LISTS
     if path.name == "target.spm" and beside.config.get("separate_vocabs"):
         patterns = ["target_vocab.json"]
     for file in _neighbours(path, patterns):
-        listed = _read_list(file, needed=named_as_marian or family in classes.LISTED_IDS)
+        listed = _read_list(file, needed=named_as_marian or stem in classes.LISTED_IDS)
         if listed is not None and _fits(model, listed):
             return _join(model, path, listed, file.path, beside)
-    if family in classes.LISTED_IDS:
+    if stem in classes.LISTED_IDS:
         raise FormatError(
             f"only splits text: {beside.tokenizer_class} takes its ids from a vocab.json with the "
             "same pieces, and none is beside it. Give the model's whole folder."
@@ -64,31 +62,31 @@ def _number_pieces(model: Vocabulary, path: Path, beside: Companions) -> Vocabul
     if entries is None:
         return model
     if path.with_name("tokenizer.json").is_file():  # the user chose this file over that one
-        if family in classes.T5:
+        if stem in classes.T5:
             return model
         return build.with_notice(
             model, f"These are the ids of {path.name}. The model's own are in tokenizer.json."
         )
     renumbered = _renumber(model, dict(enumerate(entries)), beside)
     notice = f"The ids are those that {beside.tokenizer_class} gives."
-    if family in classes.FAIRSEQ_IDS - _ENDS_WITH_MASK and not beside.added:
+    if stem in classes.FAIRSEQ_IDS - _ENDS_WITH_MASK and not beside.added:
         notice += " Its language codes are missing, because no file lists them."
     return build.with_notice(renumbered, notice)
 
 
 def _entries_of_class(pieces: list[str], beside: Companions) -> list[str] | None:
     """Return the tokens in the order of their ids, if the class moves or adds any in its code."""
-    family = beside.family
-    if family == "camembert":
+    stem = beside.class_stem
+    if stem == "camembert":
         return [*_CAMEMBERT_FIRST, *pieces[1:], *([] if beside.added else ["<mask>"])]
-    if family == "pegasus":
+    if stem == "pegasus":
         spare = [f"<unk_{number}>" for number in range(2, 103)]
         return [*pieces[:2], "<mask_1>", "<mask_2>", *spare, *pieces[2:]]
-    if family in classes.FAIRSEQ_IDS:
-        mask = ["<mask>"] if family in _ENDS_WITH_MASK else []
+    if stem in classes.FAIRSEQ_IDS:
+        mask = ["<mask>"] if stem in _ENDS_WITH_MASK else []
         return [*fairseq.SPECIALS, *pieces[3:], *mask]
-    extra = beside.config.get("extra_ids", 100 if family == "t5" else 0)
-    if family in classes.T5 and type(extra) is int and 0 < extra <= _MOST_EXTRA_IDS:
+    extra = beside.config.get("extra_ids", 100 if stem == "t5" else 0)
+    if stem in classes.T5 and type(extra) is int and 0 < extra <= _MOST_EXTRA_IDS:
         listed = any(content.startswith("<extra_id_") for content in beside.added.values())
         if not listed:
             return [*pieces, *(f"<extra_id_{number}>" for number in reversed(range(extra)))]

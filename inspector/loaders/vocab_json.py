@@ -10,7 +10,15 @@ from inspector.core.rules import NoRules
 from inspector.core.source import Source
 from inspector.core.spelling import BYTE_PIECE, BYTE_TABLE, Spelling
 from inspector.core.vocabulary import Vocabulary
-from inspector.loaders import bpe_rules, build, clip, companions, merges_txt, tokenizer_classes
+from inspector.loaders import (
+    bpe_rules,
+    build,
+    clip,
+    companions,
+    merges_txt,
+    spaced_merges,
+    tokenizer_classes,
+)
 from inspector.loaders.companions import Companions
 from inspector.loaders.file import File
 from inspector.loaders.limits import FormatError
@@ -96,7 +104,8 @@ def _with_merges(vocab_file: File, merges_file: File, beside: Companions) -> Voc
     id_of = vocab_file.json
     entries = build.entries_by_id(id_of)
     reserved = beside.reserve(entries)
-    listed = merges_txt.read(merges_file)
+    recovered = spaced_merges.read(merges_file, id_of)
+    listed = recovered.listed if recovered else merges_txt.read(merges_file)
     spelling = _spelling(listed, id_of, beside)
     merges = build.list_merges(listed.pairs, id_of, spelling, first_line=listed.first_line)
     made = set(merges.ids.results)
@@ -118,7 +127,7 @@ def _with_merges(vocab_file: File, merges_file: File, beside: Companions) -> Voc
         reserved |= dict.fromkeys(unbuilt, "special")
     reserved |= build.free_ordinary_tokens(reserved, entries, made)
     rules, guess = bpe_rules.choose(spelling, id_of, beside)
-    return build.from_entries(
+    vocabulary = build.from_entries(
         "vocab.json",
         "BPE",
         entries,
@@ -129,10 +138,13 @@ def _with_merges(vocab_file: File, merges_file: File, beside: Companions) -> Voc
         guess=guess,
         source=Source(files=(vocab_file.path, merges_file.path)),
     )
+    return (
+        build.with_warning(vocabulary, recovered.warning(merges_file)) if recovered else vocabulary
+    )
 
 
 def _spelling(listed: MergeList, id_of: dict[str, int], beside: Companions) -> Spelling:
-    if beside.family == "clip":
+    if beside.class_stem == "clip":
         return clip.SPELLING
     spelling = merges_txt.spelling_of(listed.results, listed.prefix)
     # A short list may have only ASCII merges, and then the alphabet shows the byte table.

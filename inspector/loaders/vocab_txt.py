@@ -16,13 +16,15 @@ SPELLING = Spelling(prefix="##")
 
 _OTHER_MARKERS = frozenset({"<pad>", "<unk>", "<s>", "</s>", "<mask>", "<cls>", "<sep>"})
 _CONTINUATION = re.compile(r"##[^#\s]\S*")
-_TRIMMED = " \t"  # tokenizers and transformers trim these from the end of a line
+_WHITE_SPACE = " \t\r\v\f\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
+    map(chr, range(0x2000, 0x200B))
+)
 _PROSE = re.compile(r"^(#+|[-*>]) |[.:!?]$|\0|( \S+){4}")
 
 
 def sniff(file: File) -> bool:
     """Recognise WordPiece's marks. Any text is a list of lines, so few may hold a space."""
-    lines = [line.rstrip(_TRIMMED) for line in file.first_lines]
+    lines = list(map(_trimmed, file.first_lines))
     phrases = [line for line in lines if " " in line.strip() or "\t" in line or "\0" in line]
     marked = not (MARKERS | _OTHER_MARKERS).isdisjoint(lines)
     if 20 * len(phrases) <= len(lines):
@@ -33,7 +35,7 @@ def sniff(file: File) -> bool:
 
 
 def load(file: File) -> Vocabulary:
-    lines = [line.rstrip(_TRIMMED) for line in file.lines()]
+    lines = entries_of(file)
     if (number := next((n for n, line in enumerate(lines, 1) if "\0" in line[1:]), 0)) > 0:
         raise limits.damaged(f"line {number} holds binary data")
     entries = dict(enumerate(lines))
@@ -46,7 +48,7 @@ def load(file: File) -> Vocabulary:
     unknown = beside.token("unk_token", "[UNK]")
     if unknown not in lines:
         unknown = "<unk>" if "<unk>" in lines and "[UNK]" not in lines else "[UNK]"
-    if beside.family == "bertjapanese":
+    if beside.class_stem == "bertjapanese":
         lowercase = beside.config.get("do_lower_case") is True
         basic = bert_rules(unknown, lowercase=lowercase, split_han=False)
         rules, guess = japanese_bert.choose(basic, beside)
@@ -56,6 +58,16 @@ def load(file: File) -> Vocabulary:
     return build.from_entries(
         "vocab.txt", "WordPiece", entries, SPELLING, rules, reserved, guess=guess
     )
+
+
+def entries_of(file: File) -> list[str]:
+    return list(map(_trimmed, file.lines()))
+
+
+def _trimmed(line: str) -> str:
+    """Drop white space from the end, as tokenizers does, unless it is the token, as U+2028 is."""
+    word = line.rstrip(_WHITE_SPACE)
+    return line.rstrip(" \t") if word in ("", "##") else word
 
 
 def _configured_rules(unknown: str, beside: Companions, words: list[str]) -> RuleChoice:

@@ -3,10 +3,12 @@
 import os
 import re
 import time
+import warnings
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from inspector.core.display import printable
 from inspector.core.errors import InspectorError, UnavailableError, nearest, unknown_choice
 from inspector.core.files import cache_folder, replacing
 from inspector.core.progress import Progress, silent
@@ -41,6 +43,20 @@ def load(
     With no `vocab`, open `INSPECTOR_VOCAB` or else o200k_base. `pattern` is the regular
     expression, or the name of one, that cuts text into pre-tokens.
     """
+    vocabulary = open_vocabulary(vocab, pattern=pattern, offline=offline, progress=progress)
+    for warning in vocabulary.source.warnings:
+        warnings.warn(printable(f"{vocabulary.name}: {warning}"), stacklevel=3)
+    return vocabulary
+
+
+def open_vocabulary(
+    vocab: str | os.PathLike[str] | None = None,
+    *,
+    pattern: str | None = None,
+    offline: bool = False,
+    progress: Progress = silent,
+) -> Vocabulary:
+    """As `load`, for a front end that shows the vocabulary's notices itself."""
     name = default_name() if vocab is None else os.fspath(vocab)
     vocabulary = _open(name, Network(offline, progress))
     return _apply_pattern(vocabulary, pattern) if pattern else vocabulary
@@ -58,7 +74,7 @@ def load_default_or_fallback(
     A default that the user set in `INSPECTOR_VOCAB` is never replaced.
     """
     if os.environ.get("INSPECTOR_VOCAB"):
-        return load(pattern=pattern, offline=offline, progress=progress)
+        return open_vocabulary(pattern=pattern, offline=offline, progress=progress)
     network = Network(offline, progress)
     try:
         vocabulary = _unless_just_failed(DEFAULT, network)
@@ -183,4 +199,5 @@ def _apply_pattern(vocabulary: Vocabulary, pattern: str) -> Vocabulary:
     with suppress(regex.error):  # the encoder reports an invalid pattern
         if regex.fullmatch(pattern, ""):
             raise empty_match(pattern)
-    return with_pattern(vocabulary, TiktokenRules(PATTERNS.get(name, pattern)))
+    vocabulary = with_pattern(vocabulary, TiktokenRules(PATTERNS.get(name, pattern)))
+    return vocabulary.with_source(class_rules=None)

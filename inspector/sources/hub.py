@@ -8,6 +8,7 @@ from inspector.core.errors import InspectorError, UnavailableError, nearest
 from inspector.core.vocabulary import Vocabulary
 from inspector.loaders import companions, limits
 from inspector.loaders.detect import best_files, load_file
+from inspector.loaders.model import folder as model_folder
 from inspector.sources import listings
 from inspector.sources.address import Address
 from inspector.sources.network import Network
@@ -53,9 +54,9 @@ def _load(repository: Repository) -> Vocabulary:
         path = repository.download(file)
         for companion in companions.needed(file, files):
             repository.download(companion)
-        if (config := posixpath.join(folder, "config.json")) in files:
-            with suppress(HubError):  # only the check of the model's size needs it
-                repository.download(config)
+        for settings in model_folder.wanted(folder, files):
+            with suppress(HubError):  # the vocabulary itself does not need them
+                repository.download(settings)
         vocabulary = load_file(path)
     note = f"Read {file} of {address._replace(path='')}"
     if repository.hub_failed:

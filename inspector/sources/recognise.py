@@ -43,7 +43,7 @@ def complete(vocabulary: Vocabulary, known: Known | None) -> Vocabulary:
         return vocabulary
     if vocabulary.rules.stand_in and vocabulary.format != "tiktoken":
         return vocabulary  # its tokenizer class may do more than split by a pattern
-    vocabulary = with_pattern(vocabulary, known.rules)
+    vocabulary = with_pattern(vocabulary, known.rules).with_source(pattern_from_catalogue=True)
     if vocabulary.format != "tiktoken" or vocabulary.reserved:
         return vocabulary
     return _with_specials(vocabulary, known.specials())

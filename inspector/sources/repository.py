@@ -64,6 +64,15 @@ class Repository:
             raise InspectorError(f"The hub's {file} came with the wrong hash. Try again.")
         return path
 
+    def fetch(self, file: str) -> Path:
+        """Return a whole file of any size, such as weights, from the cache or else the hub."""
+        if path := self.cached(file):
+            return path
+        with _requesting(self.address, self.network):
+            return hub_requests.download(
+                self.address.repository, file, self.listing.commit, self.network, again=False
+            )
+
     def part_path(self, file: str, start: int, size: int) -> Path:
         """Return where `part` keeps these bytes."""
         key = f"{self.address.repository} {self.listing.commit} {file} {start} {size}"

@@ -14,6 +14,8 @@ PUBLISHED_LISTS = {
     "rwkv": "rwkv-vocab.txt",
     "js-tiktoken": "js-ranks.json",
     "fairseq": "fairseq-dict.txt",
+    "symbol-table": "tokens.txt",
+    "token-list": "shared_vocabulary.json",
     "marian": "marian-vocab.yml",
     "minbpe": "minbpe.model",
     "ctc": "ctc/vocab.json",
@@ -66,6 +68,7 @@ def text_samples():
     spec = json.loads(path_of("gpt2").read_bytes())
     vocab = {entry: i for entry, i in spec["model"]["vocab"].items() if i < 356}
     spec["model"] |= {"vocab": vocab, "merges": spec["model"]["merges"][:100]}
+    spec["added_tokens"][0]["id"] = len(vocab)
     return {
         "tiktoken": head("o200k", 400),
         "tokenizer.json": json.dumps(spec, ensure_ascii=False, indent=1).encode(),

@@ -8,6 +8,7 @@ import shutil
 import pytest
 
 import inspector
+from inspector.sources.choose import open_vocabulary
 from tests.loaders.samples import FORMATS, all_samples
 from tests.support import FAULTS
 
@@ -44,7 +45,7 @@ def test_damage_never_ends_in_a_traceback(tmp_path, name):
         damage = with_a_strange_value if run % 2 and sound[:1] == b"{" else with_damaged_bytes
         (path := tmp_path / "file").write_bytes(damage(chance, sound))
         try:
-            vocabulary = inspector.load(path)
+            vocabulary = open_vocabulary(path)
             assert inspector.info(vocabulary)["ordinary"] <= len(inspector.search(vocabulary))
             if run % 5 < 2:
                 inspector.tokenize(vocabulary, "the cat, 猫", trace=True)
@@ -80,7 +81,7 @@ def test_a_damaged_folder_never_ends_in_a_traceback(tmp_path, name):
         damage = with_a_strange_value if run % 3 and sound[:1] == b"{" else with_damaged_bytes
         path.write_bytes(damage(chance, sound))
         try:
-            inspector.tokenize(inspector.load(folder), "the <new> cat, 猫", trace=True)
+            inspector.tokenize(open_vocabulary(folder), "the <new> cat, 猫", trace=True)
             opened += 1
         except inspector.InspectorError as error:
             refusals.append(str(error))

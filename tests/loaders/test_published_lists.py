@@ -104,8 +104,7 @@ def test_fairseq_repeats_a_token_only_where_the_line_allows_it(tmp_path):
 
 
 def test_a_list_of_tokens_and_ids_is_not_read_as_counts(tmp_path):
-    with pytest.raises(inspector.InspectorError, match="not a vocabulary"):
-        loaded(tmp_path, "<blk> 0\na 1\nb 2\nc 3\n")
+    assert loaded(tmp_path, "<blk> 0\na 1\nb 2\nc 3\n")[1].text == "a"
 
 
 def test_every_key_of_marian_s_yaml_is_text(tmp_path):

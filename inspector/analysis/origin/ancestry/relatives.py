@@ -19,7 +19,7 @@ from inspector.analysis.origin.ancestry.relations import (
 from inspector.core.errors import InspectorError
 from inspector.core.vocabulary import Vocabulary, per_vocabulary
 from inspector.sources.catalogue import BY_NAME, first_with_same_tokens
-from inspector.sources.choose import load
+from inspector.sources.choose import open_vocabulary
 
 FEWEST_TOKENS = 1200
 """A smaller cut of a large vocabulary holds too few of the tokens in its fingerprint."""
@@ -108,7 +108,7 @@ def with_counts(vocabulary: Vocabulary, relation: Relation) -> Relation:
 def at_hand(name: str) -> Vocabulary | None:
     """A known vocabulary, if it can be opened with no download."""
     try:
-        vocabulary = load(name, offline=True)
+        vocabulary = open_vocabulary(name, offline=True)
     except InspectorError:
         return None
     return vocabulary if catalogue_name(vocabulary) == name else None
