@@ -87,12 +87,12 @@ def load_path(path: Path) -> Vocabulary:
         ) from error
 
 
-def load_file(path: Path) -> Vocabulary:
-    """Load a file of any format, together with the config files beside it."""
+def load_file(path: Path, *, called: str = "") -> Vocabulary:
+    """Load a file of any format with the config files beside it. An error says `called` for it."""
     try:
         vocabulary = _load(File(path))
     except FormatError as error:
-        error.args = (f"{path} {error}",)
+        error.args = (f"{called or path} {error}",)
         raise
     except MemoryError as error:
         raise InspectorError(f"{path} does not fit in memory. Free some, and retry.") from error

@@ -52,9 +52,10 @@ def _load(repository: Repository) -> Vocabulary:
         vocabulary = _load_gguf(repository, file)
     else:
         path = repository.download(file)
-        for companion in companions.needed(file, files):
+        needed = companions.needed(file, files)
+        for companion in needed:
             repository.download(companion)
-        for settings in model_folder.wanted(folder, files):
+        for settings in sorted(set(model_folder.wanted(folder, files)).difference(needed)):
             with suppress(HubError):  # the vocabulary itself does not need them
                 repository.download(settings)
         vocabulary = load_file(path)
@@ -102,11 +103,10 @@ def _load_gguf(repository: Repository, file: str) -> Vocabulary:
     while True:
         head = repository.part(file, 0, size)
         try:
-            return load_file(head)
+            return load_file(head, called=f"{file} of {repository.address.repository}")
         except limits.FormatError as error:
             needs_more = isinstance(error, limits.CutOffError) and head.stat().st_size == size
             head.unlink()
             if not needs_more or size == _HEAD_SIZES[-1]:
-                name = f"{file} of {repository.address.repository}"
-                raise InspectorError(str(error).replace(str(head), name)) from error
+                raise
             size *= 2

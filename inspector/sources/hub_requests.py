@@ -1,54 +1,67 @@
-"""Requests to the Hugging Face hub, made the same way under huggingface_hub 0.34 to 2.x."""
+"""Requests to the Hugging Face hub: their retries, their progress, and the message if one fails."""
 
 import time
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
 from inspect import signature
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 import huggingface_hub
 
-from inspector.core.progress import downloading
+from inspector.core.errors import UnavailableError
 from inspector.sources.address import Address
 from inspector.sources.network import Network
 
 T = TypeVar("T")
+Report = Callable[[int, int | None], None]
+"""Is told how many bytes have come, and how many will."""
 
-# The library's functions and their types differ between the versions that we support.
-_hub: Any = huggingface_hub
+_hub: Any = huggingface_hub  # its types differ between the versions that we support
 
-ERRORS = (OSError, _hub.errors.HTTPError, _hub.errors.HFValidationError)
-"""What a failed request raises."""
+# These two are all that tells huggingface_hub 0.x from later releases.
+_USES_REQUESTS = _hub.__version__.startswith("0.")
+_TAKES_BAR = "tqdm_class" in signature(_hub.hf_hub_download).parameters
 
+_XET_ERRORS = (RuntimeError, _hub.errors.XetDownloadError)
+ERRORS = (OSError, _hub.errors.HTTPError, _hub.errors.HFValidationError, *_XET_ERRORS)
 _BUSY = (429, 500, 502, 503, 504)
 _WAITS = (0.5, 1, 2, 4, 8)
 _MOST_SECONDS = 30
 _BLOCK = 1 << 20
 
 
-def retrying(request: Callable[[], T]) -> T:
-    """Make a request, and repeat it for up to half a minute while the hub says that it is busy."""
-    deadline = time.monotonic() + _MOST_SECONDS
-    for usual_wait in _WAITS:
+class HubError(UnavailableError):
+    """A request to the hub failed, or was needed and not allowed."""
+
+
+def not_cached(address: Address) -> HubError:
+    return HubError(
+        f"{address} is not a local file and is not cached, and offline mode forbids a download. "
+        "Check the spelling, or run once with the network."
+    )
+
+
+def ask(address: Address, network: Network, request: Callable[[], T]) -> T:
+    """Make a request unless offline, and repeat it for half a minute while the hub is busy."""
+    if network.offline:
+        raise not_cached(address)
+    deadline, usual_waits = time.monotonic() + _MOST_SECONDS, iter(_WAITS)
+    while True:
         try:
             return request()
         except ERRORS as error:
-            response = _response_of(error)
-            if response is None or response.status_code not in _BUSY:
-                raise
-            asked_wait = response.headers.get("Retry-After", "")
-            wait = int(asked_wait) if asked_wait.isdecimal() else usual_wait
-            if time.monotonic() + wait > deadline:
-                raise
-            time.sleep(wait)
-    return request()
+            # The library may have wrapped the error that has the response.
+            response = getattr(error, "response", getattr(error.__cause__, "response", None))
+            status, wait = getattr(response, "status_code", None), next(usual_waits, None)
+            if wait and (asked := getattr(response, "headers", {}).get("Retry-After", "")):
+                wait = int(asked) if asked.isdecimal() else wait
+            if status not in _BUSY or wait is None or time.monotonic() + wait > deadline:
+                raise HubError(_explain(error, status, address)) from error
+        time.sleep(wait)
 
 
-def download(repository: str, file: str, commit: str, network: Network, *, again: bool) -> Path:
-    """Download a whole file into the hub's cache. With `again`, ignore a copy that is there."""
-    task = downloading(f"{repository}/{file}")
-    options = {"revision": commit, "etag_timeout": network.timeout, "force_download": again}
+def download(repository: str, file: str, report: Report, **options: Any) -> Path:
+    """Download a whole file into the hub's cache. An old library draws its own progress bar."""
 
     class Bar(_hub.utils.tqdm):  # type: ignore[misc]
         def __init__(self, *args: Any, **settings: Any) -> None:
@@ -57,41 +70,38 @@ def download(repository: str, file: str, commit: str, network: Network, *, again
 
         def update(self, n: float | None = 1) -> None:
             self.done += int(n or 0)
-            network.progress(task, self.done, self.size)
+            report(self.done, self.size)
 
-    def request() -> Path:
-        return Path(_hub.hf_hub_download(repository, file, **options))
-
-    if "tqdm_class" in signature(_hub.hf_hub_download).parameters:
-        options["tqdm_class"] = Bar
-        return retrying(request)
-    network.progress(task, 0, None)  # an older library tells us nothing until it is done
-    with _without_its_progress_bars():
-        path = retrying(request)
-    network.progress(task, path.stat().st_size, path.stat().st_size)
+    bar = {"tqdm_class": Bar} if _TAKES_BAR else {}
+    path = Path(_hub.hf_hub_download(repository, file, **options, **bar))
+    report(path.stat().st_size, path.stat().st_size)
     return path
 
 
-def read_range(url: str, start: int, size: int, timeout: float) -> Iterator[bytes]:
-    """Yield `size` bytes of a file from `start` on, or fewer if it ends sooner."""
-    headers = _hub.utils.build_hf_headers() | {
-        "Range": f"bytes={start}-{start + size - 1}",
-        "Accept-Encoding": "identity",
-    }
-    response, blocks = retrying(lambda: _stream(url, headers, timeout))
-    with closing(response):
-        skip = 0 if response.status_code == 206 else start  # a mirror may ignore the range
-        for block in blocks:
-            if wanted := block[skip : skip + size]:
-                yield wanted
-            skip, size = max(skip - len(block), 0), size - len(wanted)
-            if size <= 0:
-                return
+def copy_range(url: str, span: range, to: BinaryIO, report: Report, timeout: float) -> None:
+    """Copy these bytes of a file, or fewer if it ends sooner.
+
+    HfFileSystem would hold all of a file in memory if a mirror ignores the range, as some do.
+    """
+    wanted = {"Range": f"bytes={span.start}-{span.stop - 1}", "Accept-Encoding": "identity"}
+    options = {"headers": _hub.utils.build_hf_headers() | wanted, "timeout": timeout}
+    session = _hub.get_session()
+    if _USES_REQUESTS:
+        opened = session.get(url, stream=True, **options)
+    else:
+        opened = session.stream("GET", url, follow_redirects=True, **options)
+    with opened as response:
+        _hub.utils.hf_raise_for_status(response)
+        skip = 0 if response.status_code == 206 else span.start
+        for block in (response.iter_content if _USES_REQUESTS else response.iter_bytes)(_BLOCK):
+            to.write(block[skip : skip + len(span) - to.tell()])
+            skip = max(skip - len(block), 0)
+            report(to.tell(), len(span))
+            if to.tell() == len(span):
+                break
 
 
-def explain(error: Exception, address: Address) -> str:
-    """Return the message for a request that failed."""
-    status = getattr(_response_of(error), "status_code", None)
+def _explain(error: Exception, status: int | None, address: Address) -> str:
     repository = address.repository
     if isinstance(error, _hub.errors.RevisionNotFoundError):
         return f"{repository} has no revision '{address.revision}'. Check what follows the @."
@@ -105,44 +115,7 @@ def explain(error: Exception, address: Address) -> str:
     if status in _BUSY:
         return f"The hub is too busy to serve {address} (HTTP {status}). Try again later."
     reason = f"HTTP {status}" if status else str(error).partition("\n")[0][:80].rstrip(".")
-    return (
-        f"{address} can't be had from the hub ({reason or type(error).__name__}). Check "
-        "the network, or give a local file."
-    )
-
-
-def _stream(url: str, headers: dict[str, str], timeout: float) -> tuple[Any, Iterator[bytes]]:
-    """Return a response whose body is not yet read, and the blocks of that body."""
-    session = _hub.get_session()
-    if hasattr(session, "build_request"):  # httpx, from huggingface_hub 1.0 on
-        request = session.build_request("GET", url, headers=headers, timeout=timeout)
-        response = session.send(request, stream=True, follow_redirects=True)
-        blocks = response.iter_bytes(_BLOCK)
-    else:  # requests
-        response = session.get(url, headers=headers, timeout=timeout, stream=True)
-        blocks = response.iter_content(_BLOCK)
-    try:
-        _hub.utils.hf_raise_for_status(response)
-    except ERRORS:
-        response.close()
-        raise
-    return response, blocks
-
-
-def _response_of(error: BaseException) -> Any:
-    """Return the HTTP response behind an error, if any. The library may have wrapped the error."""
-    response = getattr(error, "response", None)
-    return getattr(error.__cause__, "response", None) if response is None else response
-
-
-@contextmanager
-def _without_its_progress_bars() -> Iterator[None]:
-    """Keep the library's progress bars from drawing over ours."""
-    were_off = _hub.utils.are_progress_bars_disabled()
-    if not were_off:
-        _hub.utils.disable_progress_bars()
-    try:
-        yield
-    finally:
-        if not were_off:
-            _hub.utils.enable_progress_bars()
+    remedy = "Check the network, or give a local file."
+    if isinstance(error, _XET_ERRORS):
+        remedy = "Try again, or set HF_HUB_DISABLE_XET=1 to download without Xet."
+    return f"{address} can't be had from the hub ({reason or type(error).__name__}). {remedy}"

@@ -2,28 +2,28 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from huggingface_hub import get_hf_file_metadata, hf_hub_url, try_to_load_from_cache
 
 from inspector.core import wording
-from inspector.core.errors import InspectorError, UnavailableError
+from inspector.core.errors import InspectorError
 from inspector.core.files import cache_folder, replacing
 from inspector.core.progress import downloading
 from inspector.loaders.limits import MAX_DATA
 from inspector.sources import hub_requests, listings
 from inspector.sources.address import Address
+from inspector.sources.hub_requests import HubError, not_cached
 from inspector.sources.network import Network
 
+__all__ = ["HubError", "Repository", "not_cached", "read_from"]
+
 T = TypeVar("T")
-
-
-class HubError(UnavailableError):
-    """A request to the hub failed, or was needed and not allowed."""
 
 
 @dataclass(frozen=True)
@@ -42,36 +42,29 @@ class Repository:
         return Path(path) if isinstance(path, str) else None
 
     def download(self, file: str) -> Path:
-        """Return a whole file from the hub's cache. Online, it is first checked or downloaded."""
+        """Return a small file from the hub's cache. Online, it is first checked or downloaded."""
         path = self.cached(file)
         if path and self.network.offline:
             return path
-        with _requesting(self.address, self.network):
-            metadata = hub_requests.retrying(
-                lambda: get_hf_file_metadata(self._url(file), timeout=self.network.timeout)
+        metadata = self._ask(get_hf_file_metadata, self._url(file), timeout=self.network.timeout)
+        if (metadata.size or 0) > MAX_DATA:
+            raise InspectorError(
+                f"{file} of {self.address.repository} is over the limit of "
+                f"{wording.size(MAX_DATA)} for a vocabulary. Name another of its files."
             )
-            if (metadata.size or 0) > MAX_DATA:
-                raise InspectorError(
-                    f"{file} of {self.address.repository} is over the limit of "
-                    f"{wording.size(MAX_DATA)} for a vocabulary. Name another of its files."
-                )
-            if path and _has_hash(path, metadata.etag):
-                return path
-            path = hub_requests.download(
-                self.address.repository, file, self.listing.commit, self.network, again=bool(path)
-            )
-        if not _has_hash(path, metadata.etag):
-            raise InspectorError(f"The hub's {file} came with the wrong hash. Try again.")
+        if not (path and _has_hash(path, metadata.etag)):
+            path = self.fetch(file, again=bool(path))
+            if not _has_hash(path, metadata.etag):
+                raise InspectorError(f"The hub's {file} came with the wrong hash. Try again.")
         return path
 
-    def fetch(self, file: str) -> Path:
-        """Return a whole file of any size, such as weights, from the cache or else the hub."""
-        if path := self.cached(file):
+    def fetch(self, file: str, *, again: bool = False) -> Path:
+        """Return a whole file of any size, such as weights. With `again`, ignore a cached copy."""
+        if not again and (path := self.cached(file)):
             return path
-        with _requesting(self.address, self.network):
-            return hub_requests.download(
-                self.address.repository, file, self.listing.commit, self.network, again=False
-            )
+        options = {"revision": self.listing.commit, "etag_timeout": self.network.timeout}
+        arguments = (self.address.repository, file, self._report(file))
+        return self._ask(hub_requests.download, *arguments, force_download=again, **options)
 
     def part_path(self, file: str, start: int, size: int) -> Path:
         """Return where `part` keeps these bytes."""
@@ -80,19 +73,18 @@ class Repository:
 
     def part(self, file: str, start: int, size: int) -> Path:
         """Return a local file with `size` bytes from `start` on, or fewer if the file ends."""
-        path = self.part_path(file, start, size)
+        path, span = self.part_path(file, start, size), range(start, start + size)
         if not path.exists():
-            task = downloading(f"{self.address.repository}/{file}")
             with replacing(path, make_folder=True) as stream:
-                for block in self._blocks(file, start, size):
-                    stream.write(block)
-                    self.network.progress(task, stream.tell(), size)
+                arguments = (self._url(file), span, stream, self._report(file))
+                self._ask(hub_requests.copy_range, *arguments, timeout=3 * self.network.timeout)
         return path
 
-    def _blocks(self, file: str, start: int, size: int) -> Iterator[bytes]:
-        with _requesting(self.address, self.network):
-            timeout = 3 * self.network.timeout
-            yield from hub_requests.read_range(self._url(file), start, size, timeout)
+    def _ask(self, request: Callable[..., T], *arguments: Any, **options: Any) -> T:
+        return hub_requests.ask(self.address, self.network, partial(request, *arguments, **options))
+
+    def _report(self, file: str) -> hub_requests.Report:
+        return partial(self.network.progress, downloading(f"{self.address.repository}/{file}"))
 
     def _url(self, file: str) -> str:
         return hf_hub_url(self.address.repository, file, revision=self.listing.commit)
@@ -105,62 +97,27 @@ def read_from(
 
     With `allow_older`, a cached commit may serve although a later one has been seen.
     """
-    try:
-        return _read_revision(address, network, read, allow_older)
-    except HubError:
-        if other := address.with_path_from_revision():
-            with suppress(HubError):
-                return _read_revision(other, network, read, allow_older)
-        raise
-
-
-def _read_revision(
-    address: Address, network: Network, read: Callable[[Repository], T], allow_older: bool
-) -> T:
     current = None
     try:
-        with _requesting(address, network):
-            current = listings.fetch(address, network.timeout)
-        result = read(Repository(address, current, network))
+        current = listings.fetch(address, network)
+        return read(Repository(address, current, network))
     except HubError:
-        if current:
-            listings.save(address, current)
         cached = listings.cached(address)
         for listing in cached:
             if allow_older or listing.commit == (current or cached[0]).commit:
                 with suppress(HubError):
                     offline = Network(forbidden=True)
                     return read(Repository(address, listing, offline, not network.offline))
+        if other := address.with_path_from_revision():
+            with suppress(HubError):
+                return read_from(other, network, read, allow_older=allow_older)
         raise
-    listings.save(address, current)
-    return result
-
-
-def not_cached(address: Address) -> HubError:
-    return HubError(
-        f"{address} is not a local file and is not cached, and offline mode forbids a download. "
-        "Check the spelling, or run once with the network."
-    )
-
-
-@contextmanager
-def _requesting(address: Address, network: Network) -> Iterator[None]:
-    """Forbid requests when offline, and turn a failed one into a one-line error."""
-    if network.offline:
-        raise not_cached(address)
-    try:
-        yield
-    except hub_requests.ERRORS as error:
-        raise HubError(hub_requests.explain(error, address)) from error
 
 
 def _has_hash(path: Path, etag: str | None) -> bool:
-    """The hub's ETag is Git's hash of a small file, or the SHA-256 of a large one."""
+    """The ETag is the SHA-256 of a large file, or Git's hash of a small one: SHA-1 or SHA-256."""
     if etag is None or not re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", etag):
         return True  # a mirror's own ETag says nothing about the content
-    if len(etag) == 40:
-        digest = hashlib.sha1(b"blob %d\0" % path.stat().st_size, usedforsecurity=False)
-    else:
-        digest = hashlib.sha256()
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, lambda: digest).hexdigest() == etag
+    content, name = path.read_bytes(), "sha1" if len(etag) == 40 else "sha256"
+    hashed = (start + content for start in (b"", b"blob %d\0" % len(content)))
+    return any(hashlib.new(name, x, usedforsecurity=False).hexdigest() == etag for x in hashed)

@@ -21,10 +21,13 @@ class Hub:
         self.retry_after = None
         self.ignores_ranges = False
         self.corrupts = False
+        self.git_hash = hashlib.sha1
+        self.offers_xet = False
+        """Whether files are said to be in Xet's storage, which is this server and has none."""
         self.waits = []
 
     def publish(self, files, repository="org/name", branch="main"):
-        commit = hashlib.sha1(b"%d" % len(self.commits)).hexdigest()
+        commit = self.git_hash(b"%d" % len(self.commits)).hexdigest()
         self.commits[repository, branch] = self.commits[repository, commit] = commit, files
 
 
@@ -32,6 +35,10 @@ class HubHandler(BaseHTTPRequestHandler):
     def do_GET(self):
         hub, path = self.server.hub, urlsplit(self.path).path
         hub.requests.append(path)
+        if path == "/xet-token":
+            token = {"X-Xet-Access-Token": "none", "X-Xet-Token-Expiration": 2**32}
+            answer = {"casUrl": hub.url, "accessToken": "none", "exp": 2**32}
+            return self.reply(200, json.dumps(answer).encode(), token | {"X-Xet-Cas-Url": hub.url})
         listing = re.fullmatch("/api/models/(.+?)/revision/(.+)", path)
         match = listing or re.fullmatch("/(.+?)/resolve/([^/]+)/(.+)", path)
         if faults := hub.faults["listing" if listing else self.command]:
@@ -56,7 +63,9 @@ class HubHandler(BaseHTTPRequestHandler):
         if wanted and not hub.ignores_ranges:
             content, status = content[int(wanted[1]) : int(wanted[2]) + 1], 206
         else:
-            headers["ETag"] = hashlib.sha1(b"blob %d\0" % len(content) + content).hexdigest()
+            headers["ETag"] = hub.git_hash(b"blob %d\0" % len(content) + content).hexdigest()
+        if hub.offers_xet:
+            headers |= {"X-Xet-Hash": "ab" * 32, "X-Xet-Refresh-Route": hub.url + "/xet-token"}
         if self.command == "GET":
             hub.sent[name] += len(content)
         self.reply(status, content[::-1] if hub.corrupts else content, headers)

@@ -1,3 +1,4 @@
+import hashlib
 import json
 import logging
 import os
@@ -180,6 +181,23 @@ def test_a_corrupt_download_is_refused_and_then_replaced_with_nothing_deleted(hu
     assert any(Path(os.environ["HF_HUB_CACHE"]).glob("*/snapshots/*/a.tiktoken"))
     hub.corrupts = False
     assert last_token() == "a"
+
+
+def test_a_repository_on_sha_256_is_read_and_checked(hub):
+    hub.git_hash = hashlib.sha256
+    hub.publish({"a.tiktoken": ranks("a")})
+    assert (last_token(), last_token(), last_token(offline=True)) == ("a", "a", "a")
+    hub.publish({"a.tiktoken": ranks("b")})
+    hub.corrupts = True
+    assert "wrong hash" in refusal()
+
+
+def test_a_failed_xet_download_is_one_line_and_works_without_xet(hub, tmp_path):
+    hub.publish({"a.tiktoken": ranks("a")})
+    hub.offers_xet = True
+    settings = os.environ | {"HF_XET_CACHE": str(tmp_path / "xet"), "HF_HUB_DISABLE_XET": "0"}
+    assert "can't be had from the hub" in finished("info", "-v", "org/name", env=settings).refusal
+    assert finished("info", "-v", "org/name", env=settings | {"HF_HUB_DISABLE_XET": "1"}).code == 0
 
 
 def test_the_library_s_log_level_and_progress_bars_are_left_alone(hub):
