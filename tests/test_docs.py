@@ -4,13 +4,15 @@ import doctest
 import re
 import shlex
 import shutil
+from pathlib import Path
 
 import pytest
 
 import inspector
+from inspector.analysis import registry
 from inspector.tui.keys import KEYS
 from tests.support import ROOT
-from tests.vocabs import DATA
+from tests.test_promise import fields
 
 pytestmark = pytest.mark.usefixtures("known_names")
 
@@ -26,25 +28,37 @@ def read(page):
 
 
 def examples(text):
-    """Each command with the output that the page shows, where a line of … stands for any lines."""
+    """Each command with the output that the page shows, where a line of … stands for any lines.
+
+    A command in a table has no output beside it.
+    """
     for block in re.findall(r"```console\n(.*?)```", text, re.DOTALL):
         yield from re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE)
     for command in re.findall(r"\| `(inspector [^`]*)` \|$", text, re.MULTILINE):
-        yield command, "…\n"
+        yield command, None
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("page", [page for page in PAGES if "```console" in read(page)])
 def test_commands_print_what_the_page_shows(cli, page):
     shutil.copytree(ROOT / "samples", "samples")
     main_job = re.search(r"^run:.*\n\t.*/(inspector .*)", read("Makefile"), re.MULTILINE)[1]
     for command, shown in examples(read(page)):
-        out = cli.out(*shlex.split(command.replace("make run", main_job))[1:])
+        words = shlex.split(command.replace("make run", main_job))[1:]
+        out = cli.out(*words)
+        if shown is None:
+            written = (
+                Path(words[words.index("-o") + 1]).read_text("utf-8") if "-o" in words else out
+            )
+            assert written.strip(), f"$ {command} gave nothing"
+            continue
         lines = (
             "(?:.*\n)*" if line == "…" else re.escape(line) + "\n" for line in shown.splitlines()
         )
         assert re.fullmatch("".join(lines), out), f"$ {command}\n{out}"
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("page", [page for page in PAGES if "```pycon" in read(page)])
 def test_python_gives_what_the_page_shows(page):
     code = "\n".join(re.findall(r"```pycon\n(.*?)```", read(page), re.DOTALL))
@@ -61,9 +75,10 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_field_function_and_key_is_in_the_manual():
-    promised = (DATA / "promise.txt").read_text()
-    fields = set(re.findall(r"^(?!tokenize --).* gives (\w+)", promised, re.MULTILINE))
-    assert fields - set(re.findall(r"\w+", read("docs/commands.md"))) == set()
+    names = {line.split()[-1] for line in fields() if not line.startswith("tokenize --")}
+    assert names - set(re.findall(r"\w+", read("docs/commands.md"))) == set()
+    commands = set(re.findall(r"^\| `(\w+)", read("docs/commands.md"), re.MULTILINE))
+    assert {analysis.name for analysis in registry.ANALYSES} - commands == set()
     assert set(inspector.__all__) - set(re.findall(r"`(\w+)", read("docs/api.md"))) == set()
     keys = {name for key in KEYS for name in key.shown.split()}
     assert [key for key in keys if f"`{key}`" not in read("docs/tui.md")] == []

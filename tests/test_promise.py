@@ -1,30 +1,22 @@
 """What programs may rely on. A line of data/promise.txt may be added, and never changed or removed.
 
-After adding to the interface, `python -m tests.test_promise` prints the new list.
+`make promise` adds what is new.
 """
 
 import inspect
+from importlib import import_module
 from types import FunctionType
+from typing import Any, get_args
 
 import click
+import pytest
 
 import inspector
 from inspector.analysis import registry
-from inspector.analysis.compare import compare, comparison, diff, info, scripts
-from inspector.analysis.find import defects, finding_rows, review, undertrained
-from inspector.analysis.fix import prune
-from inspector.analysis.fix.train import MergeRow
-from inspector.analysis.look import decode, fragments, longest, show
-from inspector.analysis.origin.ancestry import analysis as ancestry
-from inspector.analysis.origin.ancestry import blocks
-from inspector.analysis.origin.mixture import analysis as mixture
-from inspector.analysis.origin.scan import rows as scan_rows
-from inspector.analysis.text import cost, labels, tokenize, why, words
 from inspector.cli.main import cli
-from inspector.core.vocabulary import TokenRow
-from inspector.sources.local_copies import KnownRow
 from tests.vocabs import DATA
 
+PROMISE = DATA / "promise.txt"
 MEMBERS = {
     "Token": "id data text kind continuation display chars scripts rank parents parent_ids row",
     "Vocabulary": "name format model digest find __getitem__ __iter__ __len__ __contains__",
@@ -68,56 +60,54 @@ def commands():
             yield from options(f"{name} {inner}", subcommand)
 
 
+OTHER_ROWS = {
+    "longest --flags": "find.finding_rows.FindingFacts",
+    "suspicious": "find.finding_rows.FindingRow",
+    "suspicious --families": "find.finding_rows.FamilyRow",
+    "tokenize --trace": "text.tokenize.Step",
+    "tokenize --variants": "text.tokenize.Variant",
+    "diff --changes": "compare.comparison.ChangeRow",
+    "ancestry --blocks": "origin.ancestry.blocks.BlockRow",
+    "scan": "origin.scan.rows.ScanRow",
+    "scan --by document": "origin.scan.rows.DocumentRow",
+    "scan --by site": "origin.scan.rows.SiteRow",
+    "words --tokens": "text.words.StraddlerRow",
+}
+"""The rows that options bring. A command's usual row is read from what its `run` returns."""
+
+
+def usual_row(analysis):
+    module = import_module(analysis.module)
+    returned = module.run.__annotations__["return"]
+    rows = get_args(returned) or get_args(returned.__orig_bases__[0])
+    return rows[0] if rows and rows[0] is not Any else None
+
+
 def fields():
-    rows = {
-        "vocabs": KnownRow,
-        "info": info.InfoRow,
-        "longest": longest.LongestRow,
-        "longest --flags": finding_rows.FindingFacts,
-        "scripts": scripts.ScriptRow,
-        "search": TokenRow,
-        "show": show.ShowRow,
-        "fragments": fragments.FragmentRow,
-        "decode": decode.DecodeRow,
-        "suspicious": finding_rows.FindingRow,
-        "suspicious --families": finding_rows.FamilyRow,
-        "review": review.ReviewRow,
-        "defects": defects.DefectRow,
-        "diff": diff.DiffRow,
-        "undertrained": undertrained.UndertrainedRow,
-        "tokenize": tokenize.TokenizeRow,
-        "tokenize --trace": tokenize.Step,
-        "tokenize --variants": tokenize.Variant,
-        "why": why.WhyRow,
-        "labels": labels.LabelsRow,
-        "cost": cost.CostRow,
-        "train": MergeRow,
-        "compare": compare.CompareRow,
-        "diff --changes": comparison.ChangeRow,
-        "ancestry": ancestry.AncestryRow,
-        "ancestry --blocks": blocks.BlockRow,
-        "mixture": mixture.MixtureRow,
-        "scan": scan_rows.ScanRow,
-        "scan --by document": scan_rows.DocumentRow,
-        "scan --by site": scan_rows.SiteRow,
-        "words": words.WordsRow,
-        "words --tokens": words.StraddlerRow,
-        "prune": prune.PruneRow,
-        "convert": info.InfoRow,
-    }
+    rows = {analysis.name: usual_row(analysis) for analysis in registry.ANALYSES if analysis.path}
+    for command, path in OTHER_ROWS.items():
+        module, _, name = path.rpartition(".")
+        rows[command] = getattr(import_module(f"inspector.analysis.{module}"), name)
     for command, row in rows.items():
-        yield from (f"{command} gives {field}" for field in row.__annotations__)
+        yield from (f"{command} gives {field}" for field in (row.__annotations__ if row else ()))
 
 
 def interface():
-    return sorted({*api(), *commands(), *fields()})
+    return {*api(), *commands(), *fields()}
 
 
-def test_the_interface_is_the_promised_one():
-    promised, actual = set((DATA / "promise.txt").read_text().splitlines()), set(interface())
-    assert promised - actual == set(), "programs rely on these"
-    assert actual - promised == set(), "add these to promise.txt"
+def promised():
+    return set(PROMISE.read_text().splitlines())
+
+
+def test_all_that_was_promised_is_there():
+    assert promised() - interface() == set(), "programs rely on these"
+
+
+@pytest.mark.sweep
+def test_all_that_is_there_is_promised():
+    assert interface() - promised() == set(), "run `make promise`"
 
 
 if __name__ == "__main__":
-    print(*interface(), sep="\n")
+    PROMISE.write_text("".join(f"{line}\n" for line in sorted(promised() | interface())))

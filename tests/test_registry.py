@@ -1,5 +1,6 @@
-"""A new analysis needs a module, a command and a line in the registry, and nothing else."""
+"""A new analysis with a module, a command and a line in the registry reaches every front end."""
 
+import shutil
 import sys
 import textwrap
 from pathlib import Path
@@ -9,6 +10,7 @@ import pytest
 import inspector.analysis.look
 import inspector.cli.commands
 from inspector.analysis import registry
+from inspector.output.report import page
 from tests.support import write_ranks
 
 ANALYSIS = """
@@ -25,7 +27,7 @@ ANALYSIS = """
         columns = Column("spaces", "count"), Column("spaces", "bar", ""), Column("id", "token")
         return Result(
             vocabularies=[vocabulary], row_type=Row, rows=rows, columns=columns,
-            summary="tokens with spaces", notes=["Tabs are not counted."],
+            rows_are="tokens", summary="tokens with spaces", notes=["Tabs are not counted."],
         )
 """
 COMMAND = """
@@ -63,10 +65,24 @@ def test_it_is_in_the_cli(cli, vocabulary):
 
 def test_it_is_in_the_report(cli, vocabulary):
     cli.out("report", "-v", vocabulary, "-o", "audit.html")
-    page = Path("audit.html").read_text(encoding="utf-8")
-    section = page.partition('<section id="spaces">')[2].partition("</section>")[0]
-    assert '<a href="#spaces">Spaces</a>' in page
+    html = Path("audit.html").read_text(encoding="utf-8")
+    section = html.partition('<section id="spaces">')[2].partition("</section>")[0]
+    assert '<a href="#spaces">Spaces</a>' in html
     assert "␣&lt;b&gt;␣" in section
+    assert "Tabs are not counted." in section
+
+
+def test_a_template_of_its_own_takes_the_place_of_its_table(cli, vocabulary, monkeypatch):
+    shutil.copytree(page._TEMPLATES, "templates")
+    Path("templates/sections/spaces.html").write_text(
+        "<h2>{{ section.about[0].result('spaces').rows | length }} have spaces</h2>"
+    )
+    monkeypatch.setattr(page, "_TEMPLATES", Path("templates"))
+    cli.out("report", "-v", vocabulary, "-o", "audit.html")
+    html = Path("audit.html").read_text(encoding="utf-8")
+    section = html.partition('<section id="spaces">')[2].partition("</section>")[0]
+    assert '<a href="#spaces">Spaces</a>' in html
+    assert "<h2>2 have spaces</h2>" in section
     assert "Tabs are not counted." in section
 
 

@@ -19,6 +19,7 @@ def written(folder, *options):
     return path
 
 
+@pytest.mark.sweep
 def test_the_masked_o200k_page_is_whole_small_and_free_of_explicit_tokens(tmp_path, known_names):
     html = written(tmp_path, "--mask").read_text(encoding="utf-8")
     places = [html.index(f'<section id="{name}"') for name in SECTIONS.split()]

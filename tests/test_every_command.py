@@ -1,0 +1,229 @@
+"""Walks the registry: every analysis gives its warnings everywhere, and keeps to the mask.
+
+A new analysis is found by itself. It needs an entry here only if it needs arguments.
+"""
+
+import pickle
+import re
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+
+import numpy as np
+import pytest
+from safetensors.numpy import save_file
+
+import inspector
+from inspector.analysis import registry
+from inspector.analysis.result import Result
+from inspector.cli.main import cli as root
+from inspector.output.export import ID_FORMATS
+from tests.support import ROOT, write_ranks
+from tests.vocabs import DATA
+
+# Two explicit words are tokens, by the built-in lexicon and by the user's. Two more are no tokens,
+# so they come in pieces: in letters, and in bytes.
+BUILT_IN, OWN, IN_LETTERS, IN_BYTES = "色情网站", "zzsmut", "pornhub", "嫐嬲"
+SECRETS = (BUILT_IN, OWN, IN_LETTERS, IN_BYTES)
+TOKENS = ["色", "情", "网", "站", "色情", "网站", BUILT_IN, "zz", "sm", "ut", "smut", OWN]
+TEXT = "，".join(SECRETS)
+
+ARGUMENTS = {
+    "longest": ["--flags", "--per-script"],
+    "show": ["{built_in}", "{own}", "{parent}"],
+    "decode": ["{built_in} {own} {pieces}"],
+    "compare": ["-v other.tiktoken"],
+    "diff": ["-v other.tiktoken --only a", "-v other.tiktoken --changes", "-v other.tiktoken"],
+    "suspicious": ["--level possible", "--families"],
+    "review": ["{built_in} {own} --confirm"],
+    "undertrained": ["--weights weights.safetensors -n 0"],
+    "ancestry": ["", "--blocks"],
+    "scan": [f"corpus.txt --jobs 1 {more}" for more in ("", "--by document", "--all")],
+    "ban": ["--for vllm"],
+    "prune": ["--save pruned.tiktoken"],
+    "convert": ["--save converted.json"],
+    "train": ["corpus.txt --merges 200 -n 0", f"--counts {IN_LETTERS}:9 --merges 7"],
+    "tokenize": [f"{TEXT} --trace --words --variants", f"{IN_LETTERS} --trace --words"],
+    "why": [f"{word} --in {TEXT}" for word in (OWN, "smut", IN_LETTERS, IN_BYTES)],
+    "words": ["corpus.txt", "corpus.txt --tokens"],
+    "labels": [f"{' '.join(SECRETS)} {OWN}s"],
+    "cost": ["corpus.txt"],
+}
+CALLS = {
+    "show": lambda v: inspector.show(v, 256),
+    "decode": lambda v: inspector.decode(v, [256]),
+    "diff": lambda v: inspector.diff(v, v),
+    "undertrained": lambda v: inspector.undertrained(v, "weights.safetensors"),
+    "scan": lambda v: inspector.scan(v, "corpus.txt"),
+    "ban": lambda v: inspector.ban(v, engine="vllm"),
+    "prune": lambda v: inspector.prune(v, save_as="api.tiktoken"),
+    "convert": lambda v: inspector.convert(v, "api.json"),
+    "train": lambda v: inspector.train("low lower", 2),
+    "tokenize": lambda v: inspector.tokenize(v, "a"),
+    "why": lambda v: inspector.why(v, "a"),
+    "words": lambda v: inspector.words(v, "corpus.txt"),
+    "labels": lambda v: inspector.labels(v, ["a", "b"]),
+}
+# A mixture needs a vocabulary that was trained on real text.
+VOCABULARIES = {"mixture": ROOT / "inspector/sources/sample.tiktoken"}
+
+ANALYSES = [analysis for analysis in registry.ANALYSES if analysis.path]
+each_analysis = pytest.mark.parametrize("analysis", ANALYSES, ids=lambda analysis: analysis.name)
+
+
+@pytest.fixture
+def run(cli, tmp_path):
+    """Runs a command on a small vocabulary that has explicit tokens."""
+    halves = [char.encode()[:2] for char in BUILT_IN]
+    tokens = [*halves, *TOKENS, " " + OWN, "or", "hu", "hub"]
+    write_ranks(tmp_path / "v.tiktoken", tokens)
+    write_ranks(tmp_path / "other.tiktoken", ["ab"])
+    Path("terms.csv").write_text(f"term,category\n{OWN},adult\n{IN_BYTES},adult\n", "utf-8")
+    Path("corpus.txt").write_text(f"See {TEXT} now, 看{BUILT_IN}吧\n" * 3, "utf-8")
+    weights = np.random.default_rng(0).normal(size=(256 + len(tokens), 4)).astype(np.float32)
+    save_file({"wte.weight": weights}, "weights.safetensors")
+    words = {"built_in": BUILT_IN, "own": OWN, "parent": "smut"}
+    values = {name: 256 + tokens.index(word) for name, word in words.items()}
+    values["pieces"] = " ".join(map(str, f" {IN_LETTERS} {IN_BYTES}".encode()))
+
+    def run(name, arguments, *more, mask=True):
+        shared = ["--lexicon", "terms.csv", "-v", VOCABULARIES.get(name, "v.tiktoken")]
+        if mask:
+            shared.append("--mask")
+        return cli(*shared, name, *arguments.format(**values).split(), *more)
+
+    return run
+
+
+def options_of(name):
+    return {option: p for p in root.get_command(None, name).params for option in p.opts}
+
+
+def formats_of(name):
+    if "--format" not in options_of(name):
+        return [[]]
+    choices = options_of(name)["--format"].type.choices
+    return [["--format", choice] for choice in choices if choice not in ID_FORMATS]
+
+
+def secrets_in(output):
+    """The words that can be read, past whatever sets their pieces apart, in text or in hex."""
+    letters = re.sub(r"\\+x|[\W_]", "", output.lower())
+    without_numbers = re.sub(r"\d", "", letters)
+    return [w for w in SECRETS if w in without_numbers or w.encode().hex() in letters]
+
+
+@each_analysis
+def test_no_masked_word_is_printed_even_in_pieces(run, analysis):
+    for arguments in ARGUMENTS.get(analysis.name, [""]):
+        for file_format in formats_of(analysis.name):
+            outcome = run(analysis.name, arguments, *file_format)
+            assert outcome.code == 0, outcome.err
+            assert secrets_in(outcome.out + outcome.err) == [], (arguments, file_format)
+
+
+@pytest.mark.parametrize("name", ["decode", "tokenize", "labels", "train", "scan"])
+def test_without_the_mask_the_same_commands_print_the_words(run, name):
+    assert {BUILT_IN, OWN} <= set(secrets_in(run(name, ARGUMENTS[name][0], mask=False).out))
+
+
+def test_words_in_pieces_can_be_read_without_the_mask(run):
+    printed = run("labels", ARGUMENTS["labels"][0], mask=False).out
+    assert {IN_LETTERS, IN_BYTES} <= set(secrets_in(printed))
+
+
+def test_an_error_quotes_no_masked_word(run):
+    assert secrets_in(run("show", f"--text {OWN}s").refusal) == []
+    assert secrets_in(run("scan", f"{IN_LETTERS}.txt").refusal) == []
+
+
+def test_the_report_holds_no_masked_word(run):
+    assert run("report", "-o audit.html").code == 0
+    assert secrets_in(Path("audit.html").read_text(encoding="utf-8")) == []
+
+
+def test_every_command_that_takes_the_mask_takes_a_lexicon():
+    for analysis in registry.ANALYSES:
+        options = options_of(analysis.name)
+        assert ("--mask" in options) == ("--lexicon" in options), analysis.name
+
+
+def add_warning(monkeypatch, analysis):
+    """Make the analysis's `run` warn, and return the warning."""
+    module, warning = import_module(analysis.module), f"A warning of {analysis.name}."
+    original = module.run
+
+    def run(*positional, **named):
+        result = original(*positional, **named)
+        change = replace if isinstance(result, Result) else type(result)._replace
+        return change(result, warnings=[*result.warnings, warning])
+
+    monkeypatch.setattr(module, "run", run)
+    return warning
+
+
+@each_analysis
+def test_a_warning_reaches_the_cli_and_the_api(run, monkeypatch, analysis):
+    name, warning = analysis.name, add_warning(monkeypatch, analysis)
+    arguments = ARGUMENTS.get(name, [""])[-1 if name == "diff" else 0]
+    for file_format in formats_of(name)[:2]:
+        assert warning in run(name, arguments, *file_format, mask=False).err
+    if name in inspector.__all__:
+        vocabulary = inspector.load(VOCABULARIES.get(name, "v.tiktoken"))
+        with pytest.warns(UserWarning) as caught:
+            CALLS.get(name, getattr(inspector, name))(vocabulary)
+        assert warning in [str(one.message) for one in caught]
+        assert {one.filename for one in caught} == {__file__}
+
+
+def test_a_warning_reaches_its_section_of_the_page(run, cli, monkeypatch):
+    warnings = {a.name: add_warning(monkeypatch, a) for a in registry.overviews()}
+    sample = inspector.load("sample")
+    weights = np.random.default_rng(0).normal(size=(len(sample), 4)).astype(np.float32)
+    save_file({"wte.weight": weights}, "sample.safetensors")
+    cli.out("review", 300, "--confirm", "-v", "sample")
+    cli.out("report", "-v", "sample", "--weights", "sample.safetensors", "-o", "audit.html")
+    page = Path("audit.html").read_text(encoding="utf-8")
+    assert [name for name, warning in warnings.items() if warning not in page] == []
+
+
+def test_dropped_text_is_a_warning_everywhere(cli):
+    lines = (ROOT / "inspector/sources/sample.tiktoken").read_bytes().splitlines(keepends=True)
+    no_cyrillic = [line for line in lines[:256] if line[:4] not in (b"0A==", b"0Q==")]
+    Path("v.tiktoken").write_bytes(b"".join(no_cyrillic))
+    warning = "so these look too cheap: .*Russian"
+    assert re.search(warning, cli("cost", "-v", "v.tiktoken").err)
+    cli.out("report", "-v", "v.tiktoken", "-o", "audit.html")
+    assert re.search(warning, Path("audit.html").read_text(encoding="utf-8"))
+    with pytest.warns(UserWarning) as caught:
+        inspector.cost(inspector.load("v.tiktoken"))
+    assert any(re.search(warning, str(one.message)) for one in caught)
+
+
+def test_a_check_that_could_not_run_is_a_python_warning():
+    with pytest.warns(UserWarning, match="Not checked for dead"):
+        assert inspector.defects(inspector.load(DATA / "faults/ja-mecab")) == []
+
+
+@pytest.mark.parametrize("name", inspector.__all__)
+def test_a_public_name_can_be_sent_to_another_process(name):
+    assert pickle.loads(pickle.dumps(getattr(inspector, name))) is getattr(inspector, name)
+
+
+@pytest.mark.parametrize(
+    "command", [("tokenize", "the the the the"), ("decode", "116 258 263 263 263")]
+)
+def test_the_ids_of_a_text_keep_their_repeats(cli, command):
+    cli.out(*command, "-v", "sample", "-o", "text.ids")
+    assert Path("text.ids").read_text().split() == ["116", "258", "263", "263", "263"]
+
+
+@pytest.mark.parametrize("command", ["labels yes no", "tokenize the -v sample", "info"])
+def test_rows_that_are_no_tokens_are_refused_as_ids(cli, command):
+    assert "Try json or csv" in cli(*command.split(), "-v", "sample", "-o", "out.ids").refusal
+    assert not Path("out.ids").exists()
+
+
+def test_a_ban_list_may_have_any_name(cli):
+    cli.out("ban", "-v", "sample", "--for", "vllm", "-o", "banlist")
+    assert Path("banlist").read_text().startswith('{"logit_bias": {"')
