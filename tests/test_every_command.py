@@ -25,7 +25,7 @@ from tests.vocabs import DATA
 # so they come in pieces: in letters, and in bytes.
 BUILT_IN, OWN, IN_LETTERS, IN_BYTES = "色情网站", "zzsmut", "pornhub", "嫐嬲"
 SECRETS = (BUILT_IN, OWN, IN_LETTERS, IN_BYTES)
-TOKENS = ["色", "情", "网", "站", "色情", "网站", BUILT_IN, "zz", "sm", "ut", "smut", OWN]
+TOKENS = ["色", "情", "网", "站", "色情", "网站", BUILT_IN, "sm", "zz", "ut", "smut", OWN]
 TEXT = "，".join(SECRETS)
 
 ARGUMENTS = {

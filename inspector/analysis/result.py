@@ -119,8 +119,10 @@ def warn(messages: Iterable[str], stacklevel: int = 4) -> None:
 
 
 def guess_warnings(vocabularies: Iterable[Vocabulary]) -> list[str]:
-    """Say which of the vocabularies give ids that rest on a guess."""
-    return [f"{v.name}: {doubt}" for v in vocabularies for doubt in v.doubts]
+    """Say which of the vocabularies give ids that rest on a guess, or that libraries dispute."""
+    from inspector.encoding.class_rules import class_warnings
+
+    return [f"{v.name}: {doubt}" for v in vocabularies for doubt in v.doubts + class_warnings(v)]
 
 
 class LazyRows(Sequence[R]):

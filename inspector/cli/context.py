@@ -70,7 +70,9 @@ class CommandContext:
         """Open one vocabulary, such as the one that `--since` names."""
         progress = self.terminal.progress
         try:
-            vocabulary = choose.load(name, pattern=pattern, offline=self.offline, progress=progress)
+            vocabulary = choose.open_vocabulary(
+                name, pattern=pattern, offline=self.offline, progress=progress
+            )
         except UnavailableError as error:
             if name is None:
                 raise InspectorError(f"{error} Or name another vocabulary with -v.") from error
@@ -79,15 +81,14 @@ class CommandContext:
 
     def _opened(self, vocabulary: Vocabulary) -> Vocabulary:
         self.reads(*vocabulary.source.files)
-        for notice in vocabulary.source.notices:
+        if self.mask:
+            audit = self._new_audit(vocabulary)
+            vocabulary = audit.masked()
+            self._audits[vocabulary] = audit
+        for notice in vocabulary.source.notices:  # only now, because a notice may quote a token
             self.notice(notice)
-        if not self.mask:
-            return vocabulary
-        audit = self._new_audit(vocabulary)
-        view = audit.masked()
-        self._audits[view] = audit
-        self._tell_notices()  # only now, because a notice may quote a term
-        return view
+        self._tell_notices()
+        return vocabulary
 
     def audit(self, vocabulary: Vocabulary) -> "Audit":
         if vocabulary not in self._audits:

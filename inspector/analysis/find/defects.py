@@ -78,13 +78,19 @@ def defects(vocabulary: Vocabulary, defect_type: DefectType | None = None) -> li
     return rows_of(run(vocabulary, [defect_type] if defect_type else ()))
 
 
-def run(vocabulary: Vocabulary, types: Sequence[str] = (), progress: Progress = silent) -> Defects:
-    """Check for these types, or for all. It is an error if the encoder fails."""
-    return _result(vocabulary, check(vocabulary, types, progress, strict=True))
+def run(
+    vocabulary: Vocabulary,
+    types: Sequence[str] = (),
+    progress: Progress = silent,
+    *,
+    strict: bool = True,
+) -> Defects:
+    """Check for these types, or for all. With `strict`, it is an error if the encoder fails."""
+    return _result(vocabulary, check(vocabulary, types, progress, strict=strict))
 
 
 def overview(vocabulary: Vocabulary, audit: object, progress: Progress) -> Defects:
-    return _result(vocabulary, check(vocabulary, (), progress))
+    return run(vocabulary, (), progress, strict=False)
 
 
 def check(

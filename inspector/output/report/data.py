@@ -70,6 +70,12 @@ class ReportData:
         words = " · ".join(sense for _, sense in gloss((self.vocabulary[token_id].text or "")[:24]))
         return self.veil("" if self.view[token_id].masked else words, words)
 
+    @property
+    def warnings(self) -> list[str]:
+        """What was doubtful in its file, without the file's path."""
+        warnings = self.vocabulary.source.warnings
+        return [self.view.hide(text.replace(self.vocabulary.name, self.name)) for text in warnings]
+
     def has(self, analysis: registry.Analysis) -> bool:
         return bool(analysis.title and analysis.in_report) or analysis.name in self.given
 
