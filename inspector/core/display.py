@@ -10,19 +10,16 @@ _UNSEEN = r"\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800"
 _IN_TOKEN = regex.compile(rf"[{_UNSEEN}\\␣◌]")
 _IN_PROSE = regex.compile(r"[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}\ufeff]")
 _BARE_MARK = regex.compile(rf"(?<=^|[{_UNSEEN}])(?=[\p{{M}}--[{_UNSEEN}]])", regex.V1)
-_WORD = regex.compile(r" ?[\p{L}--\p{Default_Ignorable_Code_Point}]+", regex.V1)
 _SHORT = {" ": "␣", "\n": r"\n", "\r": r"\r", "\t": r"\t", "\\": r"\\", "\udbff": "◌"}
 
 
 def display(data: bytes, continuation: bool = False) -> str:
     r"""b" a\n\xe4" is shown as `␣a\n\xe4`. The result is one line with nothing invisible."""
     text = loose(data)
-    if _WORD.fullmatch(text):  # as most tokens are
-        shown = text.replace(" ", "␣")
-    else:
+    if not text.isascii():
         # No decoded text holds this surrogate, so it can stand for ◌ while a real ◌ is escaped.
-        shown = _IN_TOKEN.sub(_escape, text if text.isascii() else _BARE_MARK.sub("\udbff", text))
-    return "##" + shown if continuation else shown
+        text = _BARE_MARK.sub("\udbff", text)
+    return ("##" if continuation else "") + _IN_TOKEN.sub(_escape, text)
 
 
 def display_text(text: str) -> str:
