@@ -5,6 +5,8 @@ import regex
 from inspector.core.utf8 import loose
 
 MASK = "▒▒▒▒"
+JOINT = "┊"
+"""What marks the place where the two parts of a merge meet."""
 
 _UNSEEN = r"\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800"
 _IN_TOKEN = regex.compile(rf"[{_UNSEEN}\\␣◌]")
@@ -27,6 +29,11 @@ def display_text(text: str) -> str:
         return display(text.encode("utf-8", "surrogateescape"))
     except UnicodeEncodeError:  # JSON can spell half of a surrogate pair
         return display(text.encode("utf-8", "surrogatepass"))
+
+
+def beside_joint(shown: str) -> str:
+    """Escape the joint's own character in a displayed token, for a place where joints are drawn."""
+    return shown.replace(JOINT, rf"\u{ord(JOINT):04x}")
 
 
 def printable(text: str) -> str:

@@ -15,6 +15,8 @@ BYTE_TABLE = "".join(chr(256 + _HIDDEN.index(b) if b in _HIDDEN else b) for b in
 
 _TO_BYTE = codecs.charmap_build(BYTE_TABLE)
 BYTE_PIECE = re.compile(r"<0x[0-9A-F]{2}>")
+UNUSED_SLOT = re.compile(rb"\[unused\d+\]|<unused\d+>|<\|\w*reserved\w*\|>|<SPECIAL_\d+>")
+"""The names of tokens that a model's makers set aside for later use."""
 
 
 class Decoded(NamedTuple):

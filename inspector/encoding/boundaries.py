@@ -17,8 +17,8 @@ from inspector.core.utf8 import loose
 from inspector.encoding.encoders import encoder_for
 from inspector.encoding.split import Split
 
-Fit = Literal["straddles", "glues"]
-Role = Literal["whole", "straddles", "glues", "split"]
+WordFit = Literal["straddles", "glues"]
+WordRole = Literal["whole", "straddles", "glues", "split"]
 
 _SPACE = regex.compile(r"[\s\0]+")
 _NO_WORD = regex.compile(r"(?:[^\p{L}\p{M}\p{N}]|\p{Default_Ignorable_Code_Point})+")
@@ -48,7 +48,7 @@ class Alignment:
         """False where a normalizer treats the words alone differently from the whole text."""
         return self.word_bounds[-1] == self.length
 
-    def role(self, start: int, end: int) -> Role | None:
+    def role(self, start: int, end: int) -> WordRole | None:
         """A token is a whole word, glues whole words, splits one, or straddles a boundary."""
         if start == end:
             return None
@@ -57,7 +57,7 @@ class Alignment:
             return "glues" if crosses else "whole"
         return "straddles" if crosses else "split"
 
-    def roles(self) -> list[Role | None]:
+    def roles(self) -> list[WordRole | None]:
         return [self.role(start, end) for start, end in self.token_spans]
 
 
@@ -80,7 +80,7 @@ def align(split: Split, words: Sequence[str], *, punctuation: bool = True) -> Al
     )
 
 
-def fits(split: Split, words: Sequence[str]) -> list[Fit | None]:
+def fits(split: Split, words: Sequence[str]) -> list[WordFit | None]:
     """Say of each piece whether it straddles or glues words. A punctuation mark is a word."""
     roles = align(split, words).roles()
     return [role if role == "straddles" or role == "glues" else None for role in roles]

@@ -16,22 +16,22 @@ _TAIL = 512
 _IN_STEP = 16
 """How many tokens of the tail must be the same with the text before it and the text after it."""
 
-Tokens = Any
+Encoded = Any
 """A list or an array of numbers."""
 
 
 class Overlap(NamedTuple):
     tail: str
-    alone: Tokens
+    alone: Encoded
     """The tokens of the tail."""
-    joined: Tokens
+    joined: Encoded
     """The tokens of the tail and the block."""
     agreed: int | None
     """How many of `alone` end the earlier tokens too. None if no tail fell into step."""
 
 
 def overlap(
-    encode: Callable[[list[str]], Sequence[Tokens]], text: str, tokens: Tokens, block: str
+    encode: Callable[[list[str]], Sequence[Encoded]], text: str, tokens: Encoded, block: str
 ) -> Overlap:
     """Encode a block after a text, whose last tokens are these."""
     size = _TAIL
@@ -64,6 +64,6 @@ def encode_long(encoder: Encoder, text: str) -> list[int]:
     return ids
 
 
-def _common_start(a: Tokens, b: Tokens) -> int:
+def _common_start(a: Encoded, b: Encoded) -> int:
     pairs = enumerate(zip(a, b, strict=False))
     return next((place for place, (x, y) in pairs if x != y), min(len(a), len(b)))

@@ -17,7 +17,7 @@ from inspector.encoding.long_text import encode_long
 SPACES = b" \t\n\r\x0b\x0c"
 
 
-class Piece(NamedTuple):
+class PlacedToken(NamedTuple):
     id: int
     start: int
     end: int
@@ -45,7 +45,7 @@ class Split:
         return [0, *accumulate(len(pretoken.data) for pretoken in self.pretokens)]
 
     @cached_property
-    def pieces(self) -> list[Piece]:
+    def pieces(self) -> list[PlacedToken]:
         """Where each token lies in `seen`."""
         vocabulary, seen = self.vocabulary, self.seen
         unknown, pieces, at = encoder_for(vocabulary).unknown, [], 0
@@ -59,7 +59,7 @@ class Split:
                 for place, byte in enumerate(data.rstrip(b" ") or data):
                     at = seen.find(byte, at) + 1 or at
                     start = start if place else max(at - 1, start)
-            pieces.append(Piece(token_id, start, at))
+            pieces.append(PlacedToken(token_id, start, at))
         return pieces
 
     def _end_of_unknown(self, at: int, following: list[int]) -> int:

@@ -26,7 +26,7 @@ class Move(NamedTuple):
     id: int
     start: int
     end: int
-    seam: int | None = None
+    joint: int | None = None
     """For a merge, where its two parts meet."""
     rank: int | None = None
     score: float | None = None
@@ -169,13 +169,13 @@ def _without_unused(
 
 
 def _spans(steps: list[MergeStep[S]], offsets: Sequence[int]) -> list[tuple[int, int, int]]:
-    """The start, end and seam of each merge in bytes, from the offsets of the first symbols."""
+    """The start, end and joint of each merge in bytes, from the offsets of the first symbols."""
     after = list(range(1, len(offsets) + 1))
     spans = []
     for step in steps:
-        seam = after[step.start]
-        after[step.start] = after[seam]
-        spans.append((offsets[step.start], offsets[after[seam]], offsets[seam]))
+        joint = after[step.start]
+        after[step.start] = after[joint]
+        spans.append((offsets[step.start], offsets[after[joint]], offsets[joint]))
     return spans
 
 

@@ -7,9 +7,9 @@ import regex
 
 from inspector.core.errors import InspectorError
 from inspector.core.scripts import scripts_of
-from inspector.encoding.boundaries import Fit, fits
+from inspector.encoding.boundaries import WordFit, fits
 
-__all__ = ["UNSPACED", "Fit", "Segmentation", "fits", "own_segmentation", "segment"]
+__all__ = ["UNSPACED", "Segmentation", "WordFit", "fits", "own_segmentation", "segment"]
 
 UNSPACED = frozenset({"Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar", "Tibetan"})
 

@@ -28,6 +28,7 @@ EXTENSIONS = {
     ".logit-bias": "logit-bias",
 }
 
+_JSON = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 _RAW_IN_JSON = re.compile(
     "[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
 )
@@ -88,7 +89,7 @@ def byte_order_mark(file_format: str) -> bytes:
 
 
 def _dumps(value: object) -> str:
-    text = json.dumps(value, ensure_ascii=False)
+    text = _JSON.encode(value)
     return text if text.isprintable() else _RAW_IN_JSON.sub(lambda m: f"\\u{ord(m[0]):04x}", text)
 
 

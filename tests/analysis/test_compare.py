@@ -1,5 +1,6 @@
+import pytest
+
 import inspector
-from inspector.analysis.compare.compare import score
 from inspector.contamination.findings import TRADES
 from inspector.core.names import short_names
 from tests.support import real, write_ranks
@@ -37,7 +38,7 @@ def test_the_counts_are_those_of_the_other_commands():
 
 
 def test_an_ancestor_s_findings_count_as_inherited(known_names):
-    row = score(inspector.Audit(real("llama3")), 0)
+    (row,) = inspector.compare(real("llama3"))
     findings = inspector.suspicious(real("llama3"))
     assert row["by_ancestor"] == {"cl100k_base": sum(f["id"] < 100256 for f in findings)}
     assert 0 < row["inherited_contaminated"] < row["inherited"] < len(findings)
@@ -59,3 +60,19 @@ def test_only_the_chosen_languages_count(cli, tmp_path):
     page = (tmp_path / "audit.html").read_text(encoding="utf-8")
     assert "1 of its 260 tokens" in page
     assert "Only findings in Korean" in page
+
+
+def test_unused_slots_and_what_a_guessed_pattern_cuts_are_not_counted_as_defects(cli, tmp_path):
+    path = write_ranks(tmp_path / "v.tiktoken", ["<unused0>", "a1", "xyz"])
+    assert [row["id"] for row in cli.rows("defects", "-v", path)] == [256, 257, 256, 258]
+    assert cli.rows("compare", "-v", path)[0]["defects"] == 1
+    assert cli.rows("compare", "-v", path, "--pattern", "gpt2")[0]["defects"] == 2
+    out = " ".join(cli.out("compare", "-v", path).split())
+    assert "2 defects in unused slots" in out
+    assert "1 defect from rules that had to be guessed" in out
+
+
+@pytest.mark.parametrize("command", ["compare", "suspicious"])
+def test_a_language_that_can_t_be_recognised_is_named_as_that(cli, command):
+    outcome = cli(command, "-v", "sample", "--language", "yo,ceb")
+    assert "has no words of Yoruba, so" in outcome.out + outcome.err

@@ -90,3 +90,12 @@ def test_no_defect_rests_on_a_guessed_tokenizer_class(cli):
     outcome = cli("defects", "-v", folder)
     assert "0 defects, not checked for dead" in outcome.out
     assert (outcome.code, cli("defects", "-v", folder, "--fail-at", 1).code) == (0, 2)
+
+
+def test_cached_defects_follow_the_pattern(cli, monkeypatch):
+    source = write_ranks(Path("a.tiktoken"), ["12", "a1"])
+    command = ("defects", "-v", source, "--pattern")
+    assert cli.ids(*command, "qwen") == [256, 257]
+    assert cli.ids(*command, "gpt2") == [257]
+    monkeypatch.delattr("inspector.analysis.find.unreachable.encoder_for")
+    assert cli.ids(*command, "qwen") == [256, 257]

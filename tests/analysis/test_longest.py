@@ -14,10 +14,10 @@ def test_o200k_s_longest_han_tokens():
     assert sum(row["length"] == 8 for row in rows) == 33
 
 
-def test_the_table_shows_the_seam_and_the_rest_of_a_tie(cli, known_names):
+def test_the_table_shows_the_joint_and_the_rest_of_a_tie(cli, known_names):
     out = cli.out("longest", "--script", "Han")
     assert "30 of 7,534 Han tokens" in out
-    assert "181081  181081  ␣微信|公众号天天中彩票" in out
+    assert "181081  181081  ␣微信┊公众号天天中彩票" in out
     assert "11 more tie at length 8" in out
     assert "inspector suspicious" in out
 
@@ -49,3 +49,11 @@ def test_per_script_is_each_script_s_own_ranking(cli, known_names):
 def test_flags_add_the_category(cli, known_names):
     rows = cli.rows("longest", "--script", "Han", "--flags", "-n", 2)
     assert [row["category"] for row in rows] == ["gambling", "adult"]
+
+
+def test_a_joint_differs_from_every_character_of_a_token(cli, tmp_path):
+    tokens = ["||", "|||", "a|b", "┊".encode()[:2], "┊", "┊+", "++"]
+    path = write_ranks(tmp_path / "v.tiktoken", tokens)
+    shown = [line.split()[-1] for line in cli.out("longest", "--all", "-v", path).splitlines()[3:8]]
+    assert shown == ["||┊|", "a|b", "|┊|", r"\u250a┊+", "+┊+"]
+    assert "+┊+" in cli.out("tokenize", "++", "--trace", "-v", path)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TypedDict
 
 from inspector.analysis.find import defects
+from inspector.analysis.find.defects import Checkup
 from inspector.analysis.find.suspicious import CAVEAT, language_sizes, select
 from inspector.analysis.origin.ancestry.inheritance import inherited_among
 from inspector.analysis.result import Column, Result, rows_of
@@ -13,9 +14,10 @@ from inspector.contamination.findings import TRADES, Finding
 from inspector.core.files import AnyPath
 from inspector.core.names import short_names
 from inspector.core.progress import Progress, silent
+from inspector.core.spelling import UNUSED_SLOT
 from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import count, listed
-from inspector.languages.names import language_name, parse_language
+from inspector.languages.names import language_name, parse_language, unrecognised
 from inspector.review.audit import Audit
 
 COLUMNS = (
@@ -82,7 +84,10 @@ def run(
     checkups = [defects.check(vocabulary, (), progress) for vocabulary in vocabularies]
     chosen = [select(audit, "likely", languages=languages) for audit in audits]
     shares = list(map(_language_shares, vocabularies, chosen))
-    rows = list(map(_row, vocabularies, chosen, shares, [len(c.defects) for c in checkups]))
+    names = short_names(vocabularies)
+    counted = list(map(_count_defects, vocabularies, names, checkups))
+    rows = list(map(_row, vocabularies, chosen, shares, [total for total, _ in counted]))
+    notes = [scope(languages), *unrecognised(languages)] if languages else []
     return Scoreboard(
         vocabularies=vocabularies,
         row_type=CompareRow,
@@ -90,8 +95,8 @@ def run(
         limit=0,
         columns=COLUMNS,
         view="compare",
-        summary=verdict(rows, short_names(vocabularies)),
-        notes=[scope(languages)] if languages else [],
+        summary=verdict(rows, names),
+        notes=[*notes, *(note for _, left_out in counted for note in left_out)],
         legend=[LEGEND, CAVEAT],
         warnings=[
             f"{vocabulary.name}: {note}"
@@ -105,6 +110,25 @@ def run(
 
 def overview(vocabulary: Vocabulary, audit: Audit, progress: Progress) -> Scoreboard:
     return run([vocabulary], [audit], (), progress)
+
+
+def _count_defects(vocabulary: Vocabulary, name: str, checkup: Checkup) -> tuple[int, list[str]]:
+    """Count the defects that are surely the makers' mistakes, and say what that leaves out."""
+    slots = guessed = 0
+    for kind, flaw in checkup.defects:
+        if flaw.id is None or kind == "beyond-model":
+            continue
+        if UNUSED_SLOT.fullmatch(vocabulary[flaw.id].data):
+            slots += 1
+        elif vocabulary.guess and flaw.is_from_rules:
+            guessed += 1
+    left_out = {"in unused slots": slots, "from rules that had to be guessed": guessed}
+    notes = [
+        f"Not counted for {name}: {count(number, 'defect')} {where}."
+        for where, number in left_out.items()
+        if number
+    ]
+    return len(checkup.defects) - slots - guessed, notes
 
 
 def _row(

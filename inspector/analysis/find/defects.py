@@ -1,18 +1,20 @@
 """Entries that a vocabulary wastes, bytes that it lacks, and ids that its model lacks."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import starmap
 from typing import Any, Literal, NamedTuple, cast, get_args
 
 from inspector.analysis.find import beyond_model, entries, unreachable
 from inspector.analysis.find.unreachable import Flaw
 from inspector.analysis.result import Result, lazy_rows, rows_of
 from inspector.core import placeholders
+from inspector.core.cache import cached_value, code_key, key_of
 from inspector.core.errors import InspectorError, check_choice
 from inspector.core.progress import Progress, silent
 from inspector.core.rules import NoRules
-from inspector.core.vocabulary import Token, TokenRow, Vocabulary
+from inspector.core.vocabulary import Token, TokenRow, Vocabulary, per_vocabulary
 from inspector.core.wording import count
 
 DefectType = Literal[
@@ -118,7 +120,7 @@ def check(
             _skip(checkup, name, "no config.json with a vocab_size lies beside the vocabulary.")
             continue
         try:
-            checkup.defects += [Defect(name, flaw) for flaw in _CHECKS[name](vocabulary, progress)]
+            checkup.defects += [Defect(name, flaw) for flaw in _flaws(vocabulary, name, progress)]
         except InspectorError as error:
             if types or (strict and encodes):
                 raise
@@ -127,6 +129,21 @@ def check(
             if encodes:
                 checkup.notes += vocabulary.doubts
     return checkup
+
+
+def _flaws(vocabulary: Vocabulary, name: DefectType, progress: Progress) -> Iterable[Flaw]:
+    """Run one check, unless the cache has its result."""
+    flaws = _CHECKS[name](vocabulary, progress)
+    if name == "beyond-model":  # it reads another file
+        return flaws
+    key = key_of(name, _key(vocabulary))
+    return starmap(Flaw, cached_value("defects", key, lambda: [(*flaw,) for flaw in flaws]))
+
+
+@per_vocabulary
+def _key(vocabulary: Vocabulary) -> str:
+    code = code_key("analysis/find", "core", "encoding")
+    return key_of(vocabulary.content_key, vocabulary.rules, code)
 
 
 def defect_row(vocabulary: Vocabulary, defect: Defect) -> DefectRow:

@@ -29,7 +29,7 @@ from inspector.core.progress import Progress
 from inspector.core.scripts import parse_script
 from inspector.core.vocabulary import Token, Vocabulary
 from inspector.core.wording import count, listed, percent
-from inspector.languages.names import language_name, parse_language
+from inspector.languages.names import language_name, parse_language, unrecognised
 from inspector.review.audit import Audit
 
 CAVEAT = "Findings are evidence about the tokenizer's training text, not the model's."
@@ -187,7 +187,7 @@ def run(
         view="suspicious",
         summary=_summary(vocabulary, chosen, level, languages, since, ancestors),
         legend=[_hints(len(chosen), len(groups), level, by_family), CAVEAT],
-        warnings=_missing_verdicts(audit),
+        warnings=[*_missing_verdicts(audit), *unrecognised(languages)],
         about={"detector": detector},
         noun="families" if by_family else "findings",
         findings=chosen,

@@ -15,6 +15,8 @@ from inspector.core.vocabulary import Vocabulary, per_vocabulary
 from inspector.encoding.encoders import encoder_for
 from inspector.encoding.library import Encoder
 
+_NORMALIZED, _CUT = "the normalizer changes it", "the pre-tokenizer cuts it"
+_ALONE = "## + one"
 _BATCH = 4096
 _HAN = regex.compile(r"\p{Han}")
 _LEADS = ("a", "1", "!", "一")
@@ -28,6 +30,11 @@ class Flaw(NamedTuple):
     reason: str
     data: bytes = b""
 
+    @property
+    def is_from_rules(self) -> bool:
+        """Whether it comes from how a text is prepared and cut, and not from tokens or merges."""
+        return self.cause.startswith((_NORMALIZED, _CUT, _ALONE))
+
 
 def no_round_trip(vocabulary: Vocabulary, progress: Progress) -> Iterator[Flaw]:
     """Yield the tokens whose own text encodes otherwise. Another context may still give them."""
@@ -40,11 +47,11 @@ def no_round_trip(vocabulary: Vocabulary, progress: Progress) -> Iterator[Flaw]:
         if seen == b" " + text.encode():  # the tokenizer puts a space before every text
             continue
         if seen != text.encode() and _unnormalized(vocabulary).encode(text) == [token_id]:
-            cause = "the normalizer changes it"
+            cause = _NORMALIZED
         elif any(pretoken.added is not None for pretoken in pretokens):
             cause = "an added token is inside it"
         elif len(pretokens) > 1 or len(_unnormalized(vocabulary).pretokens(text)) > 1:
-            cause = "the pre-tokenizer cuts it"
+            cause = _CUT
         else:
             cause = "other merges come first"
         result = " ".join(map(str, ids[:12])) or "nothing"
@@ -109,13 +116,13 @@ def _why_not_whole(encoder: Encoder, text: str, continuation: bool) -> tuple[str
     words = [pretoken.data for pretoken in encoder.pretokens(text)]
     if not text or b"".join(words) != text.encode():
         result = display(b" ".join(words)) or "nothing"
-        return "the normalizer changes it", f"its text becomes {result} before the model sees it"
+        return _NORMALIZED, f"its text becomes {result} before the model sees it"
     if len(words) > 1:
-        return "the pre-tokenizer cuts it", f"it is cut into {' '.join(map(display, words))}"
+        return _CUT, f"it is cut into {' '.join(map(display, words))}"
     what = "CJK character" if _HAN.match(text) else "punctuation mark"
     if not continuation:
-        return "the pre-tokenizer cuts it", "it never stands as a word of its own"
-    return f"## + one {what}", f"each {what} is made a word of its own, so it never continues one"
+        return _CUT, "it never stands as a word of its own"
+    return f"{_ALONE} {what}", f"each {what} is made a word of its own, so it never continues one"
 
 
 def _with_rewritten_character(vocabulary: Vocabulary, encoder: Encoder) -> Iterator[Flaw]:
@@ -130,4 +137,4 @@ def _with_rewritten_character(vocabulary: Vocabulary, encoder: Encoder) -> Itera
         if token.id not in vocabulary.byte_pieces:
             char = min(gone.intersection(token.text or ""))
             reason = f"{display_text(char)} (U+{ord(char):04X}) never reaches the model"
-            yield Flaw(token.id, "the normalizer changes it", reason)
+            yield Flaw(token.id, _NORMALIZED, reason)

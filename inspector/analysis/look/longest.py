@@ -7,12 +7,12 @@ from typing import Literal
 import regex
 
 from inspector.analysis.result import Result, rows_of
-from inspector.core.by_script import by_script
+from inspector.core.display import JOINT
 from inspector.core.errors import check_choice
 from inspector.core.progress import Progress
 from inspector.core.scripts import parse_script
 from inspector.core.utf8 import whole_characters
-from inspector.core.vocabulary import TokenRow, Vocabulary, Written
+from inspector.core.vocabulary import TokenRow, Vocabulary, Written, by_script
 from inspector.core.wording import count
 
 Unit = Literal["chars", "bytes", "graphemes"]
@@ -147,7 +147,7 @@ def merges_note(vocabulary: Vocabulary) -> str:
         return f"This {vocabulary.model} vocabulary has no merges, so no ranks or parents."
     recovered = vocabulary.parents_origin == "recovered"
     source = "recovered from the ranks" if recovered else "as published"
-    return f"| marks each token's last merge, {source}."
+    return f"{JOINT} marks each token's last merge, {source}."
 
 
 def _ties(rankings: list[Ranking], n: int, per_script: bool) -> list[str]:

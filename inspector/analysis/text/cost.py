@@ -17,7 +17,8 @@ from inspector.corpus import reader
 from inspector.corpus.files import CorpusPath, find_sources, text_size
 from inspector.encoding.dropped import describe
 from inspector.encoding.encoders import check_text
-from inspector.encoding.languages import CAVEAT, LANGUAGES, parallel_text, parse_language
+from inspector.languages.names import parse_language
+from inspector.languages.parallel import CAVEAT, LANGUAGES, parallel_text
 
 BASELINE = "bytes"
 
@@ -140,13 +141,15 @@ def run(
                 f"{name}: {causes} The dropped text costs nothing, "
                 f"so these look too cheap: {wording.some(cheaper)}."
             )
+    notes = [CAVEAT] if any(text.language for text in texts) else []
+    notes += dict.fromkeys(note for counts in by_text for count in counts for note in count.notes)
     return Result(
         vocabularies=vocabularies,
         row_type=CostRow,
         rows=rows,
         limit=0,
         view="cost",
-        notes=[CAVEAT] if any(text.language for text in texts) else [],
+        notes=notes,
         warnings=warnings,
     )
 

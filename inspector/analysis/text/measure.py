@@ -60,6 +60,8 @@ class Count:
     fragments: int
     unknown: int = 0
     dropped: Dropped = field(default_factory=Counter)
+    notes: Sequence[str] = ()
+    """How it was encoded."""
 
 
 def count_tokens(
@@ -85,16 +87,16 @@ def count_tokens(
             for part in batch.texts:
                 lost[vocabulary].update(dropped(vocabulary, part))
         progress(Task(f"Counting {text.source}", in_bytes=True), text.size, None)
-    counts = [_count(v, c.by_id(), lost[v]) for v, c in zip(vocabularies, counters, strict=True)]
+    counts = [_count(v, c, lost[v]) for v, c in zip(vocabularies, counters, strict=True)]
     return [*counts, Count(text.size, text.beyond_ascii)]
 
 
-def _count(vocabulary: Vocabulary, seen: dict[int, int], lost: Dropped) -> Count:
+def _count(vocabulary: Vocabulary, counter: TokenCounter, lost: Dropped) -> Count:
+    seen = counter.by_id()
     fragments = sum(seen.get(vocabulary.ids[index], 0) for index in vocabulary.fragment_indexes)
     unknown = encoder_for(vocabulary).unknown
-    return Count(
-        sum(seen.values()), fragments, 0 if unknown is None else seen.get(unknown, 0), lost
-    )
+    unknowns = 0 if unknown is None else seen.get(unknown, 0)
+    return Count(sum(seen.values()), fragments, unknowns, lost, counter.encoder.notes)
 
 
 class _Batch(NamedTuple):

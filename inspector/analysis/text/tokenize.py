@@ -159,15 +159,15 @@ def _steps(vocabulary: Vocabulary, number: int, history: History) -> list[Step]:
     steps: list[Step] = []
     masked = not vocabulary.masked.isdisjoint(history.ids)
     for move in history.moves:
-        sides = move.seam is not None and not masked
+        sides = move.joint is not None and not masked
         steps.append(
             {
                 "pretoken": number,
                 "how": move.how,
                 "id": move.id,
                 "piece": MASK if masked else vocabulary[move.id].display,
-                "left": display(history.data[move.start : move.seam]) if sides else None,
-                "right": display(history.data[move.seam : move.end]) if sides else None,
+                "left": display(history.data[move.start : move.joint]) if sides else None,
+                "right": display(history.data[move.joint : move.end]) if sides else None,
                 "rank": move.rank,
                 "score": move.score,
             }

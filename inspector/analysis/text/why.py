@@ -11,7 +11,7 @@ from inspector.core.display import MASK, display, display_text
 from inspector.core.errors import InspectorError
 from inspector.core.vocabulary import Token, Vocabulary
 from inspector.encoding.dropped import describe, dropped
-from inspector.encoding.split import Piece, Split, normalized_ink, split
+from inspector.encoding.split import PlacedToken, Split, normalized_ink, split
 from inspector.encoding.trace import replay_merges
 
 Outcome = Literal["whole", "absent", "lost", "absorbed", "cut", "other"]
@@ -38,7 +38,7 @@ class _Place:
     split: Split
     start: int
     end: int
-    pieces: list[Piece]
+    pieces: list[PlacedToken]
 
     def covers(self, start: int, end: int) -> bool:
         return start <= self.start and self.end <= end
@@ -140,8 +140,8 @@ def _first_merge_across(place: _Place) -> Token | None:
     moves = replay_merges(result.vocabulary, result.pretokens[number]).moves
     for move in (move for move in moves if move.how == "merge"):
         start, end = move.start + offset, move.end + offset
-        seam = (move.seam or 0) + offset
-        if place.covers(start, seam) or place.covers(seam, end):
+        joint = (move.joint or 0) + offset
+        if place.covers(start, joint) or place.covers(joint, end):
             return None
         outside = result.seen[start : place.start] if start < place.start < end else b""
         if start < place.end < end or (outside and not (spaced and outside == b" ")):

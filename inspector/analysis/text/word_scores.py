@@ -13,7 +13,7 @@ from inspector.core.errors import InspectorError
 from inspector.core.utf8 import is_continuation_byte, loose
 from inspector.core.vocabulary import Vocabulary
 from inspector.corpus.documents import DOCUMENT_LIMIT
-from inspector.encoding.boundaries import Alignment, Role, align
+from inspector.encoding.boundaries import Alignment, WordRole, align
 from inspector.encoding.dropped import Dropped, dropped
 from inspector.encoding.encoders import encoder_for
 from inspector.encoding.split import Split, split
@@ -100,7 +100,7 @@ class WordScore:
         self.vocabulary = vocabulary
         self.words = self.word_bounds = self.token_bounds = self.shared_bounds = 0
         self.unknown = self.unaligned = 0
-        self.roles: Counter[Role] = Counter()
+        self.roles: Counter[WordRole] = Counter()
         self.straddlers: Counter[int] = Counter()
         self.dropped: Dropped = Counter()
         self._segmenters: Counter[str] = Counter()

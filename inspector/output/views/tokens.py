@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import regex
 
-from inspector.core.display import display_text
+from inspector.core.display import JOINT, beside_joint, display_text
 from inspector.core.utf8 import loose
 from inspector.core.vocabulary import Token, Vocabulary
 from inspector.core.wording import count
@@ -48,12 +48,19 @@ def highlighted(token: Token, spans: Iterable[tuple[int, int]]) -> Line:
 
 def seam(token: Token) -> Line:
     """Draw a token with its last merge marked. A merge inside a character is shown after it."""
+    whole = Span(beside_joint(token.display), "", token.id)
     if token.masked or (parents := token.parents) is None:
-        return [named(token)]
-    halves = line(named(parents[0]), Span("|", "seam"), named(parents[1]))
+        return [whole]
+    halves = merged(named(parents[0]), named(parents[1]))
     if token.text is not None and (parents[0].text is None or any(p.masked for p in parents)):
-        return line(named(token), "  ", dim("("), halves, dim(")"))
+        return line(whole, "  ", dim("("), halves, dim(")"))
     return halves
+
+
+def merged(left: Span, right: Span) -> Line:
+    """Draw the two parts of a merge, and the joint between them."""
+    left, right = (part._replace(text=beside_joint(part.text)) for part in (left, right))
+    return [left, Span(JOINT, "seam"), right]
 
 
 def piece(text: str, place: int, link: int | None = None) -> Span:

@@ -7,6 +7,7 @@ from inspector.core.display import display
 from inspector.core.vocabulary import Vocabulary
 from inspector.encoding.trace import History, Move
 from inspector.output.lines import Cell, Line, Span, bold, dim, joined, line, table
+from inspector.output.views.tokens import merged
 
 _SHORT_PRETOKEN = 24
 """Up to this width, each merge shows the whole pre-token."""
@@ -29,10 +30,10 @@ def _rows(vocabulary: Vocabulary, history: History) -> Iterator[Sequence[Cell]]:
     cuts = list(range(len(data) + 1)) if is_short else []
     for move in history.moves:
         made = Span(vocabulary[move.id].display, "accent", move.id)
-        if move.seam is None:
+        if move.joint is None:
             drawn = line(made, " ", dim(_remark(data, move)))
         elif is_short:
-            cuts = [cut for cut in cuts if cut != move.seam]
+            cuts = [cut for cut in cuts if cut != move.joint]
             drawn = joined(
                 _merge(data, move) if start == move.start else dim(display(data[start:end]))
                 for start, end in pairwise(cuts)
@@ -46,8 +47,8 @@ def _rows(vocabulary: Vocabulary, history: History) -> Iterator[Sequence[Cell]]:
 
 
 def _merge(data: bytes, move: Move) -> Line:
-    left, right = display(data[move.start : move.seam]), display(data[move.seam : move.end])
-    return line(Span(left, "accent", move.id), Span("+", "seam"), Span(right, "accent", move.id))
+    left, right = display(data[move.start : move.joint]), display(data[move.joint : move.end])
+    return merged(Span(left, "accent", move.id), Span(right, "accent", move.id))
 
 
 def _remark(data: bytes, move: Move) -> str:

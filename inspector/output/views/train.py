@@ -1,6 +1,6 @@
 """The merges of a training run, each with its runners-up."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from inspector.analysis.fix.train import MergeRow, Training
 from inspector.core.wording import count
@@ -10,8 +10,10 @@ from inspector.output.lines import (
     bold,
     dim,
     line,
+    render,
     table,
 )
+from inspector.output.views.tokens import merged
 
 
 def draw(result: Training, width: int) -> Iterator[Line]:
@@ -27,6 +29,10 @@ def draw(result: Training, width: int) -> Iterator[Line]:
 
 
 def _podium(row: MergeRow) -> Line:
-    left, right = row["pair"]
-    others = ", ".join(f"{'+'.join(r['pair'])} {r['count']:,}" for r in row["runners_up"])
-    return line(left, Span("+", "seam"), right, " " * max(14 - len(left + right), 2), dim(others))
+    drawn = _pair(row["pair"])
+    others = ", ".join(f"{render(_pair(r['pair']))} {r['count']:,}" for r in row["runners_up"])
+    return line(drawn, " " * max(15 - len(render(drawn)), 2), dim(others))
+
+
+def _pair(pair: Sequence[str]) -> Line:
+    return merged(Span(pair[0]), Span(pair[1]))
