@@ -24,7 +24,7 @@ class Audit:
     """The findings on a vocabulary. The detector runs when they are first asked for.
 
     `lexicons` are files of the user's own terms. `review` is the file of verdicts, by default the
-    one in the user's data folder.
+    one in the user's data folder. With `offline`, the query `is:undertrained` downloads no weights.
     """
 
     def __init__(
@@ -34,6 +34,7 @@ class Audit:
         lexicons: AnyPath | Iterable[AnyPath] = (),
         review: AnyPath | None = None,
         progress: Progress = silent,
+        offline: bool = False,
     ) -> None:
         check_vocabulary(vocabulary)
         lexicons = [lexicons] if isinstance(lexicons, str | PathLike) else lexicons
@@ -41,7 +42,7 @@ class Audit:
         self.lexicons = [Path(path) for path in lexicons]
         self.review = Path(review) if review else None
         self.review_file = ReviewFile(self.review)
-        self.progress = progress
+        self.progress, self.offline = progress, offline
         self._lexicons = list(map(load_lexicon, self.lexicons))
         self._own_terms = [term for lexicon in self._lexicons for term in lexicon.terms]
         self._detected: dict[int, Finding] | None = None

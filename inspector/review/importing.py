@@ -1,6 +1,5 @@
 """Bring marks into the review file: from a filled-in export, or from an older vocabulary."""
 
-from collections import defaultdict
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -142,7 +141,7 @@ def _same(cell: str, stored: str | None) -> bool:
 
 
 def carry(audit: Audit, old: Vocabulary) -> Changed:
-    """Copy the marks of an older vocabulary to the tokens here that have the same bytes.
+    """Copy the marks of an older vocabulary to the same tokens here, whatever their ids.
 
     A token that has a verdict here is left alone, and so is each field that is already filled in.
     """
@@ -150,21 +149,15 @@ def carry(audit: Audit, old: Vocabulary) -> Changed:
     if not marks:
         path = audit.review_file.path
         return Changed([], [f"Nothing to carry: {path} has no verdicts on {old.name}."])
-    wanted = {old[token_id].data for token_id in marks}
-    candidates: defaultdict[tuple[bytes, bool], list[int]] = defaultdict(list)
-    for token_id, data in zip(new.ids, new.data, strict=True):
-        if data in wanted:
-            candidates[data, token_id in new.continuations].append(token_id)
     carried: dict[int, Mark] = {}
-    missing = 0
+    by_identity: dict[bytes, Mark] = {}
     for old_id, mark in marks.items():
-        twins = candidates[old[old_id].data, old_id in old.continuations]
-        # SentencePiece has both "a" and the byte piece <0x61>.
-        alike = [i for i in twins if (i in new.byte_pieces) == (old_id in old.byte_pieces)]
-        for token_id in alike or twins:
-            carried.setdefault(token_id, mark)
-        if not twins:
-            missing += 1
+        by_identity.setdefault(old[old_id].identity, mark)
+    for token_id, identity in zip(new.ids, new.identities, strict=True):
+        if identity in by_identity:
+            carried[token_id] = by_identity[identity]
+    kept = {new[token_id].identity for token_id in carried}
+    missing = sum(old[old_id].identity not in kept for old_id in marks)
 
     def edit(token_id: int, own: Mark) -> Mark:
         filled = {key: value for key, value in own._asdict().items() if value is not None}

@@ -13,7 +13,6 @@ from textual.screen import Screen
 from textual.widgets import Input, TextArea
 
 from inspector.contamination.findings import Category
-from inspector.core.errors import InspectorError
 from inspector.core.progress import Progress, silent
 from inspector.core.wording import clipped_path
 from inspector.review.audit import Audit
@@ -25,6 +24,7 @@ from inspector.tui.dialogs.help import HelpDialog
 from inspector.tui.dialogs.note import NoteDialog
 from inspector.tui.dialogs.open import OpenDialog
 from inspector.tui.dialogs.save import SaveDialog
+from inspector.tui.held_keys import HeldKeys
 from inspector.tui.jobs import Jobs
 from inspector.tui.keys import bindings
 from inspector.tui.saving import FileKind, kinds_of_listing, kinds_of_result, report_kind
@@ -48,9 +48,11 @@ class InspectorApp(App[None]):
     def __init__(self, audit: Audit, *, query: str = "", mask: bool = False) -> None:
         super().__init__()
         audit.progress = silent  # the terminal is the app's now
-        self.jobs, self._verdicts = Jobs(self), Verdicts(audit)
+        self.jobs = Jobs(self, self._job_ended)
         self.writes = Writes(self.jobs, lambda name: self._say(f"Wrote {clipped_path(name, 36)}."))
         self.bench = Workbench(self.jobs, Session(audit, mask), Place(query=query))
+        self.held_keys = HeldKeys(self._waits_for_a_list, self._say)
+        self._verdicts = Verdicts(audit, self.writes, self.bench.browser.redraw)
         self._just_judged: list[int] = []
         self.register_theme(DARK)
         self.register_theme(LIGHT)
@@ -83,17 +85,43 @@ class InspectorApp(App[None]):
         return view in LISTS if action == "copy" else True
 
     async def on_event(self, event: events.Event) -> None:
-        """Hold a key that was typed ahead until the list or the text that it is for is there."""
         if isinstance(event, events.MouseDown):
             self._just_judged = []
-        if isinstance(event, events.Key) and not event.is_forwarded:
+        if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
+            await super().on_event(event)
+        elif not self.held_keys.hold(event):
+            await self._deliver(event)
+
+    async def _deliver(self, event: events.Key | events.Paste) -> None:
+        if isinstance(event, events.Key):
             if event.key not in _ABOUT_THE_LAST_VERDICT:
                 self._just_judged = []
-            if not isinstance(self.focused, Input | TextArea):
-                await self.jobs.allow_a_moment("list")
-            elif not event.is_printable:
+            if isinstance(self.focused, Input | TextArea) and not event.is_printable:
                 await catch_up(self.focused)
         await super().on_event(event)
+        if self.held_keys:
+            self.call_later(self._deliver_a_held_key)
+
+    async def _deliver_a_held_key(self) -> None:
+        if event := self.held_keys.release():
+            self._say("")
+            await self._deliver(event)
+
+    @property
+    def _keys_go_to_a_list(self) -> bool:
+        bench = self.bench
+        return self.screen is bench and bench.place.view in LISTS and not bench.typing
+
+    def _waits_for_a_list(self) -> bool:
+        awaits_links = self.focused is self.bench.browser.detail and self.jobs.is_running("detail")
+        return (self.jobs.list_is_coming or awaits_links) and self._keys_go_to_a_list
+
+    def _job_ended(self, group: str, succeeded: bool) -> None:
+        if not succeeded and group in ("list", "open") and self._keys_go_to_a_list:
+            self.held_keys.drop()  # they were not meant for the rows that stay
+            self.bench.browser.rows.refresh()
+        if self.held_keys:
+            self.call_later(self._deliver_a_held_key)
 
     def _say(self, message: str) -> None:
         self.bench.title_bar.say(message)
@@ -103,7 +131,7 @@ class InspectorApp(App[None]):
 
     async def action_help(self) -> None:
         await self.push_screen(
-            HelpDialog(), lambda query: self.bench.follow(query) if query else None
+            HelpDialog(), lambda query: self.bench.action_follow(query) if query else None
         )
 
     def action_switch_theme(self) -> None:
@@ -124,13 +152,13 @@ class InspectorApp(App[None]):
             self._say(f"Copied the {what}.")
 
     def action_judge(self, verdict: Verdict) -> None:
-        self._just_judged = self._selected_ids
-        self._mark(
-            self._just_judged,
-            verdict.title(),
-            lambda mark: mark._replace(verdict=verdict),
-            move_on=True,
-        )
+        self._just_judged = ids = self._selected_ids
+        self._mark(ids, verdict.title(), lambda mark: mark._replace(verdict=verdict))
+        rows = self.bench.browser.rows
+        if ids and rows.cursor + 1 == len(rows.listing or ()):
+            self._say(f"{verdict.title()} {in_words(ids)}, the last row.")
+        elif self.bench.listing:
+            rows.action_move(1)
 
     async def action_categorize(self) -> None:
         def keep(category: Category | None) -> None:
@@ -153,36 +181,24 @@ class InspectorApp(App[None]):
             await self.push_screen(NoteDialog(in_words(ids), note or ""), keep)
 
     def action_undo(self) -> None:
-        self._review(self._verdicts.undo)
+        self._say(self._verdicts.undo())
 
     @property
     def _selected_ids(self) -> list[int]:
         listing = self.bench.listing
         return listing.ids(self.bench.browser.rows.cursor) if listing else []
 
-    def _mark(
-        self, ids: list[int], verb: str, edit: Callable[[Mark], Mark], *, move_on: bool = False
-    ) -> None:
-        def change() -> str:
-            tokens = self._verdicts.change(ids, edit)
-            if move_on:
-                self.bench.browser.rows.action_move(1)
-            return f"{verb} {tokens}. n notes, u undoes."
-
+    def _mark(self, ids: list[int], verb: str, edit: Callable[[Mark], Mark]) -> None:
         if ids:
-            self._review(change)
-
-    def _review(self, change: Callable[[], str]) -> None:
-        try:
-            self._say(change())
-        except InspectorError as error:
-            self.writes.refuse(error)
-        else:
-            self.bench.rearrange()
+            self._verdicts.change(ids, edit)
+            self._say(f"{verb} {in_words(ids)}. n notes, u undoes.")
 
     async def action_export(self) -> None:
         place = self.bench.place
-        if (listing := self.bench.listing) is not None:
+        if (listing := self.bench.listing) is not None and listing.predates_a_verdict:
+            self.bench.rearrange()  # so that a dismissed token is not banned
+            self.held_keys.hold_first(events.Key("e", "e"))
+        elif listing is not None:
             kinds = kinds_of_listing(listing, self.bench.session)
             await self._save(f"Export {listing.tally}", place.view, kinds)
         elif place.view == "analysis" and (result := self.bench.page.result):
@@ -202,6 +218,7 @@ class InspectorApp(App[None]):
         audit = self.bench.session.audit
         name = re.sub(r"[^\w.-]", "", Path(audit.vocabulary.name).name)
         inputs = [*audit.vocabulary.source.files, *audit.lexicons, audit.review_file.path]
+        inputs += self.bench.listing.query.files if self.bench.listing is not None else []
         if self.bench.session.mask:
             title += ", masked"
         await self.push_screen(SaveDialog(title, f"{name}-{what}", kinds, inputs), start)
@@ -221,7 +238,8 @@ class InspectorApp(App[None]):
             return audit
 
         def show(audit: Audit) -> None:
-            self._verdicts = Verdicts(audit)
+            self._verdicts = Verdicts(audit, self.writes, self.bench.browser.redraw)
             self.bench.open(Session(audit, self.bench.session.mask), Place(self.bench.place.view))
 
         self.jobs.start("open", f"Opening {name}", work, show)
+        self.bench.browser.rows.refresh()

@@ -1,4 +1,7 @@
-"""The filter, the list and the detail pane."""
+"""The filter, the list and the detail pane.
+
+A verdict never moves or removes a row, so the next key finds the list as the user saw it.
+"""
 
 from dataclasses import replace
 
@@ -14,8 +17,13 @@ from inspector.output.views.detail import heading
 from inspector.tui.filter_box import FilterBox
 from inspector.tui.jobs import Jobs
 from inspector.tui.listings.base import Listing
-from inspector.tui.listings.groups import Families, Scripts
-from inspector.tui.listings.tokens import Defects, Findings, Fragments, Tokens
+from inspector.tui.listings.groups import FamilyListing, ScriptListing
+from inspector.tui.listings.tokens import (
+    DefectListing,
+    FindingListing,
+    FragmentListing,
+    TokenListing,
+)
 from inspector.tui.page import Page
 from inspector.tui.row_list import RowList
 from inspector.tui.session import Place, Session
@@ -26,11 +34,11 @@ _SETTLE = 0.04
 
 def listing_of(session: Session, place: Place, progress: Progress) -> Listing:
     kinds: dict[str, type[Listing]] = {
-        "tokens": Tokens,
-        "scripts": Scripts,
-        "suspicious": Families if place.by_family else Findings,
-        "fragments": Fragments,
-        "defects": Defects,
+        "tokens": TokenListing,
+        "scripts": ScriptListing,
+        "suspicious": FamilyListing if place.by_family else FindingListing,
+        "fragments": FragmentListing,
+        "defects": DefectListing,
     }
     return kinds[place.view](session, place, progress)
 
@@ -41,7 +49,7 @@ class Browser(Vertical):
         self._jobs, self._session = jobs, session
         self._wanted = place
         self._detailed: object = None
-        self.filter, self.rows, self.detail = FilterBox(), RowList(), Page(id="detail")
+        self.filter, self.rows, self.detail = FilterBox(), RowList(jobs), Page(id="detail")
         self._tally = Label(id="tally", markup=False)
         self._heading = Label(id="heading", markup=False)
 
@@ -78,6 +86,15 @@ class Browser(Vertical):
             self._show,
             failed=self._refuse,
         )
+        if self.rows.has_focus:
+            self.rows.refresh()
+
+    def redraw(self) -> None:
+        """Draw the same rows again, after a verdict or the detector has changed what they say."""
+        if self.rows.listing is not None:
+            self.rows.refresh()
+            self._show_tally(self.rows.listing)
+            self.show_detail()
 
     def _show(self, listing: Listing) -> None:
         place = listing.place
@@ -89,12 +106,15 @@ class Browser(Vertical):
         if not listing.total:
             blank = f"{listing.vocabulary.name} has no {listing.noun[1]}."
         self.rows.show(listing, cursor, blank=blank)
+        self._show_tally(listing)
+        self._heading.update(render(listing.heading()), layout=False)
+        self._heading.remove_class("wrong")
+
+    def _show_tally(self, listing: Listing) -> None:
         tally = " · ".join(filter(None, (listing.tally, listing.arrangement)))
         if len(tally) + 2 > self._tally.outer_size.width:  # else spare the keystroke a new layout
             self._tally.styles.width = len(tally) + 2
         self._tally.update(tally, layout=False)
-        self._heading.update(render(listing.heading()), layout=False)
-        self._heading.remove_class("wrong")
 
     def _refuse(self, message: str) -> None:
         self._heading.update(printable(message))

@@ -16,7 +16,8 @@ from inspector.core.progress import Progress
 
 T = TypeVar("T")
 
-_MOMENT, _LONG_MOMENT = 0.5, 3
+_HEAD_START = 3
+"""The most seconds that a job lets another group's go first."""
 _PATIENCE = 0.15
 """Seconds of work before the title bar names a job."""
 
@@ -40,8 +41,9 @@ class Work:
 
 
 class Jobs:
-    def __init__(self, app: App[None]) -> None:
-        self._app = app
+    def __init__(self, app: App[None], ended: Callable[[str, bool], None]) -> None:
+        """`ended` gets the group of each job that ran to its end, and whether it succeeded."""
+        self._app, self._ended = app, ended
         self._newest: dict[str, Work] = {}
 
     @property
@@ -49,6 +51,14 @@ class Jobs:
         """The job to show in the title bar: the latest slow one, if possible with a known total."""
         late = [job for job in self._newest.values() if time.monotonic() - job.started > _PATIENCE]
         return max(late, key=lambda job: (bool(job.total), job.started), default=None)
+
+    @property
+    def list_is_coming(self) -> bool:
+        """Whether the rows on the screen are about to be replaced."""
+        return self.is_running("list") or self.is_running("open")
+
+    def is_running(self, group: str) -> bool:
+        return group in self._newest
 
     def start(
         self,
@@ -69,15 +79,17 @@ class Jobs:
         job = self._newest[group] = Work(task)
 
         async def run() -> None:
+            succeeded = False
             try:
                 await asyncio.sleep(delay)
                 if after:  # and a little longer, for its result to be drawn
-                    await self.allow_a_moment(after, _LONG_MOMENT)
+                    await self._give_a_head_start(after)
                     await asyncio.sleep(0.2)
                 if not job.cancelled:
                     result = await _in_thread(lambda: work(job.progress))
                     if not job.cancelled:
                         then(result)
+                        succeeded = True
             except _CancelledError:
                 pass
             except InspectorError as error:
@@ -87,40 +99,32 @@ class Jobs:
                 job.cancelled = True
                 if self._newest.get(group) is job:
                     del self._newest[group]
+                    self._ended(group, succeeded)
 
         self._app.run_worker(cast(Any, run), task, group)
 
-    def watch(
-        self,
-        job: Work,
-        future: Future[T],
-        then: Callable[[T], object],
-        failed: Callable[[str], None],
-    ) -> None:
-        """Show the progress and the end of work that runs elsewhere, and is never cancelled."""
+    def watch(self, job: Work, future: Future[Any], then: Callable[[], object]) -> None:
+        """Show the progress of work that runs elsewhere, and call `then` when it has ended."""
         group = f"watch {id(job)}"
         self._newest[group] = job
 
         async def run() -> None:
-            try:
-                while not future.done():
-                    await asyncio.sleep(0.02)
-                then(future.result())
-            except InspectorError as error:
-                failed(str(error))
-            finally:
-                del self._newest[group]
+            while not future.done():
+                await asyncio.sleep(0.02)
+            del self._newest[group]
+            then()
 
         self._app.run_worker(cast(Any, run), job.task, group)
 
-    async def allow_a_moment(self, group: str, seconds: float = _MOMENT) -> None:
-        """Wait briefly for the group's job to end, as most do at once."""
-        while (job := self._newest.get(group)) and time.monotonic() - job.started < seconds:
-            await asyncio.sleep(0.003)
+    async def _give_a_head_start(self, group: str) -> None:
+        while (job := self._newest.get(group)) and time.monotonic() - job.started < _HEAD_START:
+            await asyncio.sleep(0.02)
 
-    def cancel(self, group: str) -> None:
+    def cancel(self, group: str) -> bool:
+        """Cancel the group's job, and return whether there was one."""
         if job := self._newest.pop(group, None):
             job.cancelled = True
+        return job is not None
 
     def inform(self, message: str) -> None:
         self._app.notify(printable(message), timeout=15, markup=False)

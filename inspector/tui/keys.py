@@ -88,5 +88,19 @@ SECTIONS: dict[str, tuple[Key, ...]] = {
 KEYS = [entry for section in SECTIONS.values() for entry in section]
 
 
+def _names(*actions: str) -> frozenset[str]:
+    """Return the names of the keys that have these actions."""
+    chosen = (entry for entry in KEYS if entry.action.partition("(")[0] in actions)
+    return frozenset(name for entry in chosen for name in entry.names.split(","))
+
+
+MOVING = _names("move", "turn")
+FOR_A_ROW = MOVING | _names(
+    "screen.enter", "parent", "family", "judge", "categorize", "note", "forget", "copy", "export"
+)
+"""These keys mean nothing until the list is there."""
+LEAVING = _names("view", "filter", "retreat", "back", "open", "help", "command_palette", "leave")
+
+
 def bindings(owner: Owner) -> list[BindingType]:
     return [key(entry.names, entry.action, entry.footer) for entry in KEYS if entry.owner == owner]

@@ -1,7 +1,6 @@
 """A page of lines with links, followed by key or by mouse."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from rich.segment import Segment
 from rich.style import Style
@@ -15,12 +14,10 @@ from inspector.tui.keys import bindings
 
 
 class Page(Canvas):
+    """Its screen has an `action_follow`, which gets the link."""
+
     FOCUS_ON_CLICK = False  # the focus enlarges it, and would move a link from under the pointer
     BINDINGS = bindings("page")
-
-    @dataclass
-    class Followed(Message):
-        link: int | str
 
     class Rewrap(Message):
         """Sent when the page's width changes."""
@@ -74,19 +71,19 @@ class Page(Canvas):
         else:
             self.scroll_relative(y=by, animate=False)
 
-    def action_follow(self) -> None:
+    async def action_follow(self) -> None:
         if self._links:
             number, place = self._links[self._chosen]
-            self._follow(self.lines[number][place].link)
+            await self._follow(self.lines[number][place].link)
 
-    def on_click(self, event: events.Click) -> None:
+    async def on_click(self, event: events.Click) -> None:
         if "link" not in event.style.meta:
             self.focus()
-        self._follow(event.style.meta.get("link"))
+        await self._follow(event.style.meta.get("link"))
 
-    def _follow(self, link: int | str | None) -> None:
+    async def _follow(self, link: int | str | None) -> None:
         if link is not None:
-            self.post_message(self.Followed(link))
+            await self.app.run_action(("screen", "follow", (link,)))
 
     def on_resize(self) -> None:
         if self.columns != self._wrapped_at:

@@ -7,6 +7,7 @@ from textual.strip import Strip
 
 from inspector.output.lines import dim, line
 from inspector.tui.canvas import GUTTER, Canvas
+from inspector.tui.jobs import Jobs
 from inspector.tui.keys import bindings
 from inspector.tui.listings.base import Listing
 
@@ -20,6 +21,10 @@ class RowList(Canvas):
     listing: Listing | None = None
     cursor = 0
     _blank = ""
+
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__()
+        self._jobs = jobs
 
     def show(self, listing: Listing | None, cursor: int = 0, *, blank: str = "") -> None:
         """Show a listing, or the message `blank` if it is empty."""
@@ -36,7 +41,11 @@ class RowList(Canvas):
     def segments(self, number: int) -> Strip:
         if not self.listing:
             return self.strip(line(dim(self._blank)), self.rich_style)
-        base = self.rich_style + (self.style_of("cursor") if number == self.cursor else Style())
+        base = self.rich_style
+        if self._jobs.list_is_coming and self.has_focus:  # no key will act on these rows
+            base += Style(dim=True)
+        elif number == self.cursor:
+            base += self.style_of("cursor")
         text = self.strip(self.listing.line(number), base)
         return text.extend_cell_length(self.size.width - GUTTER, base)
 
@@ -52,7 +61,7 @@ class RowList(Canvas):
         self.action_move(round(pages * self.size.height))
 
     async def on_click(self, event: events.Click) -> None:
-        at = event.get_content_offset(self)
+        at = None if self._jobs.list_is_coming else event.get_content_offset(self)
         if at and at.x >= GUTTER and self.scroll_offset.y + at.y < len(self.listing or ()):
             self.action_move(self.scroll_offset.y + at.y - self.cursor)
             if event.chain == 2:

@@ -59,7 +59,7 @@ class TitleBar(Vertical):
 
     def _update_status(self) -> None:
         status, job = self._facts, self._jobs.slow
-        if fresh := time.monotonic() < self._news_ends:
+        if fresh := bool(self._news) and time.monotonic() < self._news_ends:
             status = self._news
         elif job and job.total:
             full = min(_CELLS * job.done // job.total, _CELLS)

@@ -26,8 +26,9 @@ def at_once(bindings: Iterable[BindingType]) -> list[BindingType]:
 async def catch_up(widget: Widget) -> None:
     """Wait until the widget has handled all the characters typed so far."""
     reached = asyncio.Event()
-    if widget.call_later(reached.set):
-        with suppress(TimeoutError):  # it may be closing
+    widget.call_later(reached.set)
+    while widget.is_running and not reached.is_set():
+        with suppress(TimeoutError):  # to see whether it has closed
             await asyncio.wait_for(reached.wait(), 1)
 
 

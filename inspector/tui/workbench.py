@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-from textual import on
 from textual.app import ComposeResult
 from textual.screen import Screen
 from textual.widget import Widget
@@ -19,7 +18,6 @@ from inspector.tui.browser import Browser
 from inspector.tui.jobs import Jobs
 from inspector.tui.keys import bindings
 from inspector.tui.listings.base import Listing
-from inspector.tui.page import Page
 from inspector.tui.session import LISTS, Place, Session, View
 from inspector.tui.text_view import TextView
 from inspector.tui.title_bar import TitleBar
@@ -59,7 +57,9 @@ class Workbench(Screen[None]):
 
     @property
     def listing(self) -> Listing | None:
-        return self.browser.rows.listing if self._view in LISTS else None
+        """The list that keys act on. There is none while another is being made."""
+        is_current = self._view in LISTS and not self._jobs.list_is_coming
+        return self.browser.rows.listing if is_current else None
 
     @property
     def token(self) -> Token | None:
@@ -80,11 +80,9 @@ class Workbench(Screen[None]):
         )
 
     def _detect(self, _: None) -> None:
-        def show_findings(_: object) -> None:
-            self.browser.rows.refresh()
-            self.browser.show_detail()
-
-        self._jobs.start("detect", "Looking for spam", self.session.audit.detect, show_findings)
+        self._jobs.start(
+            "detect", "Looking for spam", self.session.audit.detect, lambda _: self.browser.redraw()
+        )
 
     def visit(self, place: Place) -> None:
         """Go to a place, and remember the current one for Back."""
@@ -117,7 +115,7 @@ class Workbench(Screen[None]):
         self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action in ("leave_filter", "view") if self.typing else self.allows(action)
+        return action in ("leave_filter", "view", "follow") if self.typing else self.allows(action)
 
     def allows(self, action: str) -> bool:
         place = self.place
@@ -134,13 +132,10 @@ class Workbench(Screen[None]):
         if self.listing and (place := self.listing.opens(self.browser.rows.cursor)):
             self.visit(place)
         elif self.listing:
+            self.browser.show_detail()  # now, so that the next key waits for this row's links
             self.set_focus(self.browser.detail)
 
-    @on(Page.Followed)
-    def _follow(self, event: Page.Followed) -> None:
-        self.follow(event.link)
-
-    def follow(self, link: int | str) -> None:
+    def action_follow(self, link: int | str) -> None:
         if isinstance(link, str):
             self.visit(Place("tokens", link))
             return
@@ -163,7 +158,9 @@ class Workbench(Screen[None]):
             self._show(self._history.pop())
 
     def action_retreat(self) -> None:
-        if self.focused is self.browser.detail:
+        if self._jobs.cancel("open"):
+            self.browser.rows.refresh()
+        elif self.focused is self.browser.detail:
             self.set_focus(self.browser.rows)
         elif self._history:
             self.action_back()
@@ -196,14 +193,14 @@ class Workbench(Screen[None]):
 
     def action_parent(self, side: int) -> None:
         if self.token and self.token.parent_ids and not self.token.masked:
-            self.follow(self.token.parent_ids[side])
+            self.action_follow(self.token.parent_ids[side])
         else:
             self.title_bar.say("There are no parents to go to.")
 
     def action_family(self) -> None:
         audit = self.session.audit
         if self.token and audit.ready and (finding := audit.finding(self.token.id)):
-            self.follow(family_query(finding, mask=self.session.mask))
+            self.action_follow(family_query(finding, mask=self.session.mask))
         else:
             self.title_bar.say(
                 "Only a finding has a family." if audit.ready else "Still looking for spam."

@@ -5,10 +5,13 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, TypeVar
 
 from inspector.core.errors import InspectorError
 from inspector.core.progress import Progress
 from inspector.tui.jobs import Jobs, Work
+
+T = TypeVar("T")
 
 _SECONDS_TO_READ = 3
 """What was on the screen for less than this before the end is said again afterwards."""
@@ -16,55 +19,65 @@ _SECONDS_TO_READ = 3
 
 @dataclass
 class _Write:
-    name: str
-    outcome: Future[list[str]]
+    path: Path | None
+    """None for a verdict, whose success needs no words."""
+    outcome: Future[Any]
     shown_at: float = float("inf")
 
 
 class Writes:
     """Each write starts at once, in a thread that outlives the app."""
 
-    def __init__(self, jobs: Jobs, say: Callable[[str], object]) -> None:
-        self._jobs, self._say = jobs, say
-        self._thread = ThreadPoolExecutor(1)
+    def __init__(self, jobs: Jobs, wrote: Callable[[str], object]) -> None:
+        self._jobs, self._wrote = jobs, wrote
+        self._for_files = ThreadPoolExecutor(1)
+        self._for_verdicts = ThreadPoolExecutor(1)  # they keep their order, and wait for no report
         self._writes: list[_Write] = []
         self.failed = False
 
     def start(self, path: Path, write: Callable[[Progress], list[str]]) -> None:
-        """`write` returns what else the user should know of the file."""
+        """Write a file. `write` returns what else the user should know of it."""
         job = Work("Writing")
-        record = _Write(str(path), self._thread.submit(write, job.progress))
-        self._writes.append(record)
+        outcome = self._for_files.submit(write, job.progress)
 
-        def succeed(notes: list[str]) -> None:
-            record.shown_at = time.monotonic()
-            self._say(record.name)
-            if notes:
-                self._jobs.inform(" ".join(notes))
+        def ended() -> None:
+            if outcome.exception() is None:
+                self._wrote(str(path))
+                if notes := outcome.result():
+                    self._jobs.inform(" ".join(notes))
 
-        self._jobs.watch(job, record.outcome, succeed, lambda error: self._fail(record, error))
+        self._watch(job, _Write(path, outcome), ended)
 
-    def refuse(self, error: InspectorError) -> None:
-        """Show the error of a write that was made elsewhere, such as a verdict's."""
-        record = _Write("", Future())
-        record.outcome.set_exception(error)
-        self._writes.append(record)
-        self._fail(record, str(error))
+    def save(self, change: Callable[[], T], ended: Callable[[], None]) -> Future[T]:
+        """Change the review file. `ended` is called also if that fails."""
+        outcome = self._for_verdicts.submit(change)
+        self._watch(Work("Saving verdicts"), _Write(None, outcome), ended)
+        return outcome
 
-    def _fail(self, record: _Write, message: str) -> None:
-        record.shown_at = time.monotonic()
-        self._jobs.complain(message)
+    def _watch(self, job: Work, write: _Write, ended: Callable[[], None]) -> None:
+        def show() -> None:
+            write.shown_at = time.monotonic()
+            try:
+                write.outcome.result()
+            except InspectorError as error:
+                self._jobs.complain(str(error))
+            ended()
+
+        self._writes.append(write)
+        self._jobs.watch(job, write.outcome, show)
 
     def finish(self) -> Iterator[str]:
         """After the app has ended, wait for each write, and yield what the user has not seen."""
         ended = time.monotonic()
-        for record in self._writes:
-            if ended - record.shown_at >= _SECONDS_TO_READ:
+        for write in self._writes:
+            if ended - write.shown_at >= _SECONDS_TO_READ:
                 continue
-            if not record.outcome.done():
-                yield f"Writing {record.name}…"
+            if write.path and not write.outcome.done():
+                yield f"Writing {write.path}…"
             try:
-                yield from (*record.outcome.result(), f"Wrote {record.name}.")
+                notes = write.outcome.result()
             except InspectorError as error:
                 self.failed = True
                 yield f"Error: {error}"
+            else:
+                yield from (*notes, f"Wrote {write.path}.") if write.path else ()

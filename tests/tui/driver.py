@@ -1,6 +1,18 @@
 """Pressing the app's keys, and reading its screen."""
 
+import asyncio
+
+from textual import events
+from textual.command import CommandList
 from textual.strip import Strip
+
+_NAMES = {
+    " ": "space",
+    "/": "slash",
+    "?": "question_mark",
+    "[": "left_square_bracket",
+    "]": "right_square_bracket",
+}
 
 
 class Driver:
@@ -9,12 +21,30 @@ class Driver:
 
     async def settle(self):
         """Until no job is running, and none has started another."""
-        await self.pilot.pause()
-        while any(
-            not worker.is_finished and worker.node is self.app for worker in self.app.workers
-        ):
-            await self.pilot.pause(0.02)
-        await self.pilot.pause()
+        await self._deliver_messages()
+        while self._busy:
+            while self._busy:
+                await asyncio.sleep(0.01)
+            await self._deliver_messages()
+
+    @property
+    def _busy(self):
+        workers = (worker for worker in self.app.workers if worker.node is self.app)
+        return self.app.held_keys or not all(worker.is_finished for worker in workers)
+
+    async def _deliver_messages(self):
+        """Until every queue is empty. `pilot.pause()` alone guesses that from the CPU's load."""
+        while True:
+            await self.pilot.pause(0)
+            nodes = (self.app, *self.app.screen.walk_children(with_self=True))
+            if not any(node.message_queue_size for node in nodes):
+                return
+
+    def hurry(self, *keys):
+        """A user who types ahead of the screen. A key is a character, or has Textual's name."""
+        for key in keys:
+            character = key if len(key) == 1 else None
+            self.app.post_message(events.Key(_NAMES.get(key, key), character))
 
     async def until(self, text):
         """For what comes from outside the app's own jobs."""
@@ -28,12 +58,12 @@ class Driver:
         """A user who waits for each result."""
         await self.settle()
         for key in keys:
-            await self.pilot.press(key)
+            self.hurry(key)
             await self.settle()
 
     async def type(self, text):
         """A user who does not."""
-        await self.pilot.press(*text)
+        self.hurry(*text)
         await self.settle()
 
     async def choose(self, name, help_text):
@@ -41,7 +71,9 @@ class Driver:
         await self.press("ctrl+p")
         await self.type(name)
         await self.until(help_text)
-        await self.pilot.pause(0.3)  # the palette fills its list in batches
+        choices = self.app.screen.query_one(CommandList)
+        while self.app.workers or choices.highlighted is None:  # it is filled in batches
+            await self.pilot.pause(0.01)
         await self.press("enter")
 
     def strips(self):
@@ -67,6 +99,14 @@ class Driver:
     @property
     def text(self):
         return "\n".join(self.lines)
+
+    @property
+    def highlighted(self):
+        """The text of the row that has the cursor's colour, if any has."""
+        rows = self.app.bench.browser.rows
+        colour = rows.style_of("cursor").bgcolor
+        lines = (rows.render_line(y) for y in range(rows.size.height))
+        return next((ln.text for ln in lines if any(s.style.bgcolor == colour for s in ln)), None)
 
     @property
     def selected(self):

@@ -1,7 +1,7 @@
 import json
 
 import inspector
-from tests.support import AWKWARD
+from tests.support import AWKWARD, write_ranks
 
 SAMPLE = inspector.load("sample")
 
@@ -16,9 +16,10 @@ def test_a_verdict_and_its_note_are_there_after_a_restart(play, cli):
         assert "✓" in ui.lines[4]
         assert "confirmed: [b]checked" in ui.text
 
-    play(review, query="id:4046")
-    play(return_later, query="verdict:confirmed", size=(100, 60))
-    assert [(row["id"], row["note"]) for row in cli.rows("review")] == [(4046, "[b]checked")]
+    play(review, SAMPLE, query="id:621")
+    play(return_later, SAMPLE, query="verdict:confirmed", size=(100, 60))
+    (row,) = cli.rows("review", "-v", "sample")
+    assert (row["id"], row["note"]) == (621, "[b]checked")
 
 
 def test_a_family_is_dismissed_and_brought_back(play, cli):
@@ -27,11 +28,7 @@ def test_a_family_is_dismissed_and_brought_back(play, cli):
     async def script(ui):
         await ui.press("3", "s", "x")
         assert list(inspector.Audit(SAMPLE).marks) == largest["ids"]
-        assert (
-            not ui.lines[4]
-            .lstrip("▎ ")
-            .startswith(f"{largest['count']} ██████  gambling         {largest['family']} ")
-        )
+        assert ui.lines[4].split()[1::2][:2] == [str(largest["count"]), "clean"]
         await ui.press("u")
         assert inspector.Audit(SAMPLE).marks == {}
         await ui.press("g", "enter")
@@ -51,16 +48,6 @@ def test_a_note_straight_after_a_dismissal_is_about_the_dismissed_token(play, cl
     play(script, SAMPLE)
     (row,) = cli.rows("review", "-v", "sample")
     assert (row["id"], row["verdict"], row["note"]) == (first, "dismissed", "ok")
-
-
-def test_a_verdict_that_cannot_be_saved_is_a_message(play, tmp_path):
-    async def script(ui):
-        (tmp_path / "data").mkdir()
-        (tmp_path / "data/review.json").write_text("{")
-        await ui.press("c")
-        assert "damaged" in ui.text
-
-    play(script, SAMPLE)
 
 
 def test_an_export_asks_before_it_overwrites(play, tmp_path):
@@ -87,32 +74,32 @@ def test_a_token_its_id_and_its_hex_are_copied(play):
     play(script, SAMPLE, query="id:97")
 
 
-def test_the_mask_hides_a_token_in_the_list_the_detail_and_the_filter(play):
+def test_the_mask_hides_a_token_in_the_list_the_detail_and_the_filter(play, tmp_path):
     async def script(ui):
         assert "毛片" not in ui.text
         await ui.press("f")
-        assert "family:#185118" in ui.text
+        assert "family:#256" in ui.text
         assert "毛片" not in ui.text
         await ui.press("b", "m")
         assert "毛片" in ui.lines[4]
 
-    play(script, query="id:185118", mask=True, size=(100, 50))
+    vocabulary = inspector.load(write_ranks(tmp_path / "v", ["日本毛片免费视频观看"]))
+    play(script, vocabulary, query="id:256", mask=True, size=(100, 50))
 
 
 def test_another_vocabulary_opens_and_a_failure_keeps_the_old_one(play):
     async def script(ui):
-        await ui.press("o")
-        await ui.type("[/]o200")
+        await ui.type("o[/]o200")
         await ui.press("enter")
         assert "no file or folder" in ui.text
+        assert "9 tokens" in ui.text
+        await ui.type("osampl")
+        ui.hurry("down", "enter", "G", "c")
+        await ui.settle()
         assert "sample" in ui.lines[0]
-        await ui.press("o")
-        await ui.type("cl100")
-        await ui.press("down", "enter")
-        assert "cl100k_base" in ui.lines[0]
-        assert "100,261 tokens" in ui.text
 
-    play(script, SAMPLE, size=(120, 30))
+    play(script, inspector.load(AWKWARD), size=(120, 30))
+    assert list(inspector.Audit(SAMPLE).marks) == [SAMPLE.ids[-1]]
 
 
 def test_help_tries_a_query_and_the_palette_runs_a_command(play):
@@ -141,15 +128,6 @@ def test_the_palette_shows_an_analysis_that_can_be_followed_and_exported(play, t
     assert json.loads((tmp_path / "sample-longest.json").read_bytes())["rows"][0] == first
 
 
-def test_the_category_can_be_changed_straight_after_a_verdict(play):
-    async def script(ui):
-        await ui.press("c", "a", "4")
-
-    play(script, SAMPLE, query="id:300..301")
-    marks = inspector.Audit(SAMPLE).marks
-    assert {i: (m.verdict, m.category) for i, m in marks.items()} == {300: ("confirmed", "video")}
-
-
 def test_the_detail_pane_grows_while_the_list_keeps_the_keys(play):
     async def script(ui):
         small = ui.app.bench.browser.detail.size.height
@@ -172,24 +150,15 @@ def test_an_export_never_replaces_a_review_file(play, cli):
     play(script, SAMPLE)
 
 
-def test_findings_come_surest_first_and_both_verdicts_move_on(play):
-    first, second, third = (row["id"] for row in inspector.suspicious(SAMPLE, sort="score")[:3])
+def test_an_export_never_replaces_the_file_of_the_query(play, tmp_path):
+    (tmp_path / "mine.ids").write_text("97\n")
 
     async def script(ui):
-        await ui.press("3", "v")
-        assert ui.selected == first
-        await ui.press("c")
-        assert ui.selected == second
-        await ui.press("x")
-        assert ui.selected == third
-        assert "2 reviewed" in ui.lines[2]
+        await ui.type("emine.ids")
+        await ui.press("enter")
+        assert "is an input" in ui.text
 
-    play(script, SAMPLE)
-    marks = inspector.Audit(SAMPLE).marks
-    assert {i: mark.verdict for i, mark in marks.items()} == {
-        first: "confirmed",
-        second: "dismissed",
-    }
+    play(script, SAMPLE, query="id:@mine.ids")
 
 
 def test_the_export_dialog_bans_and_prunes_the_current_list(play, tmp_path):

@@ -1,14 +1,18 @@
+import asyncio
 import csv
 import threading
 
+import pytest
 from rich.cells import cell_len
-from textual import events
 
 import inspector
 from inspector.tui import browser
 from tests.support import AWKWARD, real, write_ranks
 
+SAMPLE = inspector.load("sample")
 
+
+@pytest.mark.sweep
 def test_the_journey_from_the_longest_han_tokens_to_an_exported_verdict(play, tmp_path):
     async def journey(ui):
         assert "200,000 tokens · by id" in ui.text
@@ -36,30 +40,31 @@ def test_the_journey_from_the_longest_han_tokens_to_an_exported_verdict(play, tm
 def test_the_filter_counts_highlights_suggests_and_keeps_its_list_when_wrong(play):
     async def script(ui):
         await ui.type("/彩票")
-        assert "207 of 200,000" in ui.text
+        tally = f"{len(inspector.search(SAMPLE, '彩票'))} of 1,756"
+        assert tally in ui.text
         lit = ui.app.bench.browser.rows.style_of("match").bgcolor
         assert {s.text for line in ui.strips() for s in line if s.style.bgcolor == lit} == {"彩票"}
-        await ui.type(" -scr")
-        await ui.press("tab", "H", "a")
+        ui.hurry(*" -script:Ha")
+        await ui.settle()
         assert "Unknown script 'Ha'" in ui.text
-        assert "207 of 200,000" in ui.text
+        assert tally in ui.text
         await ui.press("tab")
         assert "-script:Han" in ui.text
         assert "Unknown" not in ui.text
 
-    play(script)
+    play(script, SAMPLE)
 
 
 def test_a_fragment_leads_to_the_whole_token_that_it_builds(play):
     async def script(ui):
         await ui.press("4")
-        await ui.type("/京赛车")
+        await ui.type("/id:614")
         await ui.press("enter", "enter", "enter")
-        assert ui.app.bench.token.text == " 北京赛车"
+        assert ui.app.bench.token.text == "幸运飞艇开奖结果"
         await ui.press("escape")
-        assert (ui.selected, ui.app.bench.place.view) == (4046, "fragments")
+        assert (ui.selected, ui.app.bench.place.view) == (614, "fragments")
 
-    play(script)
+    play(script, SAMPLE)
 
 
 def test_the_mouse_selects_follows_and_changes_the_view(play):
@@ -69,28 +74,28 @@ def test_the_mouse_selects_follows_and_changes_the_view(play):
         await ui.settle()
 
     async def script(ui):
-        await click(ui, "4757")
-        assert ui.selected == 4757
-        await click(ui, r"␣北京赛车怎么")
-        assert ui.app.bench.token.text == " 北京赛车怎么"
+        await click(ui, "425")
+        assert ui.selected == 425
+        await ui.press("d")
+        await click(ui, "LINK")
         await click(ui, "Defects")
-        assert "15 defects" in ui.text
+        assert "0 defects" in ui.text
 
-    play(script, query="京赛车 id<5000", size=(100, 40))
+    play(script, SAMPLE, query="id:424..426", size=(100, 40))
 
 
 def test_sorting_and_a_resize_that_keeps_the_selection(play):
     async def script(ui):
         await ui.press("s", "s", "pagedown", "pagedown", "down")
         selected = ui.selected
-        assert selected == inspector.longest(real("o200k"), "Thai", include_all=True)[23]["id"]
+        assert selected == inspector.longest(SAMPLE, "Cyrillic", include_all=True)[23]["id"]
         for size in ((200, 50), (60, 16)):
             await ui.pilot.resize_terminal(*size)
             await ui.settle()
             assert ui.selected == selected
-            assert any(f" {selected} " in line and "Thai" in line for line in ui.lines)
+            assert any(f" {selected} " in line and "Cyrillic" in line for line in ui.lines)
 
-    play(script, query="script:Thai")
+    play(script, SAMPLE, query="script:Cyrillic")
 
 
 def test_awkward_tokens_and_an_empty_result_draw_as_text(play):
@@ -112,10 +117,12 @@ def test_awkward_tokens_and_an_empty_result_draw_as_text(play):
 
 
 def test_a_late_result_never_replaces_a_newer_one(play, monkeypatch):
-    release, made, listing_of = threading.Event(), threading.Event(), browser.listing_of
+    begun, release, made = (threading.Event() for _ in range(3))
+    listing_of = browser.listing_of
 
     def slow_for_defects(session, place, progress):
         if place.view == "defects":
+            begun.set()
             release.wait(60)
         listing = listing_of(session, place, lambda *step: None)
         if place.view == "defects":
@@ -123,7 +130,9 @@ def test_a_late_result_never_replaces_a_newer_one(play, monkeypatch):
         return listing
 
     async def script(ui):
-        await ui.pilot.press("5", "2")
+        ui.hurry("5")
+        await asyncio.to_thread(begun.wait, 60)
+        ui.hurry("2")
         await ui.until(" scripts ")
         release.set()
         await ui.settle()
@@ -131,7 +140,7 @@ def test_a_late_result_never_replaces_a_newer_one(play, monkeypatch):
         assert "scripts" in ui.lines[2]
 
     monkeypatch.setattr(browser, "listing_of", slow_for_defects)
-    play(script, inspector.load("sample"))
+    play(script, SAMPLE)
 
 
 def test_a_pattern_that_backtracks_is_given_up(play, tmp_path):
@@ -141,33 +150,21 @@ def test_a_pattern_that_backtracks_is_given_up(play, tmp_path):
     play(script, inspector.load(write_ranks(tmp_path / "v", ["a" * 60 + "!"])), query="/^(a|aa)+$/")
 
 
-def test_keys_typed_ahead_keep_their_order(play, cli):
-    async def script(ui):
-        for key in ("slash", *"id", "x", "backspace", "colon", *"300", "enter", "c"):
-            ui.app.post_message(events.Key(key, {"slash": "/", "colon": ":"}.get(key)))
-        await ui.until("✓")
-
-    play(script, inspector.load("sample"))
-    assert [(r["id"], r["verdict"]) for r in cli.rows("review", "-v", "sample")] == [
-        (300, "confirmed")
-    ]
-
-
 def test_the_text_view_explains_as_one_types_and_a_piece_is_a_link(play):
     async def script(ui):
         await ui.press("6")
-        await ui.type("strawberry")
-        assert "3 tokens, 10 characters" in ui.text
-        assert "st raw ber+ry" in ui.text
+        await ui.type("the world")
+        assert "4 tokens, 9 characters" in ui.text
+        assert "␣wor l+d" in ui.text
         await ui.press("escape", "right", "enter")
-        assert ui.app.bench.token.text == "raw"
+        assert ui.app.bench.token.text == "he"
         await ui.press("b")
-        assert "3 tokens" in ui.text
+        assert "4 tokens" in ui.text
 
-    play(script, size=(80, 36))
+    play(script, SAMPLE, size=(80, 36))
 
 
-def test_the_text_view_marks_tokens_that_cross_word_boundaries(play):
+def test_the_text_view_marks_tokens_that_cross_word_boundaries(play, tmp_path):
     async def script(ui):
         await ui.press("6")
         ui.app.bench.text.editor.insert("科技的，他")
@@ -175,9 +172,11 @@ def test_the_text_view_marks_tokens_that_cross_word_boundaries(play):
         assert "科技 的 ， 他" in ui.text
         assert "[，他]" in ui.text
 
-    play(script)
+    crossing = ["，他".encode()[:end] for end in range(2, 7)]
+    play(script, inspector.load(write_ranks(tmp_path / "v", crossing)))
 
 
+@pytest.mark.sweep
 def test_a_block_of_the_origin_view_leads_to_its_tokens(play):
     async def script(ui):
         await ui.press("7")

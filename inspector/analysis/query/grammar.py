@@ -24,7 +24,15 @@ from inspector.review.file import VERDICTS
 
 CHOICES: dict[str, tuple[str, ...]] = {
     "kind": KINDS,
-    "is": ("suspicious", *LEVELS, "contaminated", "junk", "inherited", "continuation"),
+    "is": (
+        "suspicious",
+        *LEVELS,
+        "contaminated",
+        "junk",
+        "undertrained",
+        "inherited",
+        "continuation",
+    ),
     "category": CATEGORIES,
     "verdict": (*VERDICTS, "none"),
 }
@@ -42,6 +50,7 @@ EXAMPLES = (
     ("hex:e0a4", "tokens that hold these bytes"),
     ("is:suspicious", "likely findings; is:possible adds more"),
     ("is:contaminated", "those that are spam; is:junk is the rest"),
+    ("is:undertrained", "tokens that the model hardly learned"),
     ("category:gambling,adult", "findings of any of these categories"),
     ("family:北京赛车", "findings with a stem, or family:#4046"),
     ("reason:lottery", "findings with this in their reasons"),

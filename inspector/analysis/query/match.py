@@ -23,6 +23,7 @@ from inspector.core.utf8 import has_stray_bytes, loose, whole_characters
 from inspector.core.vocabulary import Vocabulary, per_vocabulary
 from inspector.languages.identify import token_languages
 from inspector.review.audit import Audit
+from inspector.sources.network import Network
 
 _SECONDS_ALONE = 0.01
 """For this long a match may keep other threads waiting. All of these are in CPU time."""
@@ -125,10 +126,10 @@ def _test(
             return map(value.__contains__, map(len, column(vocabulary.data)))
         case "rank":
             return (rank is not None and rank in value for rank in column(ranks(vocabulary)))
-    return map(set(_members(audit, term)).__contains__, indexes)
+    return map(set(_members(audit, term, progress)).__contains__, indexes)
 
 
-def _members(audit: Audit, term: Condition) -> Iterable[int]:
+def _members(audit: Audit, term: Condition, progress: Progress) -> Iterable[int]:
     """Return the indexes of all the tokens that a term matches, before any negation."""
     vocabulary, value = audit.vocabulary, term.value
     match term.key:
@@ -138,13 +139,14 @@ def _members(audit: Audit, term: Condition) -> Iterable[int]:
             return indexes_holding(vocabulary, value)
         case "id":
             place = partial(bisect_left, vocabulary.ids)
-            return chain.from_iterable(range(place(ids.start), place(ids.stop)) for ids in value)
+            return chain.from_iterable(range(place(r.start), place(r.stop)) for r in value)
         case "file":
             return map(vocabulary.index_of, read_ids(value, vocabulary))
         case "kind":
             return chain.from_iterable(_of_kind(vocabulary, kind) for kind in value)
         case "is":
-            return (vocabulary.index_of(i) for name in value for i in _ids_that_are(audit, name))
+            ids = chain.from_iterable(_ids_that_are(audit, name, progress) for name in value)
+            return map(vocabulary.index_of, ids)
         case "verdict":
             verdicts = {token_id: mark.verdict for token_id, mark in audit.marks.items()}
             return (n for n, i in enumerate(vocabulary.ids) if (verdicts.get(i) or "none") in value)
@@ -161,12 +163,17 @@ def _of_kind(vocabulary: Vocabulary, kind: str) -> Iterable[int]:
     return (vocabulary.index_of(i) for i, its in vocabulary.reserved.items() if its == kind)
 
 
-def _ids_that_are(audit: Audit, name: str) -> Iterable[int]:
+def _ids_that_are(audit: Audit, name: str, progress: Progress) -> Iterable[int]:
     vocabulary = audit.vocabulary
     if name == "continuation":
         return vocabulary.continuations
     if name == "inherited":
         return inherited_among(vocabulary, vocabulary.ids)
+    if name == "undertrained":
+        from inspector.analysis.find.embedding_scores import undertrained_ids  # it imports numpy
+
+        network = Network(audit.offline, audit.progress if progress is silent else progress)
+        return undertrained_ids(vocabulary, network)
     findings = select(audit, "possible" if name == "possible" else "likely")
     if name in ("contaminated", "junk"):
         findings = [f for f in findings if (f.category in TRADES) == (name == "contaminated")]

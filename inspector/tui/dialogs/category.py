@@ -16,8 +16,10 @@ _DIGITS = "1234567890"
 
 class CategoryDialog(Dialog[Category]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        key(digit, f"dismiss('{category}')")
-        for digit, category in zip(_DIGITS, CATEGORIES, strict=True)
+        *(key(n, f"dismiss('{name}')") for n, name in zip(_DIGITS, CATEGORIES, strict=True)),
+        key("down", "pick(1)"),
+        key("up", "pick(-1)"),
+        key("enter", "submit"),
     ]
 
     def __init__(self, about: str) -> None:
@@ -29,6 +31,13 @@ class CategoryDialog(Dialog[Category]):
             for digit, category in zip(_DIGITS, CATEGORIES, strict=True)
         )
         yield OptionList(*lines, compact=True)
+
+    def action_pick(self, by: int) -> None:
+        options = self.query_one(OptionList)
+        options.highlighted = ((options.highlighted or 0) + by) % len(CATEGORIES)
+
+    def action_submit(self) -> None:
+        self.dismiss(CATEGORIES[self.query_one(OptionList).highlighted or 0])
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.dismiss(CATEGORIES[event.option_index])

@@ -19,6 +19,7 @@ class OpenDialog(Dialog[str]):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("down", "pick(1)"),
         key("up", "pick(-1)"),
+        key("enter", "submit"),
     ]
 
     def __init__(self) -> None:
@@ -46,9 +47,9 @@ class OpenDialog(Dialog[str]):
     def on_input_changed(self, event: Input.Changed) -> None:
         self._offer(event.value.strip())
 
-    def on_input_submitted(self, event: Input.Submitted) -> None:
+    def action_submit(self) -> None:
         picked = self._names.highlighted_option
-        self.dismiss(picked.id if picked else event.value.strip() or None)
+        self.dismiss(picked.id if picked else self.query_one(Field).value.strip() or None)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.dismiss(event.option.id)

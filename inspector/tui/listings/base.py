@@ -33,6 +33,7 @@ class Listing(ABC):
     def __init__(self, session: Session, place: Place, progress: Progress) -> None:
         self.audit, self.vocabulary, self.place = session.audit, session.shown, place
         self.query = parse(place.query)
+        self._marks = self.audit.marks
         self.gather(session, progress)
 
     def __len__(self) -> int:
@@ -68,6 +69,11 @@ class Listing(ABC):
         return matching_indexes(self.audit, self.query, among, progress)
 
     @property
+    def predates_a_verdict(self) -> bool:
+        """Whether listing again might give other rows, or another order."""
+        return self._marks != self.audit.marks
+
+    @property
     def tally(self) -> str:
         everything = count(self.total, *self.noun)
         return everything if len(self) == self.total else f"{len(self):,} of {everything}"
@@ -76,8 +82,8 @@ class Listing(ABC):
     def arrangement(self) -> str:
         return f"by {self.place.order}" if self.sorts else ""
 
-    def triage(self, other_order: str) -> str:
-        """The arrangement of a list of findings, and how far the review has come."""
+    def review_progress(self, other_order: str) -> str:
+        """Say how a list of findings is arranged, and how many tokens have a verdict."""
         order = "surest first" if self.place.surest_first else other_order
         reviewed = sum(mark.verdict is not None for mark in self.audit.marks.values())
         return f"{self.place.level} · {order} · {reviewed:,} reviewed"

@@ -10,7 +10,7 @@ from inspector.analysis.find.finding_rows import FamilyRow, family_row
 from inspector.analysis.find.suspicious import group, select
 from inspector.analysis.look.longest import rank
 from inspector.analysis.query.grammar import family_query
-from inspector.contamination.findings import MEANINGS
+from inspector.contamination.findings import MEANINGS, Finding
 from inspector.core.by_script import by_script
 from inspector.core.display import MASK
 from inspector.core.progress import Progress
@@ -20,14 +20,14 @@ from inspector.output.table import finding_label
 from inspector.output.views import detail
 from inspector.output.views.tokens import seam
 from inspector.tui.listings.base import ListColumn, Listing
-from inspector.tui.listings.tokens import VERDICT_MARKS
+from inspector.tui.listings.tokens import NO_LONGER_FOUND, VERDICT_MARKS
 from inspector.tui.session import Place, Session
 
 _BAR = 18
 _LONGEST = 20
 
 
-class Scripts(Listing):
+class ScriptListing(Listing):
     """The scripts. A filter keeps those that have a matching token."""
 
     row_type = ScriptRow
@@ -82,7 +82,7 @@ class Scripts(Listing):
         return Place("tokens", f"script:{self._rows[index]['script']}", "length")
 
 
-class Families(Listing):
+class FamilyListing(Listing):
     row_type = FamilyRow
     noun = ("family", "families")
     sorts = False
@@ -106,7 +106,7 @@ class Families(Listing):
 
     @property
     def arrangement(self) -> str:
-        return self.triage("by size")
+        return self.review_progress("by size")
 
     def ids(self, index: int) -> list[int]:
         return [finding.id for finding in self._families[index]]
@@ -117,7 +117,7 @@ class Families(Listing):
         return (
             row["count"],
             bar(row["count"] / self._most, 6, row["category"]),
-            finding_label(row),
+            finding_label(row) if any(map(self.audit.finding, row["ids"])) else NO_LONGER_FOUND,
             VERDICT_MARKS[verdicts.pop() if len(verdicts) == 1 else None],
             line(row["family"] or MASK, "  ", dim(row["gloss"] or row["reasons"][0])),
         )
@@ -136,8 +136,13 @@ class Families(Listing):
         yield from detail.linked("members", members, row["count"], columns)
 
     def row(self, index: int) -> Mapping[str, Any]:
-        return family_row(self._families[index], self._mask)
+        return family_row(self._members(index), self._mask)
+
+    def _members(self, index: int) -> list[Finding]:
+        """Return a family as it was listed, with the verdicts and corrections made since."""
+        listed = self._families[index]
+        return [replace(self.audit.finding(f.id) or f, family=f.family) for f in listed]
 
     def opens(self, index: int) -> Place:
-        query = family_query(self._families[index][0], mask=self._mask)
+        query = family_query(self._members(index)[0], mask=self._mask)
         return replace(self.place, query=query, by_family=False, selected=None, cursor=0)

@@ -23,9 +23,11 @@ from inspector.tui.listings.base import ListColumn, Listing
 from inspector.tui.session import Session
 
 VERDICT_MARKS = {"confirmed": Span("✓", "good"), "dismissed": Span("✗", "bad"), None: Span("")}
+NO_LONGER_FOUND = dim("clean")
+"""The label of a listed finding that was dismissed, or that rested on one that was."""
 
 
-class Tokens(Listing):
+class TokenListing(Listing):
     row_type: ClassVar[type[object]] = FindingRow
 
     def gather(self, session: Session, progress: Progress) -> None:
@@ -87,7 +89,7 @@ class Tokens(Listing):
         return finding_row(self.audit, self.token(index))
 
 
-class Findings(Tokens):
+class FindingListing(TokenListing):
     """The findings, one token a row, with room for each one's meaning."""
 
     noun = ("finding", "findings")
@@ -108,23 +110,25 @@ class Findings(Tokens):
         )
 
     def cells(self, index: int) -> Sequence[Cell]:
-        token, found = self.token(index), self._found[self.indexes[index]]
+        token = self.token(index)
+        standing = self.audit.finding(token.id)
+        found = standing or self._found[self.indexes[index]]
         meaning = found.gloss(mask=token.masked) or MEANINGS[found.category]
         return (
             token.id,
             dim(f"{found.score:.2f}"),
             dim(found.language or ""),
-            finding_label(vars(found)),
+            finding_label(vars(found)) if standing else NO_LONGER_FOUND,
             self.verdict_mark(token),
             line(self.matched(token), "  ", dim(meaning)),
         )
 
     @property
     def arrangement(self) -> str:
-        return self.triage(f"by {self.place.order}")
+        return self.review_progress(f"by {self.place.order}")
 
 
-class Fragments(Tokens):
+class FragmentListing(TokenListing):
     row_type = FragmentRow
     noun = ("fragment", "fragments")
 
@@ -148,7 +152,7 @@ class Fragments(Tokens):
         return fragment_row(self.token(index))
 
 
-class Defects(Listing):
+class DefectListing(Listing):
     row_type = defects.DefectRow
     noun = ("defect", "defects")
 
