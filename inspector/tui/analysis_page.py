@@ -31,7 +31,7 @@ def _parts(place: Place) -> list[_Part]:
     from inspector.analysis.origin.ancestry import analysis as ancestry
 
     return [
-        _Part("Ancestry", lambda vocabulary, _, __: ancestry.run(vocabulary)),
+        overviews["ancestry"],
         overviews["mixture"],
         _Part("Map of the ids", lambda v, audit, _: ancestry.run_blocks(v, audit=audit)),
     ]

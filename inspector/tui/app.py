@@ -17,7 +17,7 @@ from inspector.core.progress import Progress, silent
 from inspector.core.wording import clipped_path
 from inspector.review.audit import Audit
 from inspector.review.file import Mark, Verdict
-from inspector.sources.choose import load
+from inspector.sources.choose import open_vocabulary
 from inspector.tui import palette
 from inspector.tui.dialogs.category import CategoryDialog
 from inspector.tui.dialogs.help import HelpDialog
@@ -224,16 +224,14 @@ class InspectorApp(App[None]):
         await self.push_screen(SaveDialog(title, f"{name}-{what}", kinds, inputs), start)
 
     async def action_open(self) -> None:
-        await self.push_screen(
-            OpenDialog(), lambda name: self.open_vocabulary(name) if name else None
-        )
+        await self.push_screen(OpenDialog(), lambda name: self._open(name) if name else None)
 
-    def open_vocabulary(self, name: str) -> None:
+    def _open(self, name: str) -> None:
         old = self.bench.session.audit
 
         def work(progress: Progress) -> Audit:
-            vocabulary = load(name, progress=progress)
-            audit = Audit(vocabulary, lexicons=old.lexicons, review=old.review)
+            vocabulary = open_vocabulary(name, progress=progress)
+            audit = Audit(vocabulary, lexicons=old.lexicons, review=old.review, offline=old.offline)
             audit.check_review_file()
             return audit
 

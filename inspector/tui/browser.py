@@ -142,7 +142,7 @@ class Browser(Vertical):
             self.detail.show(heading(token) if token else ())
 
         def work(progress: Progress) -> list[Line]:
-            return list(listing.detail(index, columns, progress))
+            return list(map(listing.hidden, listing.detail(index, columns, progress)))
 
         return self._jobs.start(
             "detail",

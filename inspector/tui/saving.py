@@ -6,8 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from inspector.analysis.result import LazyRows, Result
-from inspector.contamination.findings import DETECTOR_VERSION
+from inspector.analysis.result import Result
 from inspector.core.progress import Progress
 from inspector.output import export, table
 from inspector.output.lines import Line, render
@@ -29,22 +28,19 @@ class FileKind(NamedTuple):
 
 
 def kinds_of_result(result: Result[Any]) -> list[FileKind]:
-    return _exports(result, lambda: table.draw(result, _WIDTH))
+    return _exports(export.formats_of(result), lambda: result, lambda: table.draw(result, _WIDTH))
 
 
 def kinds_of_listing(listing: Listing, session: Session) -> list[FileKind]:
-    places = range(len(listing))
-    fields = listing.row_type.__annotations__
-    has_findings = "category" in fields
-    result: Result[Any] = Result(
-        vocabularies=[listing.vocabulary],
-        row_type=listing.row_type,
-        rows=LazyRows(places, partial(map, listing.row)),
-        rows_are="tokens" if "id" in fields else "families" if "ids" in fields else None,
-        about={"detector": {"version": DETECTOR_VERSION}} if has_findings else {},
-    )
-    kinds = _exports(result, lambda: chain([listing.heading()], map(listing.line, places)))
-    return kinds + (_fixes(listing, session) if result.rows_are else [])
+    """The list's result is made only with the file, where no key waits for it."""
+
+    def draw() -> Iterable[Line]:
+        return chain([listing.heading()], map(listing.line, range(len(listing))))
+
+    if listing.holds_tokens:
+        return _exports(export.WRITERS, listing.result, draw) + _fixes(listing, session)
+    formats = (name for name in export.WRITERS if name not in export.ID_FORMATS)
+    return _exports(formats, listing.result, draw)
 
 
 def report_kind(session: Session) -> FileKind:
@@ -57,23 +53,33 @@ def report_kind(session: Session) -> FileKind:
     return FileKind("Report", "html", ".html", write)
 
 
-def _exports(result: Result[Any], draw: Callable[[], Iterable[Line]]) -> list[FileKind]:
+def _exports(
+    formats: Iterable[str], run: Callable[[], Result[Any]], draw: Callable[[], Iterable[Line]]
+) -> list[FileKind]:
     def write(file_format: str, path: Path, progress: Progress) -> list[str]:
+        result = run()
         if file_format == "table":
-            export.write_file(path, (render(spans) + "\n" for spans in draw()), file_format)
-            return []
-        export.write_file(path, export.lines(result, file_format), file_format)
-        return export.warnings(result, file_format)
+            lines: Iterable[str] = (render(spans) + "\n" for spans in draw())
+        else:
+            lines = export.lines(result, file_format)
+        export.write_file(path, lines, file_format)
+        return _messages(result, *result.asides, *export.warnings(result, file_format))
 
-    names = dict.fromkeys(["csv", *export.formats_of(result), "table"])
+    names = dict.fromkeys(["csv", *formats, "table"])
     return [FileKind("Export", name, _SUFFIXES[name], partial(write, name)) for name in names]
+
+
+def _messages(result: Result[Any], *others: str) -> list[str]:
+    """Return what the command would print beside the file, under the result's mask."""
+    messages, mask = [*result.warnings, *others, *result.notes], result.mask
+    return list(map(mask.hide, messages)) if mask else messages
 
 
 def _fixes(listing: Listing, session: Session) -> list[FileKind]:
     """Ban lists and pruned tokenizers for the listed tokens. A fallback vocabulary gets none."""
     from inspector.analysis.fix import ban, prune
 
-    vocabulary = session.vocabulary
+    vocabulary = listing.vocabulary
     if vocabulary.source.fallback:
         return []
 
@@ -83,11 +89,11 @@ def _fixes(listing: Listing, session: Session) -> list[FileKind]:
     def write_ban(engine: str, path: Path, progress: Progress) -> list[str]:
         result = ban.run(vocabulary, listed_ids(), engine, session.audit, progress=progress)
         export.write_file(path, [result.text], "json")
-        return result.messages
+        return list(map(vocabulary.hide, result.messages))
 
     def write_pruned(path: Path, progress: Progress) -> list[str]:
         result = prune.run(vocabulary, listed_ids(), path, progress=progress)
-        return [result.summary, *result.warnings, *result.notes]
+        return _messages(result, result.summary)
 
     bans = [FileKind("Ban for", e, f".ban-{e}.json", partial(write_ban, e)) for e in ban.ENGINES]
     own = _PRUNED.get(vocabulary.format, "json")

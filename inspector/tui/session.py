@@ -1,20 +1,25 @@
 """The open vocabulary, and the user's place in it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar, cast, get_args
 
+from inspector.analysis import registry
 from inspector.analysis.query.order import Order
+from inspector.analysis.result import Result
 from inspector.contamination.findings import Level
+from inspector.core.progress import Progress
 from inspector.core.vocabulary import Vocabulary
 from inspector.review.audit import Audit
 
-View = Literal[
-    "tokens", "scripts", "suspicious", "fragments", "defects", "text", "origin", "analysis"
-]
-LISTS: tuple[View, ...] = ("tokens", "scripts", "suspicious", "fragments", "defects")
-VIEWS: tuple[View, ...] = (*LISTS, "text", "origin")
-"""Those with a tab and a key. The view `analysis` is reached through the palette."""
+T = TypeVar("T")
+
+ListView = Literal["tokens", "scripts", "suspicious", "fragments", "defects"]
+TabView = Literal[ListView, "text", "origin"]
+View = Literal[TabView, "analysis"]
+"""The view `analysis` has no tab and no key. It is reached through the palette."""
+LISTS: tuple[View, ...] = get_args(ListView)
+VIEWS: tuple[View, ...] = get_args(TabView)
 
 
 @dataclass(frozen=True)
@@ -40,14 +45,27 @@ class Place:
 class Session:
     audit: Audit
     mask: bool = False
-    kept: dict[object, Any] = field(default_factory=dict)
-    """The results of slow analyses."""
+    _kept: dict[object, Any] = field(default_factory=dict)
 
     @property
     def vocabulary(self) -> Vocabulary:
         return self.audit.vocabulary
 
-    @cached_property
+    @property
     def shown(self) -> Vocabulary:
         """The vocabulary as the screen may show it. With the mask, this waits for the detector."""
-        return self.audit.masked() if self.mask else self.vocabulary
+        if not self.mask:
+            return self.vocabulary
+        explicit = frozenset(found.id for found in self.audit.findings() if found.explicit)
+        return self._keep(explicit, self.audit.masked)  # a verdict can make a token explicit
+
+    def overview(self, name: str, progress: Progress) -> Result[Any]:
+        """Run an analysis that no verdict affects, or return its result of last time."""
+        analysis, shown = registry.find(name), self.shown
+        assert analysis is not None
+        return self._keep((name, shown), lambda: analysis.overview(shown, self.audit, progress))
+
+    def _keep(self, key: object, make: Callable[[], T]) -> T:
+        if key not in self._kept:
+            self._kept[key] = make()
+        return cast(T, self._kept[key])

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 import inspector
 from tests.support import AWKWARD, write_ranks
 
@@ -159,6 +161,46 @@ def test_an_export_never_replaces_the_file_of_the_query(play, tmp_path):
         assert "is an input" in ui.text
 
     play(script, SAMPLE, query="id:@mine.ids")
+
+
+@pytest.mark.parametrize(
+    ("keys", "command"),
+    [
+        ("2", ["scripts", "-n", 0]),
+        ("3", ["suspicious", "--families", "--sort", "score"]),
+        ("3vp", ["suspicious", "--level", "possible", "--sort", "score"]),
+        ("4", ["fragments"]),
+        ("5", ["defects"]),
+    ],
+)
+def test_a_masked_export_is_the_file_and_the_warnings_of_the_command(
+    play, cli, tmp_path, keys, command
+):
+    texts = ["毛片", "日本毛片免费视频观看", "毛片".encode() + b"\xe5", " casino", "北京赛车"]
+    path = write_ranks(tmp_path / "v.tiktoken", texts)
+    warnings = cli(*command, "-v", path, "--mask", "-o", "cli.json").err.splitlines()[:-1]
+    assert warnings or keys != "5"
+
+    async def script(ui):
+        ui.app.jobs.inform = (said := []).append
+        ui.hurry(*keys, "e", *"app.json", "enter")
+        await ui.settle()
+        assert all(warning in " ".join(said) for warning in warnings)
+
+    play(script, inspector.load(path), mask=True)
+    assert (tmp_path / "app.json").read_bytes() == (tmp_path / "cli.json").read_bytes()
+    assert "毛片" not in (tmp_path / "app.json").read_text(encoding="utf-8")
+
+
+def test_a_note_and_a_token_that_was_called_adult_are_masked(play, tmp_path):
+    async def script(ui):
+        ui.hurry(*"ca2npornhub", "enter", *"ex.csv", "enter")
+        await ui.settle()
+        assert "confirmed: " in ui.text
+        assert "pornhub" not in ui.text
+
+    play(script, SAMPLE, query="id:967", mask=True, size=(100, 50))
+    assert "world" not in (tmp_path / "x.csv").read_text(encoding="utf-8")
 
 
 def test_the_export_dialog_bans_and_prunes_the_current_list(play, tmp_path):

@@ -77,7 +77,8 @@ def test_the_mouse_selects_follows_and_changes_the_view(play):
         await click(ui, "425")
         assert ui.selected == 425
         await ui.press("d")
-        await click(ui, "LINK")
+        await click(ui, "␣work")
+        assert ui.selected == 869
         await click(ui, "Defects")
         assert "0 defects" in ui.text
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 from inspector.core.errors import InspectorError
 from inspector.core.outputs import is_among
 from inspector.core.spreadsheet import read_text
+from inspector.core.textfile import STDIN
 from inspector.core.vocabulary import Vocabulary
 from inspector.review.cells import token_of, whole_number
 from inspector.review.sheet import Sheet, SheetRow, parse_sheet
@@ -21,6 +23,8 @@ _USE_ITS_VOCABULARY = "Name that vocabulary with -v, or export .ids to use the i
 
 def read_ids(path: Path, vocabulary: Vocabulary) -> set[int]:
     """Return a file's ids. A file that was made for another vocabulary is refused."""
+    if path == STDIN and sys.stdin and sys.stdin.isatty():
+        raise InspectorError("id:@- reads a pipe, and there is none. Name a file.")
     text = read_text(path)
     if (banned := _banned_ids(text)) is not None:
         ids = set(banned)

@@ -1,15 +1,17 @@
 """The base class of the lists that the app shows."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from inspector.analysis.query.grammar import parse
 from inspector.analysis.query.match import matching_indexes
+from inspector.analysis.result import Result
 from inspector.core.progress import Progress
 from inspector.core.vocabulary import Token
 from inspector.core.wording import count
 from inspector.output.lines import Cell, Line, Span, joined, line, width
+from inspector.output.mask import masked_line
 from inspector.tui.session import Place, Session
 
 
@@ -20,9 +22,9 @@ class ListColumn(NamedTuple):
 
 
 class Listing(ABC):
-    row_type: ClassVar[type[object]]
     noun: ClassVar[tuple[str, str]] = ("token", "tokens")
     sorts: ClassVar[bool] = True
+    holds_tokens: ClassVar[bool] = True
 
     keys: Sequence[object]
     """An identifier for each item, which keeps the selection when the list changes."""
@@ -51,8 +53,8 @@ class Listing(ABC):
         """Draw an item for the detail pane. This runs in a worker."""
 
     @abstractmethod
-    def row(self, index: int) -> Mapping[str, Any]:
-        """Return an item as a row for export."""
+    def result(self) -> Result[Any]:
+        """Return the result of the matching command, with the listed rows in their order."""
 
     def token(self, index: int) -> Token | None:
         return None
@@ -92,7 +94,12 @@ class Listing(ABC):
         return self._aligned(Span(column.title, "dim") for column in self.columns)
 
     def line(self, index: int) -> Line:
-        return self._aligned(self.cells(index))
+        return self.hidden(self._aligned(self.cells(index)))
+
+    def hidden(self, spans: Line) -> Line:
+        """Hide the explicit words of a line, such as those of a note, if the mask is on."""
+        mask = self.vocabulary.mask
+        return masked_line(spans, mask) if mask else spans
 
     def _aligned(self, cells: Iterable[Cell]) -> Line:
         padded = []

@@ -1,19 +1,21 @@
 """Lists of groups of tokens: scripts, and families of findings. Enter lists a group's tokens."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import sqrt
 from typing import Any
 
-from inspector.analysis.compare.scripts import ScriptRow, scripts
+from inspector.analysis.compare.scripts import ScriptRow
+from inspector.analysis.find import suspicious
 from inspector.analysis.find.finding_rows import FamilyRow, family_row
-from inspector.analysis.find.suspicious import group, select
+from inspector.analysis.find.suspicious import Sort, group, select
 from inspector.analysis.look.longest import rank
 from inspector.analysis.query.grammar import family_query
+from inspector.analysis.result import Result
 from inspector.contamination.findings import MEANINGS, Finding
-from inspector.core.by_script import by_script
 from inspector.core.display import MASK
 from inspector.core.progress import Progress
+from inspector.core.vocabulary import by_script
 from inspector.core.wording import count, percent
 from inspector.output.lines import Cell, Line, Span, bar, bold, dim, line, prose
 from inspector.output.table import finding_label
@@ -30,14 +32,13 @@ _LONGEST = 20
 class ScriptListing(Listing):
     """The scripts. A filter keeps those that have a matching token."""
 
-    row_type = ScriptRow
     noun = ("script", "scripts")
     sorts = False
+    holds_tokens = False
 
     def gather(self, session: Session, progress: Progress) -> None:
-        if (key := ("scripts", session.mask)) not in session.kept:
-            session.kept[key] = scripts(self.vocabulary)
-        rows: list[ScriptRow] = session.kept[key]
+        self._everything = session.overview("scripts", progress)
+        rows: Sequence[ScriptRow] = self._everything.rows
         members, matches = by_script(self.vocabulary), set(self.matching(None, progress))
         self._rows = [row for row in rows if not matches.isdisjoint(members[row["script"]].indexes)]
         self._most = rows[0]["tokens"] if rows else 1
@@ -75,25 +76,25 @@ class ScriptListing(Listing):
             halves = [span._replace(link=None) for span in seam(token)]
             yield line(dim(f"{top['length']:3}"), padding, number, "  ", halves)
 
-    def row(self, index: int) -> Mapping[str, Any]:
-        return self._rows[index]
+    def result(self) -> Result[Any]:
+        return replace(self._everything, rows=self._rows)
 
     def opens(self, index: int) -> Place:
         return Place("tokens", f"script:{self._rows[index]['script']}", "length")
 
 
 class FamilyListing(Listing):
-    row_type = FamilyRow
     noun = ("family", "families")
     sorts = False
 
     def gather(self, session: Session, progress: Progress) -> None:
         self._mask = session.mask
-        findings = {self.vocabulary.index_of(f.id): f for f in select(self.audit, self.place.level)}
-        self._families = group(findings[at] for at in self.matching(list(findings), progress))
+        self._sort: Sort = "score" if self.place.surest_first else "id"
+        selected = select(self.audit, self.place.level, sort=self._sort)
+        findings = {self.vocabulary.index_of(finding.id): finding for finding in selected}
+        self._chosen = [findings[index] for index in self.matching(list(findings), progress)]
+        self._families = group(self._chosen, self._sort)
         self._most = max(map(len, self._families), default=1)
-        if self.place.surest_first:  # and of about equally sure ones, the largest
-            self._families.sort(key=lambda members: -round(max(f.score for f in members), 1))
         self.keys = [members[0].kin for members in self._families]
         self.total = len({finding.kin for finding in findings.values()})
         self.columns = (
@@ -112,7 +113,7 @@ class FamilyListing(Listing):
         return [finding.id for finding in self._families[index]]
 
     def cells(self, index: int) -> Sequence[Cell]:
-        row = self.row(index)
+        row = self._row(index)
         verdicts = {self.audit.mark(token_id).verdict for token_id in row["ids"]}
         return (
             row["count"],
@@ -123,7 +124,7 @@ class FamilyListing(Listing):
         )
 
     def detail(self, index: int, columns: int, progress: Progress) -> Iterator[Line]:
-        row = self.row(index)
+        row = self._row(index)
         label = Span(f"{row['level']} {row['category']}", row["category"])
         meaning = dim(f": {MEANINGS[row['category']]}")
         yield line(bold(row["family"] or MASK), "  ", label, meaning)
@@ -135,7 +136,17 @@ class FamilyListing(Listing):
         members = map(self.vocabulary.__getitem__, row["ids"][:200])
         yield from detail.linked("members", members, row["count"], columns)
 
-    def row(self, index: int) -> Mapping[str, Any]:
+    def result(self) -> Result[Any]:
+        return suspicious.run(
+            self.vocabulary,
+            self.audit,
+            self._chosen,
+            self.place.level,
+            by_family=True,
+            sort=self._sort,
+        )
+
+    def _row(self, index: int) -> FamilyRow:
         return family_row(self._members(index), self._mask)
 
     def _members(self, index: int) -> list[Finding]:

@@ -1,15 +1,19 @@
 """Lists of single tokens: all of them, the findings, the fragments and the defects."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, ClassVar
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
-from inspector.analysis.find import defects
+from inspector.analysis.find import defects, suspicious
 from inspector.analysis.find.finding_rows import FindingRow, finding_row
 from inspector.analysis.find.suspicious import select
-from inspector.analysis.look.fragments import FragmentRow, fragment_row
+from inspector.analysis.look import fragments, search
+from inspector.analysis.look.fragments import fragment_row
 from inspector.analysis.look.show import token_facts
 from inspector.analysis.query.order import in_order, length_of
-from inspector.contamination.findings import MEANINGS
+from inspector.analysis.result import Result, lazy_rows, token_rows
+from inspector.contamination.findings import DETECTOR_VERSION, MEANINGS
 from inspector.core.display import display
 from inspector.core.lineage import built_from_fragments
 from inspector.core.progress import Progress
@@ -28,8 +32,6 @@ NO_LONGER_FOUND = dim("clean")
 
 
 class TokenListing(Listing):
-    row_type: ClassVar[type[object]] = FindingRow
-
     def gather(self, session: Session, progress: Progress) -> None:
         self.arrange(range(len(self.vocabulary)), progress)
         if self.vocabulary.merges is not None:
@@ -85,8 +87,14 @@ class TokenListing(Listing):
     def detail(self, index: int, columns: int, progress: Progress) -> Iterator[Line]:
         return _detail(self, self.token(index), columns, progress)
 
-    def row(self, index: int) -> Mapping[str, Any]:
-        return finding_row(self.audit, self.token(index))
+    def result(self) -> Result[Any]:
+        """The rows have a finding's fields too, as the list shows them."""
+        return replace(
+            search.run(self.vocabulary, self.query, self.audit),
+            row_type=FindingRow,
+            rows=token_rows(self.vocabulary, self.indexes, partial(finding_row, self.audit)),
+            about={"detector": {"version": DETECTOR_VERSION}},
+        )
 
 
 class FindingListing(TokenListing):
@@ -127,9 +135,12 @@ class FindingListing(TokenListing):
     def arrangement(self) -> str:
         return self.review_progress(f"by {self.place.order}")
 
+    def result(self) -> Result[Any]:
+        chosen = [self._found[index] for index in self.indexes]
+        return suspicious.run(self.vocabulary, self.audit, chosen, self.place.level)
+
 
 class FragmentListing(TokenListing):
-    row_type = FragmentRow
     noun = ("fragment", "fragments")
 
     def gather(self, session: Session, progress: Progress) -> None:
@@ -143,24 +154,26 @@ class FragmentListing(TokenListing):
         )
 
     def cells(self, index: int) -> Sequence[Cell]:
-        token, row = self.token(index), self.row(index)
+        token = self.token(index)
+        row = fragment_row(token)
         built = joined(named(self.vocabulary[token_id]) for token_id in row["examples"])
         arrow = dim(" → " if built else "")
-        return token.id, dim(row["shape"]), row["builds"], line(self.matched(token), arrow, built)
+        shape = dim(row["shape"] or "")
+        return token.id, shape, row["builds"], line(self.matched(token), arrow, built)
 
-    def row(self, index: int) -> Mapping[str, Any]:
-        return fragment_row(self.token(index))
+    def result(self) -> Result[Any]:
+        rows = token_rows(self.vocabulary, self.indexes, fragment_row)
+        return replace(fragments.run(self.vocabulary), rows=rows)
 
 
 class DefectListing(Listing):
-    row_type = defects.DefectRow
     noun = ("defect", "defects")
 
     def gather(self, session: Session, progress: Progress) -> None:
-        if "defects" not in session.kept:
-            session.kept["defects"] = defects.check(session.vocabulary, (), progress)
-        self._checkup: defects.Checkup = session.kept["defects"]
-        vocabulary, found = self.vocabulary, self._checkup.defects
+        everything = session.overview("defects", progress)
+        assert isinstance(everything, defects.Defects)
+        self._everything = everything
+        vocabulary, found = self.vocabulary, everything.defects
         indexes = sorted({vocabulary.index_of(d.flaw.id) for d in found if d.flaw.id is not None})
         ordered = in_order(vocabulary, self.matching(indexes, progress), self.place.order)
         places: dict[int | None, int] = {vocabulary.ids[r]: n for n, r in enumerate(ordered)}
@@ -188,14 +201,16 @@ class DefectListing(Listing):
         return token.id if token else "–", Span(kind, "warn"), dim(flaw.cause), shown
 
     def detail(self, index: int, columns: int, progress: Progress) -> Iterator[Line]:
-        yield from prose(self.row(index)["reason"], columns, "warn")
-        for note in self._checkup.notes:
+        row = defects.defect_row(self.vocabulary, self._defects[index])
+        yield from prose(row["reason"], columns, "warn")
+        for note in self._everything.warnings:
             yield from prose(note, columns, "dim")
         if token := self.token(index):
             yield from _detail(self, token, columns, progress)
 
-    def row(self, index: int) -> Mapping[str, Any]:
-        return defects.defect_row(self.vocabulary, self._defects[index])
+    def result(self) -> Result[Any]:
+        rows = lazy_rows(self._defects, partial(defects.defect_row, self.vocabulary))
+        return replace(self._everything, rows=rows, defects=self._defects)
 
 
 def _detail(listing: Listing, token: Token, columns: int, progress: Progress) -> Iterator[Line]:
