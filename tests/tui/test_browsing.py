@@ -156,7 +156,7 @@ def test_the_text_view_explains_as_one_types_and_a_piece_is_a_link(play):
         await ui.press("6")
         await ui.type("the world")
         assert "4 tokens, 9 characters" in ui.text
-        assert "␣wor l+d" in ui.text
+        assert "␣wor l┊d" in ui.text
         await ui.press("escape", "right", "enter")
         assert ui.app.bench.token.text == "he"
         await ui.press("b")
