@@ -1,7 +1,7 @@
-"""Make the word lists in inspector/languages/data: python scripts/make_language_data.py
+"""Make the word lists in inspector/languages/data, from wordfreq and PyThaiNLP.
 
-It needs `pip install wordfreq pythainlp`. Inspector ships these tables because they load ten times
-as fast as the libraries do. The README beside them has the credits and licences.
+Inspector ships these tables because they load ten times as fast as the libraries do. The README
+beside them has the credits and licences.
 """
 
 import gzip

@@ -1,4 +1,7 @@
-"""Make inspector/contamination/references.bin: python -m scripts.make_references"""
+"""Make inspector/contamination/references.bin from the test vocabularies.
+
+It runs the detector on each, so the table changes with the signals and the lexicon.
+"""
 
 import json
 from collections import Counter, defaultdict
@@ -60,7 +63,7 @@ def main() -> None:
     keys = {name: all_keys(file) for name, file in FILES.items()}
     for name, ancestor in BUILT_ON.items():
         keys[name] -= keys[ancestor]
-    write(keys)
+    write(keys)  # what the detector reads below, so the old table has no part in the new one
     # The same spam reaches many vocabularies, and must not pass as ordinary for that.
     write({name: keys[name] - spam_keys(file) for name, file in FILES.items()})
 
