@@ -9,16 +9,19 @@ from inspector.core import cache
 from inspector.core.progress import Progress
 from inspector.core.vocabulary import Vocabulary
 
-_CORE = ("columns", "display", "haystack", "merges", "scripts", "utf8", "vocabulary", "wording")
-CODE = ("contamination", "languages", *(f"core/{module}.py" for module in _CORE))
-"""The parts of the package that findings depend on."""
+_CORE = "bpe bpe_arrays columns display haystack merges scripts sequences utf8 vocabulary wording"
+CODE = ("contamination", "languages", *(f"core/{module}.py" for module in _CORE.split()))
+"""The parts of the package that findings depend on. A test traces the detector to check them."""
+_LIBRARIES = ("anyascii", "fonttools", "regex", "unicodedata2", "vocab_inspector")
+"""Those that hold Unicode tables, and Inspector itself."""
 
 
 def findings_of(
     vocabulary: Vocabulary, own_terms: Sequence[Term], progress: Progress
 ) -> dict[int, Finding]:
     """Return the findings by id, from the cache if they are there."""
-    key = cache.key_of(vocabulary.content_key, own_terms, cache.code_key(*CODE))
+    code = cache.code_key(*CODE, libraries=_LIBRARIES)
+    key = cache.key_of(vocabulary.content_key, own_terms, code)
     if (saved := cache.load("findings", key)) is not None:
         return _from_json(saved)
     from inspector.contamination.detect import detect
