@@ -1,6 +1,6 @@
 """Findings kept on disk, so that only the first command on a vocabulary waits for the detector."""
 
-import json
+import marshal
 from collections.abc import Sequence
 
 from inspector.contamination.findings import Finding, Reason, Signal
@@ -23,28 +23,25 @@ def findings_of(
     code = cache.code_key(*CODE, libraries=_LIBRARIES)
     key = cache.key_of(vocabulary.content_key, own_terms, code)
     if (saved := cache.load("findings", key)) is not None:
-        return _from_json(saved)
+        return _unpacked(saved)
     from inspector.contamination.detect import detect
 
     findings = detect(vocabulary, [*built_in(), *own_terms], progress)
-    cache.save("findings", key, _to_json(findings))
+    cache.save("findings", key, _packed(findings))
     return findings
 
 
-def _to_json(findings: dict[int, Finding]) -> bytes:
-    """Members of a family share their reasons, so each reason is written once."""
-    numbers: dict[Reason, int] = {}
+def _packed(findings: dict[int, Finding]) -> bytes:
+    """Many reasons cite one long tuple of ids, which marshal writes only once."""
     rows = [
-        vars(finding) | {"reasons": [numbers.setdefault(r, len(numbers)) for r in finding.reasons]}
+        vars(finding) | {"reasons": [(tuple(r.signal), *r[1:]) for r in finding.reasons]}
         for finding in findings.values()
     ]
-    return json.dumps([list(numbers), rows]).encode()
+    return marshal.dumps(rows)
 
 
-def _from_json(content: bytes) -> dict[int, Finding]:
-    listed, rows = json.loads(content)
-    read = (Reason(Signal(*signal), *values) for signal, *values in listed)
-    reasons = [reason._replace(cited=tuple(reason.cited)) for reason in read]
+def _unpacked(data: bytes) -> dict[int, Finding]:
+    rows = marshal.loads(data)
     for row in rows:
-        row["reasons"] = tuple(reasons[number] for number in row["reasons"])
+        row["reasons"] = tuple(Reason(Signal(*signal), *rest) for signal, *rest in row["reasons"])
     return {row["id"]: Finding(**row) for row in rows}

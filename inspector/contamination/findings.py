@@ -128,7 +128,7 @@ class Finding:
     family: str
     """The stem that it shares with others of its category, or else its own text."""
     language: str | None = None
-    """An ISO 639-1 code."""
+    """An ISO 639 code, of two letters where the language has one."""
     score: float = 0.5
     """From 0 to 1, higher for surer findings. It is an ordering, and not a probability."""
     meaning: str = ""

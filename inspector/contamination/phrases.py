@@ -1,8 +1,9 @@
 """The tokens in scripts where one token can be a whole phrase, indexed by their parts."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from itertools import pairwise
+from operator import add
 
 import regex
 
@@ -14,18 +15,20 @@ from inspector.languages.identify import PHRASE_LANGUAGES, fold, language_of
 
 _SCRIPTS = ("Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar")
 _PHRASE_CHARACTER = regex.compile("[" + "".join(rf"\p{{{script}}}" for script in _SCRIPTS) + "]")
+_FROM_THAI_ON = re.compile("[\u0e00-\U0010ffff]")
+"""A far quicker test, which most other alphabets fail."""
 
 
 def has_phrase(text: str) -> bool:
     """Whether the text has a character of these scripts."""
-    return not text.isascii() and _PHRASE_CHARACTER.search(text) is not None
+    return bool(_FROM_THAI_ON.search(text) and _PHRASE_CHARACTER.search(text))
 
 
 class Phrases:
     def __init__(self, texts: Mapping[int, str]) -> None:
         """`texts` has the text of each such token by its index."""
-        self._spellings = {index: bare(text) for index, text in texts.items()}
-        self.keys = {index: fold(spelling) for index, spelling in self._spellings.items()}
+        spellings = {index: bare(text) for index, text in texts.items()}
+        self.keys = {index: fold(spelling) for index, spelling in spellings.items()}
         self.by_key: defaultdict[str, list[int]] = defaultdict(list)
         self._by_pair: defaultdict[str, list[int]] = defaultdict(list)
         for index, key in self.keys.items():
@@ -34,9 +37,11 @@ class Phrases:
                 self._by_pair[pair].append(index)
         self.languages: dict[int, PhraseLanguage] = {}
         """The language of each token of several characters, if it is one with a word list."""
-        for index, spelling in self._spellings.items():
+        self._spellings = dict(self.keys)
+        for index, spelling in spellings.items():
             if len(spelling) > 1 and (code := language_of(spelling)) in PHRASE_LANGUAGES:
                 self.languages[index] = PHRASE_LANGUAGES[code]
+                self._spellings[index] = self.languages[index].fold(spelling)
         self._holders: dict[str, list[int]] = {}
         self._parts: dict[str, list[str]] = {}
         self._splits: dict[int, Segmentation] = {}
@@ -62,8 +67,7 @@ class Phrases:
 
     def spelled(self, index: int, part: str | None = None) -> str:
         """Return a token's key, or a part of it, as the token's language spells it."""
-        key, language = self.keys[index], self.languages.get(index)
-        spelling = language.fold(self._spellings[index]) if language else key
+        key, spelling = self.keys[index], self._spellings[index]
         if part is None:
             return spelling
         start = key.find(part)
@@ -107,4 +111,4 @@ class Phrases:
 
 
 def pairs_of(key: str) -> list[str]:
-    return list(dict.fromkeys(map("".join, pairwise(key))))
+    return list(dict.fromkeys(map(add, key, key[1:])))

@@ -74,10 +74,9 @@ def _cut_terms(evidence: Evidence, terms: Sequence[Term]) -> None:
 
 
 def _ends(term: Term) -> Iterator[str]:
+    """Yield the term without its first letters, as long as what is left can be recognised."""
     for cut in range(1, len(term.text) // THRESHOLDS.cut_term_parts + 1):
-        end = term.text[cut:]
         is_nearly_whole = cut == 1 and term.strength == "jargon"
-        if len(end) >= (
-            THRESHOLDS.distinct_term if is_nearly_whole else THRESHOLDS.unmistakable_term
-        ):
-            yield end
+        shortest = THRESHOLDS.distinct_term if is_nearly_whole else THRESHOLDS.unmistakable_term
+        if len(term.text) - cut >= shortest:
+            yield term.text[cut:]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import compress, count
 
 from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import Reason, Signal
@@ -63,12 +64,13 @@ def _of_words(evidence: Evidence, flagged: set[int]) -> Iterator[tuple[int, list
     texts = evidence.texts
     words = [texts[index] for index in flagged if index not in evidence.phrases.keys]
     edges = {edge for word in words for edge in _edges(word)}
-    parts = {t: i for i, t in enumerate(texts) if t in edges and _is_open(evidence, i)}
+    found = compress(count(), map(edges.__contains__, texts))
+    parts = {texts[index]: index for index in found if _is_open(evidence, index)}
     size = THRESHOLDS.substring_length
     starts, ends = {part[:size] for part in parts}, {part[-size:] for part in parts}
     wholes: defaultdict[int, list[int]] = defaultdict(list)
     for index, text in enumerate(texts):
-        if text[:size] in starts or text[-size:] in ends:
+        if len(text) > size and (text[:size] in starts or text[-size:] in ends):
             for part in _edges(text) & parts.keys():
                 wholes[parts[part]].append(index)
     yield from wholes.items()

@@ -1,6 +1,5 @@
 """The lexicon's terms in scripts that write spaces, where a term must start a word."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -20,14 +19,11 @@ from inspector.contamination.signals.term_reasons import (
 )
 from inspector.contamination.terms import Term, match_key
 from inspector.contamination.thresholds import THRESHOLDS
-from inspector.core.haystack import indexes_holding
 from inspector.languages.identify import language_of
 from inspector.languages.spaced import usage
 
 _WORD = regex.compile(r"\p{Lu}+(?![\p{Ll}\p{M}])|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}\u200c]+|\p{N}+")
-_ASCII_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
-"""Finds the words that `_WORD` would in ASCII text, several times as fast."""
-_LATIN = re.compile("[a-z]")
+_LATIN = regex.compile("[a-z]")
 _PREFIX = 3
 """Terms are indexed by this many of their first letters, which only saves time."""
 
@@ -86,7 +82,7 @@ def _is_inside_words(evidence: Evidence, index: int, word: str) -> bool:
     """Whether a short token with no space in front also goes into words, as cialis does."""
     if len(word) > THRESHOLDS.ambiguous_word or evidence.texts[index] != word:
         return False
-    holders = indexes_holding(evidence.vocabulary, word.encode())
+    holders = (holder for holder in evidence.with_a_term if word in evidence.texts[holder])
     others = (evidence.words[holder] for holder in islice(holders, THRESHOLDS.most_holders))
     return any(not other.startswith(word) and usage(other) for other in others)
 
@@ -97,55 +93,33 @@ def _word_starts(evidence: Evidence, terms: Sequence[Term]) -> Iterator[tuple[in
     by_start: defaultdict[str, list[Term]] = defaultdict(list)
     for term in terms:
         by_start[term.text[:size]].append(term)
-    openings = {start: tuple(term.text for term in alike) for start, alike in by_start.items()}
-    several = _with_several_words(evidence)
-    candidates = [
-        (index, key, key)
-        for index in evidence.with_a_term
-        if index not in several and (key := evidence.words[index])[:size] in openings
-    ]
-    candidates += [
-        (index, match_key(word), rest)
-        for index in sorted(several)
-        for word, rest in _words_of(evidence.texts[index])
-        if rest.startswith(openings.get(rest[:size], ()))
-    ]
-    for index, word, rest in candidates:
-        for term in by_start[rest[:size]]:
-            if _starts(term, word, rest):
-                yield index, term, max(word, term.text, key=len)
-
-
-def _with_several_words(evidence: Evidence) -> set[int]:
-    """Return the tokens with punctuation, a capital inside, or Latin letters in a phrase."""
-    phrases, several = evidence.phrases.keys, set()
     for index in evidence.with_a_term:
-        text, key = evidence.texts[index], evidence.words[index]
-        if index in phrases:
-            is_several = _LATIN.search(phrases[index]) is not None
-        else:
-            is_several = not (
-                text.endswith(key[1:]) and (key.isalpha() or _is_word_with_marks(key))
-            )
-        if is_several:
-            several.add(index)
-    return several
+        key, several = evidence.words[index], _has_several_words(evidence, index)
+        for word, rest in _words_of(evidence.texts[index]) if several else [(key, key)]:
+            for term in by_start[rest[:size]]:
+                if _starts(term, word, rest):
+                    yield index, term, max(word, term.text, key=len)
 
 
-def _is_word_with_marks(key: str) -> bool:
-    """Unlike isalpha, isidentifier allows the vowel signs of scripts such as Devanagari."""
-    return not key.isascii() and key.isidentifier() and "_" not in key
+def _has_several_words(evidence: Evidence, index: int) -> bool:
+    """Whether the token has punctuation, a capital inside, or Latin letters in a phrase."""
+    if index in evidence.phrases.keys:
+        return _LATIN.search(evidence.phrases.keys[index]) is not None
+    key = evidence.words[index]
+    # Unlike isalpha, isidentifier allows the vowel signs of scripts such as Devanagari.
+    is_word = key.isalpha() or (not key.isascii() and key.isidentifier() and "_" not in key)
+    return not (is_word and evidence.texts[index].endswith(key[1:]))
 
 
 def _words_of(text: str) -> Iterator[tuple[str, str]]:
-    """Yield each word of a text, and the text from there on as terms are compared."""
+    """Yield each word of a text, and the text from there on, as terms are compared."""
     start = 0
-    for word in (_ASCII_WORD if text.isascii() else _WORD).findall(text):
+    for word in _WORD.findall(text):
         start = text.index(word, start)
         rest = match_key(text[start : start + THRESHOLDS.longest_text])
         start += len(word)
         # Vietnamese word segmenters join the syllables of a word with an underscore.
-        yield word, rest if rest.isascii() else rest.replace("_", " ")
+        yield match_key(word), rest if rest.isascii() else rest.replace("_", " ")
 
 
 def _starts(term: Term, word: str, rest: str) -> bool:
