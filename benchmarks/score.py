@@ -8,14 +8,16 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from math import sqrt
+from typing import Literal, NamedTuple
 
 import inspector
 from inspector.contamination.detect import detect
 from inspector.contamination.findings import TRADES, Finding
-from inspector.contamination.held_out import HELD_OUT
+from inspector.contamination.keys import token_key
+from inspector.contamination.terms import Term, built_in
 from tests import vocabs
-from tests.support import path_of
+from tests.support import real
 
 JUNK = ("username", "dump", "mojibake", "boilerplate")
 CLEAN = ("clean",)
@@ -30,7 +32,18 @@ STRATA = {
     "o200k": "o200k",
     "xlm-roberta-base": "xlm-roberta-base/tokenizer.json",
 }
+OTHER_LABELS = {
+    "o200k-han": "o200k",
+    "o200k-other": "o200k",
+    "r50k-other": "r50k",
+    "qwen-han-positives": "qwen",
+    "llama3-han-positives": "llama3",
+}
+LABELS = OTHER_LABELS | {f"strata/{name}": file for name, file in STRATA.items()}
+"""The vocabulary of each file of labels."""
 KOREAN_JAPANESE_THAI = ("hangul", "kana", "thai")
+
+Lexicon = Literal["whole", "without labelled terms", "none"]
 
 
 class Labelled(NamedTuple):
@@ -48,29 +61,50 @@ class Score(NamedTuple):
     """A share."""
     most: int | None = None
 
-    @property
-    def met(self) -> bool:
-        too_many = self.most is not None and self.flagged > self.most
-        return self.flagged >= (self.least or 0) * self.of and not too_many
+    def meets_target(self, *, with_margin: bool = False) -> bool:
+        least = (self.least or 0) * self.of
+        most = self.of if self.most is None else self.most
+        if with_margin:
+            least, most = least - margin(least, self.of), most + margin(most, self.of)
+        return least <= self.flagged <= most
+
+
+def margin(count: float, of: int) -> float:
+    """Return how far another sample of labels could move a count: two standard errors."""
+    return 2 * sqrt(count * (1 - count / of))
+
+
+def rows_of(labels: str) -> list[dict[str, str]]:
+    with (vocabs.DATA / "labels" / f"{labels}.tsv").open(encoding="utf-8") as stream:
+        return list(csv.DictReader(stream, delimiter="\t"))
 
 
 @cache
-def findings(name: str, lexicon: bool) -> dict[int, Finding]:
+def unlabelled_terms() -> list[Term]:
+    """Return the terms that equal no labelled token, and so can't have been copied from one."""
+    keys = set()
+    for labels, file in LABELS.items():
+        vocabulary = real(file)
+        keys |= {token_key(vocabulary[int(row["id"])].text or "") for row in rows_of(labels)}
+    return [term for term in built_in() if token_key(term.text) not in keys]
+
+
+@cache
+def findings(file: str, lexicon: Lexicon) -> dict[int, Finding]:
     """Return the detector's own findings, whatever the user's verdicts."""
-    vocabulary = inspector.load(path_of(STRATA.get(name, name)))
-    return inspector.Audit(vocabulary).detected if lexicon else detect(vocabulary, terms=())
+    if lexicon == "whole":
+        return inspector.Audit(real(file)).detected
+    return detect(real(file), terms=() if lexicon == "none" else unlabelled_terms())
 
 
-def read(file: str, name: str, *, lexicon: bool = True) -> list[Labelled]:
-    with (vocabs.DATA / "labels" / f"{file}.tsv").open(encoding="utf-8") as stream:
-        rows = list(csv.DictReader(stream, delimiter="\t"))
-    found = findings(name, lexicon)
+def read(labels: str, lexicon: Lexicon) -> list[Labelled]:
+    found, rows = findings(LABELS[labels], lexicon), rows_of(labels)
     return [Labelled(r["label"], r.get("stratum", ""), found.get(int(r["id"]))) for r in rows]
 
 
-def strata(names: Iterable[str] = STRATA, *, lexicon: bool = True) -> list[Labelled]:
+def strata(lexicon: Lexicon = "whole", names: Iterable[str] = STRATA) -> list[Labelled]:
     """The stratum `flagged` came from the first detector, so only its clean tokens count."""
-    tokens = (t for name in names for t in read(f"strata/{name}", name, lexicon=lexicon))
+    tokens = (token for name in names for token in read(f"strata/{name}", lexicon))
     return [token for token in tokens if token.stratum != "flagged" or token.label == "clean"]
 
 
@@ -79,48 +113,41 @@ def tally(level: str, labels: Collection[str], tokens: Sequence[Labelled]) -> tu
     return level, sum(f is not None and f.level in ("likely", level) for f in found), len(found)
 
 
-def scores() -> Iterator[Score]:
-    tokens = strata()
+def scores(lexicon: Lexicon = "whole") -> Iterator[Score]:
+    tokens = strata(lexicon)
     yield Score("Strata, contaminated", *tally("likely", TRADES, tokens), least=0.85)
     yield Score("Strata, contaminated", *tally("possible", TRADES, tokens), least=0.92)
     yield Score("Strata, junk", *tally("possible", JUNK, tokens), least=0.6)
     yield Score("Strata, clean", *tally("likely", CLEAN, tokens), most=5)
     yield Score("Strata, clean", *tally("possible", CLEAN, tokens), most=200)
-    han, other = read("o200k-han", "o200k"), read("o200k-other", "o200k")
+    han, other = read("o200k-han", lexicon), read("o200k-other", lexicon)
     yield Score("o200k Han, contaminated", *tally("likely", TRADES, han), least=0.9)
     yield Score("o200k Han, clean", *tally("likely", CLEAN, han), most=5)
     yield Score("o200k other scripts, contaminated", *tally("possible", TRADES, other), least=0.8)
     yield Score("o200k other scripts, clean", *tally("likely", CLEAN, other), most=3)
     yield Score("o200k other scripts, clean", *tally("possible", CLEAN, other), most=20)
-    yield Score("r50k, junk", *tally("possible", JUNK, read("r50k-other", "r50k")), least=0.6)
-    both = read("qwen-han-positives", "qwen") + read("llama3-han-positives", "llama3")
+    yield Score("r50k, junk", *tally("possible", JUNK, read("r50k-other", lexicon)), least=0.6)
+    both = read("qwen-han-positives", lexicon) + read("llama3-han-positives", lexicon)
     yield Score("Qwen and Llama 3 Han, contaminated", *tally("likely", TRADES, both), least=0.6)
 
 
-def held_out_scores() -> Iterator[Score]:
-    """Yield the recorded first score of Command R and Gemma 4."""
-    first = HELD_OUT
-    yield Score("Held out, contaminated", "likely", first.contaminated_likely, first.contaminated)
-    yield Score(
-        "Held out, contaminated", "possible", first.contaminated_possible, first.contaminated
-    )
-    yield Score("Held out, junk", "possible", first.junk_possible, first.junk)
-    yield Score("Held out, clean", "likely", first.clean_likely, first.clean)
-    yield Score("Held out, clean", "possible", first.clean_possible, first.clean)
-
-
 def scores_without_lexicon(names: Iterable[str] = STRATA) -> Iterator[Score]:
-    tokens = [t for t in strata(names, lexicon=False) if t.stratum in KOREAN_JAPANESE_THAI]
+    tokens = [t for t in strata("none", names) if t.stratum in KOREAN_JAPANESE_THAI]
     what = "Korean, Japanese and Thai with no lexicon"
     yield Score(f"{what}, contaminated", *tally("possible", TRADES, tokens), least=0.5)
     yield Score(f"{what}, junk", *tally("possible", JUNK, tokens))
     yield Score(f"{what}, clean", *tally("possible", CLEAN, tokens))
 
 
-def table(rows: Iterable[Score] | None = None) -> str:
-    """By default, the scores with the lexicon."""
+def scores_without_labelled_terms() -> Iterator[Score]:
+    """Yield each recall again, with no target. Fewer terms hardly change the false alarms."""
+    recalls = (score for score in scores("without labelled terms") if score.least)
+    return (s._replace(what=f"{s.what}, fewer terms", least=None) for s in recalls)
+
+
+def table(rows: Iterable[Score]) -> str:
     lines = ["| Tokens | Level | Flagged | Target |", "|---|---|--:|---|"]
-    for score in [*scores(), *held_out_scores()] if rows is None else rows:
+    for score in rows:
         share = score.flagged / score.of
         flagged = f"{score.flagged:,} of {score.of:,} ({share:.{1 if share < 0.1 else 0}%})"
         lines.append(f"| {score.what} | `{score.level}` | {flagged} | {_target(score)} |")
@@ -131,7 +158,7 @@ def _target(score: Score) -> str:
     if score.least is None and score.most is None:
         return ""
     target = f"≥ {score.least:.0%}" if score.most is None else f"≤ {score.most}"
-    return target if score.met else f"{target} MISSED"
+    return target if score.meets_target() else f"{target} MISSED"
 
 
 def scripts_table() -> str:
@@ -163,6 +190,9 @@ def signals_table() -> str:
 
 if __name__ == "__main__":
     vocabs.fetch()
-    without_lexicon = list(scores_without_lexicon())
-    print(table(), scripts_table(), table(without_lexicon), signals_table(), sep="\n\n")
-    sys.exit(not all(score.met for score in (*scores(), *without_lexicon)))
+    with_terms, without_terms = list(scores()), list(scores_without_lexicon())
+    print(table(with_terms), scripts_table(), sep="\n\n")
+    left_out = len(built_in()) - len(unlabelled_terms())
+    print(f"\nWithout the {left_out:,} terms that equal a labelled token:\n")
+    print(table(scores_without_labelled_terms()), table(without_terms), signals_table(), sep="\n\n")
+    sys.exit(not all(score.meets_target() for score in (*with_terms, *without_terms)))

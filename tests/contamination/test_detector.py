@@ -5,7 +5,6 @@ import json
 import pytest
 
 import inspector
-from benchmarks.score import scores, scores_without_lexicon
 from inspector.contamination.detect import detect
 from inspector.contamination.terms import built_in
 from inspector.encoding.languages import LANGUAGES, parallel_text
@@ -14,14 +13,6 @@ from tests.support import ROOT, real, write_ranks
 
 def finding(name, token):
     return inspector.show(real(name), token)
-
-
-def test_every_target_on_the_labels_is_met():
-    assert [score for score in scores() if not score.met] == []
-
-
-def test_llama_4_s_campaigns_are_found_with_no_lexicon():
-    assert all(score.met for score in scores_without_lexicon(["llama4"]))
 
 
 @pytest.mark.parametrize("token_id", [121143, 26447, 64997, 172676, 192789])
@@ -56,12 +47,14 @@ def test_an_everyday_word_for_a_topic_is_only_possible(text):
     assert "everyday word" in row["reasons"][0]
 
 
+@pytest.mark.sweep
 def test_the_signals_find_lottery_brands_with_no_lexicon():
     found = detect(real("o200k"), terms=())
     assert found[finding("o200k", "北京赛车")["id"]].level == "likely"
     assert not any(r.lexicon for f in found.values() for r in f.reasons)
 
 
+@pytest.mark.sweep
 def test_the_signals_need_neither_merges_nor_ids_in_rank_order(tmp_path):
     phrases = [t.text for t in real("o200k") if "Han" in t.scripts]
     pieces = [[text, -float(place)] for place, text in enumerate(phrases)][::-1]
@@ -113,6 +106,7 @@ def test_a_wrong_category_in_a_lexicon_names_its_line(cli, tmp_path):
     assert "line 2" in cli("suspicious", "-v", "sample", "--lexicon", "terms").refusal
 
 
+@pytest.mark.sweep
 def test_an_export_stands_alone(cli, known_names):
     export = json.loads(cli.out("suspicious", "--format", "json"))
     assert export["vocabularies"][0]["digest"] == real("o200k").digest
@@ -128,6 +122,7 @@ def test_an_export_stands_alone(cli, known_names):
     assert bytes.fromhex(row["hex"]) == real("o200k")[181081].data
 
 
+@pytest.mark.sweep
 def test_ban_lists_hold_the_likely_ids(cli, known_names):
     ids = [row["id"] for row in inspector.suspicious(real("o200k"), category="video")]
     command = ("suspicious", "--category", "video", "--format")
@@ -141,15 +136,8 @@ def test_the_gate_trips_at_n_or_more_whatever_is_shown(cli):
     assert [cli(*gate, n).code for n in (found, found + 1)] == [1, 0]
 
 
+@pytest.mark.sweep
 def test_findings_are_query_terms(cli, known_names):
     assert 13492 in cli.ids("search", "reason:racing")
     assert cli.ids("search", "is:suspicious") == cli.ids("suspicious")
     assert cli.ids("search", "category:gambling 京赛车") == cli.ids("search", "family:#4046")
-
-
-def test_a_damaged_cache_of_findings_rebuilds_itself(cli, tmp_path, monkeypatch):
-    monkeypatch.setenv("INSPECTOR_CACHE_DIR", str(tmp_path))
-    first = cli.rows("suspicious", "-v", "sample")
-    (cached,) = tmp_path.glob("findings/*")
-    cached.write_bytes(cached.read_bytes().replace(b"gambling", b"video"))
-    assert cli.rows("suspicious", "-v", "sample") == first

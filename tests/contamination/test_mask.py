@@ -5,6 +5,8 @@ import pytest
 import inspector
 from tests.support import real
 
+pytestmark = pytest.mark.sweep
+
 EXPLICIT = 185118
 
 

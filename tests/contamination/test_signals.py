@@ -161,6 +161,7 @@ def test_a_long_token_or_a_long_chain_does_not_stop_the_detector(found):
     )
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("name", "relatives"), [("llama3", ["cl100k", "Llama 3"]), ("r50k", ["GPT-2"]), ("t5", [])]
 )
