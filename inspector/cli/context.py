@@ -100,7 +100,13 @@ class CommandContext:
         from inspector.review.audit import Audit
 
         progress = self.terminal.progress
-        audit = Audit(vocabulary, lexicons=self.lexicon, review=self.review, progress=progress)
+        audit = Audit(
+            vocabulary,
+            lexicons=self.lexicon,
+            review=self.review,
+            progress=progress,
+            offline=self.offline,
+        )
         self.reads(audit.review_file.path)
         return audit
 
