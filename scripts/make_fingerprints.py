@@ -32,7 +32,8 @@ def known_vocabularies() -> dict[str, Vocabulary]:
             vocabulary = inspector.load(path)
             if name := vocabulary.source.known_as:
                 found.setdefault(first_with_same_tokens(BY_NAME[name]).name, vocabulary)
-    names = dict.fromkeys(first_with_same_tokens(known).name for known in CATALOGUE)
+    entries = (known for known in CATALOGUE if known.fingerprinted)
+    names = dict.fromkeys(first_with_same_tokens(known).name for known in entries)
     return {name: found.get(name) or inspector.load(name) for name in sorted(names, key=released)}
 
 

@@ -1,4 +1,4 @@
-"""What holds for each real vocabulary. Each is loaded once, for all of these tests."""
+"""What holds for each real vocabulary."""
 
 import json
 import random
@@ -15,6 +15,11 @@ from tests.support import ANSWERS, path_of
 
 # llama.cpp spells this file's tokens and accents its own way, so the answers are not ours.
 GGUF_BERT = "gguf/ggml-vocab-bert-bge.gguf"
+GUESSED = {GGUF_BERT, "gguf/ggml-vocab-gpt-neox.gguf"}
+"""These files leave their rules out. NeoX's ids are those of llama.cpp, which guesses alike."""
+FIRST_WITH_DIGEST = {a["digest"]: file for file, a in reversed(ANSWERS["files"].items())}
+
+pytestmark = [pytest.mark.sweep, pytest.mark.filterwarnings("ignore::UserWarning")]
 
 
 @pytest.fixture(scope="module", params=ANSWERS["files"])
@@ -57,9 +62,7 @@ def test_its_counts_and_digest_are_the_library_s(file, vocabulary):
 
 def test_it_encodes_as_its_library_does(file, vocabulary):
     ids = [inspector.tokenize(vocabulary, probe)["ids"] for probe in ANSWERS["probes"]]
-    if "probe_ids" not in ANSWERS["files"][file]:  # it names no pattern
-        assert "guess" in vocabulary.guess
-        return
+    assert (vocabulary.guess is not None) == (file in GUESSED)
     same = 1 if file == GGUF_BERT else 3  # the first probe has no accents
     assert ids[:same] == ANSWERS["files"][file]["probe_ids"][:same]
 
@@ -83,5 +86,7 @@ def test_jsonl_loses_no_byte(vocabulary):
         assert row["text"] is None or row["text"].encode() == token.data
 
 
-def test_possible_flags_under_two_per_cent(vocabulary):
+@pytest.mark.parametrize("name", FIRST_WITH_DIGEST.values())
+def test_possible_flags_under_two_per_cent(name):
+    vocabulary = inspector.load(path_of(name))
     assert len(inspector.Audit(vocabulary).findings()) < 0.02 * len(vocabulary.ordinary_indexes)

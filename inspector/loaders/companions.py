@@ -6,7 +6,7 @@ from fnmatch import fnmatch
 from pathlib import Path, PurePosixPath
 from typing import Any, Literal
 
-from inspector.core.rules import Json
+from inspector.core.rules import ADDED_TOKEN_FLAGS, Json
 from inspector.loaders import limits, tokenizer_classes
 from inspector.loaders.file import File
 from inspector.loaders.limits import FormatError
@@ -22,8 +22,6 @@ TOKEN_LISTS = (
 """The lists of CTranslate2, k2 and WeNet, whose ids outrank those of a model in their folder."""
 PIECE_MODELS = ("source.spm", "*.spm", "*.model")
 """Files that may split text for such a list."""
-
-_OPTIONS = ("single_word", "lstrip", "rstrip", "normalized")
 
 
 @dataclass
@@ -90,7 +88,7 @@ def read(folder: Path) -> Companions:
             token_id = int(key[:20])
             found.added[token_id] = token["content"]
             found.options[token_id] = {
-                name: bool(token[name]) for name in _OPTIONS if name in token
+                name: bool(token[name]) for name in ADDED_TOKEN_FLAGS if name in token
             }
             if token.get("special"):
                 found.special.add(token["content"])

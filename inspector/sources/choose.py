@@ -143,7 +143,7 @@ def _open_path(path: Path) -> Vocabulary:
 
 
 def _open_known(known: Known, network: Network) -> Vocabulary:
-    if known.encoding:
+    if known.openai_file:
         path, notes = openai.fetch(known, network)
         vocabulary = tiktoken.load_intact(path).with_source(notices=notes)
     elif known.repository:

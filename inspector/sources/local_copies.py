@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import TypedDict
 
 from inspector.core.errors import InspectorError
 from inspector.core.files import cache_folder, replacing
@@ -11,22 +10,19 @@ from inspector.loaders.detect import load_path
 from inspector.loaders.file import File
 from inspector.loaders.gguf_metadata import read_metadata
 from inspector.sources import openai
-from inspector.sources.catalogue import CATALOGUE, Known, all_names
+from inspector.sources.catalogue import Known
 from inspector.sources.recognise import identify
 
-
-class KnownRow(TypedDict):
-    vocab: str
-    about: str
-    aliases: list[str]
-    source: str
-    cached: bool
+_MAIN_FILE = "main-file"
+"""What a copy's main file is called, whatever its format."""
+_EARLIER_NAME = "filed"
+"""What earlier releases called it. On a machine with no network, a copy is hard to replace."""
 
 
 def path_of(known: Known) -> Path | None:
     """Return the copy's main file, if there is a copy. Its other files lie beside it."""
-    path = cache_folder() / "vocabs" / known.name / "filed"
-    return path if path.is_file() else None
+    folder = cache_folder() / "vocabs" / known.name
+    return next(filter(Path.is_file, (folder / _MAIN_FILE, folder / _EARLIER_NAME)), None)
 
 
 def load(known: Known) -> Vocabulary | None:
@@ -46,12 +42,12 @@ def add(path: Path) -> Known:
             f"{path} is no known vocabulary (its digest is {vocabulary.digest[:12]}). "
             "Use it by its path, with -v."
         )
-    if known.encoding:
+    if known.openai_file:
         openai.store_tokens(known, vocabulary)
         return known
     folder = cache_folder() / "vocabs" / known.name
     first, *partners = vocabulary.source.files
-    copies = {folder / partner.name: partner for partner in partners} | {folder / "filed": first}
+    copies = {folder / partner.name: partner for partner in partners} | {folder / _MAIN_FILE: first}
     for copy, original in copies.items():
         with File(original).open() as source, replacing(copy, make_folder=True) as stream:
             size = -1
@@ -64,26 +60,3 @@ def add(path: Path) -> Known:
         with suppress(OSError):
             leftover.unlink()
     return known
-
-
-def known_rows() -> list[KnownRow]:
-    """Describe each entry of the catalogue."""
-    names = all_names()
-    return [
-        {
-            "vocab": known.name,
-            "about": known.about,
-            "aliases": [name for name in names if names[name] is known and name != known.name],
-            "source": "OpenAI" if known.encoding else known.repository or "built in",
-            "cached": _is_cached(known),
-        }
-        for known in CATALOGUE
-    ]
-
-
-def _is_cached(known: Known) -> bool:
-    from inspector.sources import hub
-
-    if known.encoding:
-        return openai.cached(known) is not None
-    return not known.repository or path_of(known) is not None or hub.is_cached(known.repository)

@@ -58,7 +58,7 @@ def fetch(known: Known, network: Network) -> tuple[Path, tuple[str, ...]]:
             cause += f", and {known.stand_in} on the hub has other tokens"
     raise UnavailableError(
         f"{known.name} is not cached, and {cause}. Set INSPECTOR_OPENAI_URL to a mirror, or get "
-        f"{known.encoding}.tiktoken elsewhere and run `inspector vocabs add FILE`."
+        f"{known.openai_file}.tiktoken elsewhere and run `inspector vocabs add FILE`."
     )
 
 
@@ -76,7 +76,7 @@ def _store(known: Known, content: bytes) -> Path:
 
 
 def _own_path(known: Known) -> Path:
-    return cache_folder() / "vocabs" / f"{known.encoding}.tiktoken"
+    return cache_folder() / "vocabs" / f"{known.openai_file}.tiktoken"
 
 
 def _cache_paths(known: Known) -> Iterator[Path]:
@@ -86,7 +86,7 @@ def _cache_paths(known: Known) -> Iterator[Path]:
 
         folder = str(Path(gettempdir(), "data-gym-cache"))
     if folder:
-        url = f"{_HOST}/{known.encoding}.tiktoken"
+        url = f"{_HOST}/{known.openai_file}.tiktoken"
         yield Path(folder, hashlib.sha1(url.encode(), usedforsecurity=False).hexdigest())
     yield _own_path(known)
 
@@ -100,7 +100,9 @@ def _download(known: Known, network: Network) -> bytes:
     server = "OpenAI's host" if mirror() == _HOST else mirror()
     content, started = bytearray(), time.monotonic()
     try:
-        with urlopen(f"{mirror()}/{known.encoding}.tiktoken", timeout=network.timeout) as response:
+        with urlopen(
+            f"{mirror()}/{known.openai_file}.tiktoken", timeout=network.timeout
+        ) as response:
             total = int(response.headers.get("Content-Length") or 0) or None
             while len(content) <= _LARGEST and (block := response.read1(1 << 16)):
                 content += block

@@ -37,6 +37,7 @@ def test_a_file_away_from_its_folder_has_the_same_digest(tmp_path, name):
     assert any("inferred" in note for note in alone.source.notices) or name.endswith(".json")
 
 
+@pytest.mark.sweep
 @pytest.mark.skipif(not reads_version_2(), reason="tokenizers 0.x writes only version 1.0")
 @pytest.mark.parametrize("name", ["smollm2", "bert-chinese", "t5-small/tokenizer.json"])
 def test_version_2_as_tokenizers_writes_it_is_the_same_vocabulary(tmp_path, name):

@@ -125,6 +125,7 @@ OVER_A_LIMIT += [
 ]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(("limit", "write"), OVER_A_LIMIT)
 def test_a_file_over_a_limit_is_refused_in_little_memory(tmp_path, limit, write):
     write(path := tmp_path / "file")

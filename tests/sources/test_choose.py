@@ -4,7 +4,7 @@ import os
 import pytest
 
 from inspector.sources import choose
-from tests.support import CASES, finished, path_of
+from tests.support import AWKWARD, CASES, FAULTS, finished, path_of
 from tests.vocabs import CLOSED_PORT
 
 
@@ -12,13 +12,13 @@ def used(outcome):
     return json.loads(outcome.out)["vocabularies"][0]["name"]
 
 
-def test_the_default_falls_back_on_the_hub_and_says_why(new_machine):
-    outcome = finished("longest", "--script", "Han", "--format", "json")
-    if used(outcome) == "o200k_base":  # where the hub serves OpenAI's own repository
-        assert "taken from openai/gpt-oss-20b" in outcome.err
-    else:
-        assert "Using xlm-roberta-base instead: o200k_base is not cached" in outcome.err
-        assert "INSPECTOR_OPENAI_URL" in outcome.err
+def test_the_default_falls_back_on_the_hub_and_says_why(hub, cli, monkeypatch):
+    monkeypatch.setenv("INSPECTOR_OPENAI_URL", hub.url)  # which has no encodings
+    hub.publish({"a.tiktoken": AWKWARD.read_bytes()}, "FacebookAI/xlm-roberta-base")
+    outcome = cli("info", "--format", "json")
+    assert used(outcome) == "xlm-roberta-base"
+    assert "Using xlm-roberta-base instead: o200k_base is not cached" in outcome.err
+    assert "INSPECTOR_OPENAI_URL" in outcome.err
 
 
 def test_with_no_hub_the_sample_is_used_and_the_failure_remembered_for_an_hour(mirror, new_machine):
@@ -45,8 +45,8 @@ def test_with_no_hub_the_sample_is_used_and_the_failure_remembered_for_an_hour(m
         "search -o ban.ids",
     ],
 )
-def test_nothing_is_swapped_where_wrong_ids_would_do_harm(new_machine, command):
-    assert "o200k_base is not cached" in finished(*command.split(), "--offline").refusal
+def test_nothing_is_swapped_where_wrong_ids_would_do_harm(cli, new_machine, command):
+    assert "o200k_base is not cached" in cli(*command.split(), "--offline").refusal
 
 
 def test_only_a_stand_in_for_the_default_is_marked_as_a_fallback(hub):
@@ -61,22 +61,15 @@ def test_the_environment_names_the_default(cli, monkeypatch, known_names):
     assert "no file or folder missing.json" in cli("info").refusal
 
 
-def test_a_hub_id_does_the_main_job_and_fetches_no_weights(new_machine, tmp_path):
-    command = (
-        "longest",
-        "--script",
-        "Han",
-        "-v",
-        "FacebookAI/xlm-roberta-base",
-        "--format",
-        "jsonl",
-    )
-    online = finished(*command)
-    assert "Read tokenizer.json of FacebookAI/xlm-roberta-base" in online.err
-    assert json.loads(online.out.splitlines()[0])["length"] >= 10
-    fetched = {path.name for path in tmp_path.glob("HF_HUB_CACHE/*/snapshots/*/*")}
-    assert fetched == {"tokenizer.json", "tokenizer_config.json", "config.json"}
-    assert finished(*command, "--offline").out == online.out
+def test_a_hub_id_does_the_main_job_and_fetches_no_weights(hub, cli):
+    files = {path.name: path.read_bytes() for path in (FAULTS / "chat-sound").iterdir()}
+    hub.publish(files | {"model.safetensors": b"x", "vocab.json": b"x"})
+    command = ("longest", "-v", "org/name", "--format", "jsonl")
+    online = cli(*command)
+    assert "Read tokenizer.json of org/name" in online.err
+    assert json.loads(online.out.splitlines()[0])["length"] >= 5
+    assert set(hub.sent) == set(files)
+    assert cli(*command, "--offline").out == online.out
 
 
 def test_an_unreachable_hub_gets_one_line(no_hub):
@@ -86,15 +79,15 @@ def test_an_unreachable_hub_gets_one_line(no_hub):
 @pytest.mark.parametrize(
     ("file", "name"), [("gpt2/merges.txt", "r50k_base"), ("gguf/ggml-vocab-qwen2.gguf", "qwen")]
 )
-def test_an_added_copy_makes_its_name_work_offline(new_machine, file, name):
+def test_an_added_copy_makes_its_name_work_offline(hub, cli, file, name):
     def cached():
-        rows = json.loads(finished("vocabs", "--format", "json").out)["rows"]
+        rows = cli.rows("vocabs")
         return next(row["cached"] for row in rows if row["vocab"] == name)
 
     assert not cached()
-    assert name in finished("vocabs", "add", path_of(file)).err
+    assert name in cli("vocabs", "add", path_of(file)).err
     assert cached()
-    assert used(finished("info", "-v", name, "--offline", "--format", "json")) == name
+    assert used(cli("info", "-v", name, "--offline", "--format", "json")) == name
 
 
 def test_an_unknown_file_is_not_added(cli):

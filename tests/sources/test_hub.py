@@ -192,6 +192,7 @@ def test_a_repository_on_sha_256_is_read_and_checked(hub):
     assert "wrong hash" in refusal()
 
 
+@pytest.mark.sweep
 def test_a_failed_xet_download_is_one_line_and_works_without_xet(hub, tmp_path):
     hub.publish({"a.tiktoken": ranks("a")})
     hub.offers_xet = True

@@ -9,7 +9,7 @@ import tiktoken.model
 import inspector
 from inspector.loaders.tiktoken import dump
 from inspector.sources import local_copies
-from inspector.sources.catalogue import CATALOGUE, look_up
+from inspector.sources.catalogue import BY_NAME, CATALOGUE, look_up
 from tests.support import BYTES, path_of, real
 
 
@@ -24,6 +24,8 @@ from tests.support import BYTES, path_of, real
         ("llama3", "meta-llama/Meta-Llama-3-8B"),
         ("llama3.1", "meta-llama/Llama-3.1-8B"),
         ("phi-3", "microsoft/Phi-3-mini-4k-instruct"),
+        ("gemma2", "google/gemma-2-2b"),
+        ("qwen3.6", "Qwen/Qwen3.6-27B"),
     ],
 )
 def test_a_name_opens_its_own_model_and_asks_the_hub_only_once(hub, name, repository):
@@ -41,6 +43,38 @@ def test_a_model_that_was_listed_and_then_refused_is_not_called_cached(hub, cli)
     hub.faults["HEAD"] = [401]
     assert ("hf auth login" in cli("info", "-v", "qwen3").refusal, cached()) == (True, False)
     assert (cli("info", "-v", "qwen3").code, cached()) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("llama-3", "llama3"),
+        ("Gemma-4", "gemma4"),
+        ("Qwen_3.5", "qwen3.5"),
+        ("gpt4o", "o200k_base"),
+    ],
+)
+def test_a_name_may_be_written_with_or_without_hyphens(typed, name):
+    assert look_up(typed).name == name
+
+
+def test_no_two_entries_differ_only_in_hyphens():
+    assert all(look_up(name) is known for name, known in BY_NAME.items())
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize(
+    ("file", "name"), [("mt5/spiece.model", "mt5"), ("gguf/ggml-vocab-baichuan.gguf", "baichuan")]
+)
+def test_a_published_file_is_recognised(file, name):
+    assert real(file).source.known_as == name
+
+
+@pytest.mark.sweep
+def test_the_ranks_of_qwen_3_6_get_its_pattern_and_special_tokens():
+    qwen = real("qwen3.6/qwen3_6.tiktoken")
+    assert (qwen.guess, len(qwen), qwen[248_068].text) == (None, 248_077, "<think>")
+    assert len(inspector.defects(qwen, "no-round-trip")) == 2  # o200k's pattern would cut 5,600
 
 
 def test_each_size_of_gpt_oss_has_its_own_weights():
@@ -105,6 +139,13 @@ def test_a_new_copy_does_not_inherit_the_config_of_an_earlier_one(hub, tmp_path)
         assert len(inspector.load("mistral-v1")) == size
 
 
+def test_a_copy_that_an_earlier_release_made_still_opens(hub):
+    copy = local_copies.path_of(local_copies.add(path_of("mistral")))
+    copy.rename(copy.with_name("filed"))
+    assert len(inspector.load("mistral-v1", offline=True)) == 32_000
+
+
+@pytest.mark.sweep
 def test_whisper_s_ranks_get_the_pattern_and_special_tokens_of_its_tokenizer_json(tmp_path):
     whole = real("whisper-tiny/tokenizer.json")
     tokens = ((whole.ids[i], whole.data[i]) for i in whole.ordinary_indexes)
@@ -119,6 +160,7 @@ def test_whisper_s_ranks_get_the_pattern_and_special_tokens_of_its_tokenizer_jso
     )
 
 
+@pytest.mark.sweep
 def test_smollm2_s_vocab_json_gets_the_pattern_of_its_tokenizer_json():
     bare, text = real("smollm2/vocab.json"), "It's   12 o'clock,\n\n3  ½ or\t 1st  \n x  "
     assert (bare.guess, inspector.tokenize(bare, text)["ids"]) == (

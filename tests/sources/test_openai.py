@@ -1,7 +1,7 @@
 import pytest
 
 import inspector
-from tests.support import ANSWERS, finished, path_of
+from tests.support import ANSWERS, path_of
 
 DIGEST = ANSWERS["files"]["cl100k_base.tiktoken"]["digest"]
 
@@ -43,8 +43,10 @@ def test_offline_asks_no_server(cli, mirror, monkeypatch, switch):
     assert mirror.requests == 0
 
 
-def test_the_hub_stands_in_for_an_unreachable_host(new_machine):
-    outcome = finished("info", "-v", "r50k")
+def test_the_hub_stands_in_for_an_unreachable_host(hub, cli, monkeypatch):
+    monkeypatch.setenv("INSPECTOR_OPENAI_URL", hub.url)  # which has no encodings
+    hub.publish({"tokenizer.json": path_of("gpt2").read_bytes()}, "openai-community/gpt2")
+    outcome = cli("info", "-v", "r50k")
     assert "taken from openai-community/gpt2" in outcome.err
     assert ANSWERS["files"]["r50k_base.tiktoken"]["digest"] in outcome.out
 

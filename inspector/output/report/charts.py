@@ -97,7 +97,7 @@ def map_stretches(id_map: IdMap, most_tokens: int) -> int:
 
 
 def lanes(title: str, id_map: IdMap, most_tokens: int, most_findings: int) -> Chart:
-    """Draw a lane for each script, a lane of findings under them, and a line at each seam."""
+    """Draw a lane for each script, a lane of findings under them, and a line between blocks."""
     names, stretches = id_map.lanes, id_map.stretches(map_stretches(id_map, most_tokens))
     floor, width = _LANE * len(names) + 44, 100 / MAP_STRETCHES
     chart = Chart(title, floor + 24, left=92, right=24)
@@ -114,8 +114,8 @@ def lanes(title: str, id_map: IdMap, most_tokens: int, most_findings: int) -> Ch
             height = max(36 * found / most_findings, 1.5)
             about = f"{first} to {last}: {found:,} findings"
             chart.boxes.append(Box(x, floor - height, 0.85 * width, height, "spam", about))
-        for seam in stretch["seams"]:
-            at = x + width * (seam - first) / (last - first + 1)
+        for boundary in stretch["boundaries"]:
+            at = x + width * (boundary - first) / (last - first + 1)
             chart.rules.append(Rule(at, 0, at, floor + 4, "seam"))
     chart.rules.append(Rule(0, floor, len(stretches) * width, floor))
     size = len(id_map.vocabulary.ordinary_indexes)

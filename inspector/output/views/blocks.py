@@ -36,7 +36,7 @@ def _map(id_map: IdMap, width: int) -> Iterator[Line]:
             yield line(lane.ljust(margin), *shades)
     if most := max(stretch["findings"] for stretch in stretches):
         yield line("findings".ljust(margin), *(_findings(stretch, most) for stretch in stretches))
-    axis = (Span("▲", "seam") if stretch["seams"] else dim("─") for stretch in stretches)
+    axis = (Span("▲", "seam") if stretch["boundaries"] else dim("─") for stretch in stretches)
     yield line(" " * margin, *axis)
     yield line(dim("id".ljust(margin)), dim(_labels(stretches)))
 
@@ -54,11 +54,11 @@ def _findings(stretch: Stretch, most: int) -> Span:
 
 
 def _labels(stretches: Sequence[Stretch]) -> str:
-    """The first id, the id of each seam that there is room for, and the last id."""
+    """The first id, the id of each boundary that there is room for, and the last id."""
     text, last = str(stretches[0]["first_id"]), str(stretches[-1]["last_id"])
     end = len(stretches) - len(last)
     for column, stretch in enumerate(stretches):
-        label = str(stretch["seams"][0]) if stretch["seams"] else ""
+        label = str(stretch["boundaries"][0]) if stretch["boundaries"] else ""
         if label and len(text) < column and column + len(label) < end:
             text = text.ljust(column) + label
     return f"{text} ".ljust(end) + last

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from inspector.analysis.compare.vocabs import KnownRow
 from inspector.analysis.result import Result
 from inspector.output.lines import Line, bold, table
-from inspector.sources.local_copies import KnownRow
 
 
 def draw(result: Result[KnownRow], width: int) -> Iterator[Line]:

@@ -13,20 +13,26 @@ CATALOGUE = (*ENCODINGS, *MODELS, Known(name="sample", about="a small built-in e
 
 BY_NAME = {name: known for known in CATALOGUE for name in (known.name, *known.aliases.split())}
 
-_FAMILY = re.compile(
+_SEPARATORS = re.compile(r"[-_ ]")
+_BY_BARE_NAME = {_SEPARATORS.sub("", name): known for name, known in BY_NAME.items()}
+
+_SNAPSHOT = re.compile(
     r"gpt-5(?=\.\d)|(gpt-(3\.5|4\.1|4\.5|5)|chatgpt-4o|o1|o3|o4-mini|text-embedding-3)(?=-)"
 )
 """The start of a snapshot's name, which is itself a name in `BY_NAME`."""
 
 
 def look_up(name: str) -> Known | None:
-    """Return the entry for one of our names, or for an OpenAI model's name. Case is ignored."""
+    """Return the entry for one of our names, or for an OpenAI model's name.
+
+    Case is ignored. So are hyphens in our names: `Llama-3` is `llama3`.
+    """
     name = name.lower()
     if name.startswith("ft:"):
         # A fine-tune has its base model's tokens. tiktoken itself takes ft:gpt-4.1 for GPT-4.
         name = name.split(":")[1]
-    if name in BY_NAME:
-        return BY_NAME[name]
+    if known := _BY_BARE_NAME.get(_SEPARATORS.sub("", name)):
+        return known
     if re.search(r"[/\\]|\.[a-z]+$", name):  # gpt-4-vocab.json is a file, even if it is missing
         return None
     if name.startswith("gpt-oss-"):  # each size has weights of its own
@@ -36,8 +42,8 @@ def look_up(name: str) -> Known | None:
     try:
         return BY_NAME.get(encoding_name_for_model(name))
     except KeyError:  # a model that is newer than the installed tiktoken, such as gpt-5.1
-        family = _FAMILY.match(name)
-        return BY_NAME[family[0]] if family else None
+        snapshot = _SNAPSHOT.match(name)
+        return BY_NAME[snapshot[0]] if snapshot else None
 
 
 def all_names() -> dict[str, Known]:

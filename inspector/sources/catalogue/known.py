@@ -22,8 +22,10 @@ class Known:
     digest: str = ""
     repository: str | None = None
     """The hub repository of the model, with its vocabulary and its weights."""
-    encoding: str | None = None
-    """The name of the file on OpenAI's host."""
+    fingerprinted: bool = True
+    """Whether `ancestry` knows it. That takes a file which anyone can fetch with no account."""
+    openai_file: str | None = None
+    """The name of its file on OpenAI's host, without `.tiktoken`."""
     stand_in: str | None = None
     """A repository of OpenAI's with the same tokens, for when that host is out of reach."""
     file_hash: str = ""

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from inspector.core.rules import PATTERNS, TiktokenRules
+from inspector.loaders.gguf_names import QWEN_3_5
 from inspector.sources.catalogue import specials
 from inspector.sources.catalogue.known import Known
 
@@ -36,6 +37,16 @@ _QWEN = Known(
     repository="Qwen/Qwen2.5-0.5B",
     rules=TiktokenRules(PATTERNS["qwen"], nfc=True),
     specials=specials.qwen,
+)
+_QWEN_3_5 = Known(
+    name="qwen3.5",
+    about="Qwen3.5",
+    released="2026-02",
+    ordinary=248_044,
+    digest="d2ca33b20a2ef09526b9f02a7fd0a75037dcbd14c1fa5a01fa3fed36e51d46d8",
+    repository="Qwen/Qwen3.5-0.8B",
+    rules=TiktokenRules(QWEN_3_5, nfc=True),
+    specials=specials.qwen3_5,
 )
 _DEEPSEEK = Known(
     name="deepseek",
@@ -85,12 +96,38 @@ MODELS = (
     replace(
         _QWEN, name="qwen3", about="Qwen3", repository="Qwen/Qwen3-0.6B", specials=specials.qwen3
     ),
+    _QWEN_3_5,
+    replace(_QWEN_3_5, name="qwen3.6", about="Qwen3.6", repository="Qwen/Qwen3.6-27B"),
     _DEEPSEEK,
     replace(
         _DEEPSEEK, name="deepseek-v3", about="DeepSeek V3", repository="deepseek-ai/DeepSeek-V3"
     ),
     replace(
         _DEEPSEEK, name="deepseek-r1", about="DeepSeek R1", repository="deepseek-ai/DeepSeek-R1"
+    ),
+    Known(
+        name="gemma1",
+        about="Gemma",
+        released="2024-02",
+        aliases="gemma",
+        repository="google/gemma-2b",
+        fingerprinted=False,
+    ),
+    Known(
+        name="gemma2",
+        about="Gemma 2",
+        released="2024-06",
+        repository="google/gemma-2-2b",
+        fingerprinted=False,
+    ),
+    Known(
+        name="gemma3",
+        about="Gemma 3",
+        released="2025-03",
+        ordinary=255_730,
+        digest="dacb71fb866109b6b6dffb7817b5b8c0bcb64a87508e89f5956771f299bc4054",
+        repository="google/gemma-3-4b-it",
+        fingerprinted=False,
     ),
     Known(
         name="gemma4",
@@ -142,6 +179,15 @@ MODELS = (
         repository="BAAI/Aquila-7B",
     ),
     Known(
+        name="baichuan",
+        about="Baichuan 7B",
+        released="2023-06",
+        aliases="baichuan-7b",
+        ordinary=63_997,
+        digest="fd572e3656b0f6c719ca8733b0daa5392efa9fe40192bf1def99103a4f018974",
+        repository="baichuan-inc/Baichuan-7B",
+    ),
+    Known(
         name="falcon",
         about="Falcon 7B",
         released="2023-05",
@@ -185,6 +231,15 @@ MODELS = (
         ordinary=31_997,
         digest="cb78f3ad1b0fc363ae794a3bd17890ca899b26909a88132037019bd8c1a85b7c",
         repository="google-t5/t5-small",
+    ),
+    Known(
+        name="mt5",
+        about="mT5, 101 languages",
+        released="2020-10",
+        aliases="mt5-small",
+        ordinary=249_997,
+        digest="426c17957cf0abc4224a48afc7eaf3225b780fe54140a83b57598740f26357fa",
+        repository="google/mt5-small",
     ),
     Known(
         name="xlm-roberta-base",

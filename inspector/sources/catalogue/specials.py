@@ -106,6 +106,13 @@ def qwen3() -> dict[int, str]:
     return qwen2_5() | dict(enumerate(added, 151665))
 
 
+def qwen3_5() -> dict[int, str]:
+    """Those of Qwen3, after more ordinary tokens, and then the ones for sound."""
+    speech = ("<tts_pad>", "<tts_text_bos>", "<tts_text_eod>", "<tts_text_bos_single>")
+    names = [*qwen3().values(), "<|audio_start|>", "<|audio_end|>", *speech, "<|audio_pad|>"]
+    return dict(enumerate(names, 248044))
+
+
 def whisper() -> dict[int, str]:
     """The special tokens up to large-v2. large-v3 has one more language, which shifts the rest."""
     return _numbered(

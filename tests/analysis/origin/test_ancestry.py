@@ -1,5 +1,6 @@
 import json
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -9,6 +10,8 @@ from inspector.analysis.origin.ancestry import relatives
 from inspector.analysis.origin.ancestry.fingerprints import fingerprint_of, known_fingerprints
 from inspector.analysis.origin.ancestry.inheritance import inherited_among
 from inspector.analysis.origin.ancestry.relations import known_relations
+from inspector.analysis.origin.ancestry.slots import slot_ids
+from inspector.core.source import Source
 from inspector.loaders.tiktoken import dump
 from inspector.sources.catalogue import CATALOGUE, first_with_same_tokens
 from tests.support import DATA, path_of, real
@@ -54,10 +57,11 @@ def nothing_at_hand(monkeypatch, tmp_path):
 
 
 def test_each_known_vocabulary_has_a_fingerprint():
-    for known in map(first_with_same_tokens, CATALOGUE):
-        assert known.name in known_relations()
-        fingerprint = known_fingerprints()[known.name]
-        assert fingerprint.tokens == (known.ordinary or fingerprint.tokens)
+    entries = [first_with_same_tokens(known) for known in CATALOGUE if known.fingerprinted]
+    unpinned = {"bert-base-uncased": 30_517, "roberta-base": 50_260, "sample": 1756}
+    sizes = {known.name: known.ordinary or unpinned[known.name] for known in entries}
+    assert {name: found.tokens for name, found in known_fingerprints().items()} == sizes
+    assert known_relations().keys() == sizes.keys()
     assert known_fingerprints()["sample"] == fingerprint_of(inspector.load("sample"))
     assert known_fingerprints()["r50k_base"] == fingerprint_of(real("gpt2"))
 
@@ -71,9 +75,13 @@ def test_the_catalogue_has_these_relations_and_no_others():
         ("llama3", "ancestor", "cl100k_base"),
         ("llama3", "sibling", "qwen"),
         ("mistral-v3", "ancestor", "mistral-v1"),
+        ("qwen3.5", "ancestor", "cl100k_base"),
+        ("qwen3.5", "sibling", "qwen"),
+        ("qwen3.5", "sibling", "llama3"),
     }
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("name", "other", "relation", "shared"),
     [
@@ -90,6 +98,7 @@ def test_related_pairs_are_told_by_their_order(name, other, relation, shared):
     assert row["order"] > 0.9
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("name", "other"),
     [
@@ -112,6 +121,7 @@ def test_a_known_vocabulary_is_traced_with_no_other_file(cli, nothing_at_hand):
         "qwen": "same",
         "cl100k_base": "ancestor",
         "llama3": "sibling",
+        "qwen3.5": "sibling",
     }
 
 
@@ -193,6 +203,49 @@ def test_inheritance_is_exact_only_where_the_ancestor_is_at_hand(made, known_nam
 
 def test_llama_3_inherits_its_first_tokens_and_no_special_one():
     assert inherited_among(real("llama3"), [100_255, 100_256, 128_000]) == {100_255: "cl100k_base"}
+
+
+def test_diff_ancestry_and_info_count_the_same_tokens(cli):
+    path = path_of("mistral")  # 125 of its byte pieces have the bytes of another token
+    (info,) = cli.rows("info", "-v", path)
+    (relation,) = cli.rows("ancestry", "-v", path, "--against", path)
+    both = cli.rows("diff", "-v", path, "-v", path)[0]["both"]
+    assert info["ordinary"] == relation["shared"] == both == 31_997
+
+
+def relabelled(vocabulary, ids):
+    """A copy that is in no catalogue, and has these tokens as added ones."""
+    reserved = {**vocabulary.reserved, **dict.fromkeys(ids, "added")}
+    return replace(vocabulary, name="copy", reserved=reserved, source=Source())
+
+
+def test_tokens_that_one_file_calls_added_are_not_dropped(nothing_at_hand):
+    r50k = real("r50k")
+    copy = relabelled(r50k, [*range(300, 400), *range(49_000, 50_256)])
+    for result in (ancestry.run(copy), ancestry.run(copy, r50k), ancestry.run(r50k, copy)):
+        row = result.rows[0]
+        assert (row["relation"], row["shared"]) == ("related", 50_256)
+        assert (row["only_relative"], row["only_vocab"]) == (0, 0)
+        assert "which tokens count as added" in result.summary
+    assert inherited_among(copy, [9000]) == {}
+
+
+def test_unused_slots_are_neither_dropped_nor_added(made):
+    tokens = inspector.load(DATA / "mixtures/0.tiktoken.gz").data
+    one = made([*tokens, *(b"<unused%d>" % n for n in range(50))], "one")
+    (row,) = inspector.ancestry(one, made([*tokens, b"[unused1]"], "other"))
+    assert (row["shared"], row["only_relative"], row["only_vocab"]) == (len(tokens), 0, 0)
+
+
+@pytest.mark.sweep
+def test_gemma_3_is_older_than_gemma_4_and_trims_nothing(nothing_at_hand):
+    gemma4 = real("gguf/ggml-vocab-gemma-4.gguf")
+    gemma3 = relabelled(gemma4, slot_ids(gemma4)).with_source(known_as="gemma3")
+    for result in (ancestry.run(gemma3), ancestry.run(gemma3, gemma4)):
+        assert [(row["relation"], row["only_relative"]) for row in result.rows] == [
+            ("descendant", 0)
+        ]
+    assert relations(gemma4, gemma3) == {"copy": "ancestor"}
 
 
 def test_a_name_in_place_of_a_vocabulary_is_refused():

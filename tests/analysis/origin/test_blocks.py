@@ -19,17 +19,19 @@ def test_llama_3_appends_other_languages_to_cl100k():
     assert len(inspector.search(real("llama3"), appended["query"])) == appended["tokens"] == 27_744
 
 
-def test_qwen_has_its_strong_seams():
+@pytest.mark.sweep
+def test_qwen_has_its_strong_boundaries():
     blocks = {block["first_id"]: block for block in inspector.blocks(real("qwen"))}
-    for seam in (99_156, 103_920, 119_014, 123_792, 144_006, 150_849):
-        assert blocks[seam]["kind"] == "appended"
+    for boundary in (99_156, 103_920, 119_014, 123_792, 144_006, 150_849):
+        assert blocks[boundary]["kind"] == "appended"
     assert blocks[99_156]["about"].startswith("Han")
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     "name", ["o200k", "llama4/tokenizer.model", "deepseek", "tekken/tekken_240718.json"]
 )
-def test_one_run_of_training_has_no_seam(name):
+def test_one_run_of_training_has_no_boundary(name):
     assert list(starts(real(name)).values()) == ["trained"]
 
 
@@ -66,7 +68,9 @@ def test_merges_that_a_trainer_sorted_for_their_equal_counts_are_no_block(tmp_pa
 def test_the_map_counts_each_token_finding_and_seam_once():
     stretches = IdMap(real("llama3"), [100_256], [5, 100_300, 100_301]).stretches(70)
     assert sum(sum(stretch["scripts"].values()) for stretch in stretches) == 128_000
-    assert [(s["findings"], s["seams"]) for s in stretches if s["findings"] or s["seams"]] == [
+    assert [
+        (s["findings"], s["boundaries"]) for s in stretches if s["findings"] or s["boundaries"]
+    ] == [
         (1, []),
         (2, [100_256]),
     ]

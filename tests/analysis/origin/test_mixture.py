@@ -28,6 +28,7 @@ def by_category(rows):
     return {row["category"]: row for row in rows}
 
 
+@pytest.mark.sweep
 def test_known_mixtures_are_found_within_a_point_and_a_half():
     errors, held = [], []
     for file in list(TRUTH)[:8]:
@@ -59,6 +60,7 @@ def test_a_sample_adds_its_language(cli, tmp_path):
     assert "unknown language" not in outcome.err and "The sample mine has only" in outcome.err
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("name", "english", "code"),
     [("cl100k", 0.343, 0.626), ("o200k", 0.281, 0.328), ("tekken/tekken_240718.json", 0.35, 0.183)],
@@ -69,6 +71,7 @@ def test_english_and_code_agree_with_hayase_et_al(name, english, code):
     assert rows["code"]["share"] == pytest.approx(code, abs=0.15)
 
 
+@pytest.mark.sweep
 def test_an_extended_vocabulary_gives_its_ancestors_mixture_and_says_so():
     result = mixture.run(real("gguf/ggml-vocab-llama-bpe.gguf"))
     assert "this is cl100k_base's training text" in result.summary
@@ -86,6 +89,7 @@ def test_merges_of_characters_are_replayed_too():
     assert rows["ru"]["share"] > 0.02
 
 
+@pytest.mark.sweep
 def test_unigram_finds_the_four_languages_of_t5_with_wider_ranges():
     rows = inspector.mixture(real("t5"))[:4]
     published = {"en": 10 / 13, "de": 1 / 13, "fr": 1 / 13, "ro": 1 / 13}

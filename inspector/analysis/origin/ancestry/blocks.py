@@ -1,6 +1,5 @@
 """Cut a vocabulary into blocks of ids: what was trained, its alphabet, and what was appended."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from itertools import pairwise, takewhile
@@ -8,14 +7,14 @@ from typing import Literal, TypedDict
 
 from inspector.analysis.origin.ancestry.relations import Relation
 from inspector.analysis.origin.writing import commonest, writings
+from inspector.core.spelling import UNUSED_SLOT
 from inspector.core.vocabulary import Vocabulary
 
 BlockKind = Literal["trained", "appended", "alphabet"]
 
-_PLACEHOLDER = re.compile(r"[\[<]unused\d+[\]>]")
 _SHORT_ALPHABET = range(20, 500)
 _SAME_PLACE = 50
-"""A seam this close to the end of an ancestor's tokens marks the same place."""
+"""A boundary this close to the end of an ancestor's tokens marks the same place."""
 
 
 class BlockRow(TypedDict):
@@ -30,7 +29,7 @@ class BlockRow(TypedDict):
 
 
 def find_blocks(vocabulary: Vocabulary, relations: Sequence[Relation]) -> list[BlockRow]:
-    """Cut at each seam, and where a relative's tokens end. `relations` come oldest first."""
+    """Cut at each boundary, and where a relative's tokens end. `relations` come oldest first."""
     ids = [vocabulary.ids[index] for index in vocabulary.ordinary_indexes]
     sources = [r for r in relations if r.kinship in ("ancestor", "related") and r.last_id]
     starts, ends = _cuts(vocabulary, sources)
@@ -58,16 +57,18 @@ def find_blocks(vocabulary: Vocabulary, relations: Sequence[Relation]) -> list[B
 
 
 def _cuts(vocabulary: Vocabulary, sources: Sequence[Relation]) -> tuple[set[int], set[int]]:
-    """The places of the seams, and those where a relative's tokens end."""
-    from inspector.analysis.origin.ancestry.seams import seams  # numpy is slow to import
+    """The places of the boundaries, and those where a relative's tokens end."""
+    from inspector.analysis.origin.ancestry.boundaries import boundaries  # numpy is slow to import
 
-    starts, ends = set(seams(vocabulary)), set()
+    starts, ends = set(boundaries(vocabulary)), set()
     if alphabet := _closing_alphabet(vocabulary):
-        starts = {seam for seam in starts if seam < alphabet - _SHORT_ALPHABET.stop} | {alphabet}
+        starts = {boundary for boundary in starts if boundary < alphabet - _SHORT_ALPHABET.stop} | {
+            alphabet
+        }
     for source in sources:
         end = end_of(vocabulary, source)
         if end < len(vocabulary.ordinary_indexes):
-            starts = {seam for seam in starts if abs(seam - end) > _SAME_PLACE}
+            starts = {boundary for boundary in starts if abs(boundary - end) > _SAME_PLACE}
         ends.add(end)
     return starts, ends
 
@@ -75,19 +76,21 @@ def _cuts(vocabulary: Vocabulary, sources: Sequence[Relation]) -> tuple[set[int]
 def end_of(vocabulary: Vocabulary, relative: Relation) -> int:
     """The place after the last of a relative's tokens.
 
-    A fingerprint shows only the last sampled one, so a seam shortly after that is the better end.
+    A fingerprint shows only the last sampled one, so a boundary soon after it is the better end.
     """
     indexes = vocabulary.ordinary_indexes
     end = bisect_right(indexes, vocabulary.index_of(relative.last_id))
     if relative.exact or end == len(indexes):
         return end
-    from inspector.analysis.origin.ancestry.seams import seam_after  # numpy is slow to import
+    from inspector.analysis.origin.ancestry.boundaries import (
+        boundary_after,  # numpy is slow to import
+    )
 
-    return seam_after(vocabulary, end)
+    return boundary_after(vocabulary, end)
 
 
 def _closing_alphabet(vocabulary: Vocabulary) -> int | None:
-    """Where the single characters start that end a vocabulary. They can be too few for a seam."""
+    """Where the single characters start that end a vocabulary. They may be too few to detect."""
     if vocabulary.byte_level:
         return None
     texts = map(vocabulary.texts.__getitem__, reversed(vocabulary.ordinary_indexes))
@@ -105,7 +108,7 @@ def _kind(vocabulary: Vocabulary, places: range, earlier: Sequence[BlockKind]) -
 
 
 def _about(vocabulary: Vocabulary, places: range) -> str:
-    if _share(vocabulary, places, _PLACEHOLDER.fullmatch) > 0.9:
+    if _share(vocabulary, places, _is_slot) > 0.9:
         return "unused placeholders"
     about = commonest(writings(vocabulary)[places.start : places.stop])
     if _share(vocabulary, places, _is_character) > 0.6:
@@ -125,7 +128,11 @@ def _is_character(text: str) -> bool:
 
 
 def _is_word(text: str) -> bool:
-    return len(text) > 1 and not _PLACEHOLDER.fullmatch(text)
+    return len(text) > 1 and not _is_slot(text)
+
+
+def _is_slot(text: str) -> bool:
+    return UNUSED_SLOT.fullmatch(text.encode()) is not None
 
 
 def _source_of(token_id: int, sources: Sequence[Relation]) -> str | None:

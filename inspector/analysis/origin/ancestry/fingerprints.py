@@ -59,7 +59,7 @@ def fingerprint_of(vocabulary: Vocabulary) -> Fingerprint:
 
 
 def _stretch_bounds(tokens: int) -> list[int]:
-    """Stretches are narrow at the start, to trace a short cut, and at the end, to find a seam."""
+    """Stretches are narrow at the start, to trace a short cut, and at the end, to place it."""
     bounds = [0]
     while (start := bounds[-1]) < tokens:
         width = min(tokens // _STRETCHES, max(start // 32, 16), (tokens - start) // 5)

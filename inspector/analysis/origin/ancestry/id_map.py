@@ -1,4 +1,4 @@
-"""A map of a vocabulary's ids: which scripts lie where, and where the findings and seams are."""
+"""A map of a vocabulary's ids: where its scripts, findings and blocks lie."""
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
@@ -22,7 +22,7 @@ class Stretch(TypedDict):
     scripts: dict[str, int]
     """The number of tokens in each of the map's lanes that has any."""
     findings: int
-    seams: list[int]
+    boundaries: list[int]
     """The first id of each block that starts here."""
 
 
@@ -31,7 +31,7 @@ class IdMap:
     """The data of a map, which can be drawn at any width."""
 
     vocabulary: Vocabulary
-    seams: Sequence[int]
+    boundaries: Sequence[int]
     """The first id of each block but the first."""
     findings: Sequence[int]
     """The ids of the likely findings, ascending."""
@@ -60,7 +60,9 @@ class IdMap:
                     "scripts": dict(scripts.most_common()),
                     "findings": bisect_right(self.findings, last)
                     - bisect_left(self.findings, first),
-                    "seams": [seam for seam in self.seams if first <= seam <= last],
+                    "boundaries": [
+                        boundary for boundary in self.boundaries if first <= boundary <= last
+                    ],
                 }
             )
         return stretches

@@ -4,12 +4,14 @@ Shared tokens prove nothing, as any two English vocabularies have " the". Their 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from inspector.analysis.origin.ancestry.fingerprints import Fingerprint, hashes_of, is_short
+from inspector.analysis.origin.ancestry.slots import added_or_unused
 from inspector.core.sequences import longest_rising
+from inspector.core.spelling import UNUSED_SLOT
 from inspector.core.vocabulary import Vocabulary, per_vocabulary
 
 _LEAST_FOUND = 40
@@ -36,6 +38,8 @@ class Match:
     """The other's ids of the sampled tokens that stand in order in the block."""
     elsewhere: list[int]
     """The other's ids of the other sampled tokens that were found."""
+    reserved: int = 0
+    """How many of the `kept` tokens are added tokens or reserved slots here."""
 
 
 class _Hit(NamedTuple):
@@ -59,7 +63,10 @@ class _Lineup:
         return [_Hit(sample, place) for sample, place in places if place is not None]
 
     def long_ones(self, hits: list[_Hit]) -> list[_Hit]:
-        return [hit for hit in hits if not is_short(self.vocabulary.data[self.indexes[hit.place]])]
+        return [hit for hit in hits if not is_short(self.data_at(hit.place))]
+
+    def data_at(self, place: int) -> bytes:
+        return self.vocabulary.data[self.indexes[place]]
 
     def id_at(self, place: int) -> int:
         return self.vocabulary.ids[self.indexes[place]]
@@ -77,11 +84,17 @@ def _by_merge(vocabulary: Vocabulary) -> _Lineup:
     return _Lineup(vocabulary, vocabulary.learning_order)
 
 
+@per_vocabulary
+def _with_added(vocabulary: Vocabulary) -> _Lineup:
+    left_out = vocabulary.reserved.keys() - added_or_unused(vocabulary)
+    return _Lineup(vocabulary, [n for n, i in enumerate(vocabulary.ids) if i not in left_out])
+
+
 def find_match(vocabulary: Vocabulary, other: Fingerprint) -> Match | None:
     """Return what the vocabulary holds of the other, or None if the two are unrelated."""
     lineup = _by_id(vocabulary)
     if match := _match_in_order(lineup, other):
-        return match
+        return _counting_added(vocabulary, other, match)
     hits, size = lineup.hits(other), len(lineup.indexes)
     # Ids may be shuffled while the merges or scores keep their order, as RoBERTa did to GPT-2.
     mostly_shared = _estimate(hits, other) > 0.8 * min(size, other.tokens)
@@ -91,6 +104,17 @@ def find_match(vocabulary: Vocabulary, other: Fingerprint) -> Match | None:
         order = len(_longest_rising(hits)) / len(hits)
         return _measure(lineup, other, hits, order, range(size))
     return None
+
+
+def _counting_added(vocabulary: Vocabulary, other: Fingerprint, match: Match) -> Match:
+    """Improve a match if tokens that seem to be dropped are there as added tokens."""
+    if match.kept == other.tokens or not added_or_unused(vocabulary):
+        return match
+    wider = _match_in_order(_with_added(vocabulary), other)
+    if wider is None or len(wider.in_order) <= len(match.in_order):
+        return match
+    reserved = max(wider.kept - match.kept, 0)
+    return replace(match, kept=match.kept + reserved, exact=wider.exact, reserved=reserved)
 
 
 def _match_in_order(lineup: _Lineup, other: Fingerprint) -> Match | None:
@@ -150,7 +174,8 @@ def _measure(
     estimate = _estimate(run, other)
     holds_others = len(block) >= other.tokens or len(block) > 1.25 * estimate
     ids = list(map(lineup.id_at, block))
-    shifts = {lineup.id_at(hit.place) - other.ids[hit.sample] for hit in run}
+    learned = [hit for hit in run if not UNUSED_SLOT.fullmatch(lineup.data_at(hit.place))]
+    shifts = {lineup.id_at(hit.place) - other.ids[hit.sample] for hit in learned}
     return Match(
         order=order,
         kept=min(estimate, len(block)) if holds_others and not exact else len(block),

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from inspector.analysis.origin.ancestry.matching import Match
+from inspector.analysis.origin.ancestry.slots import added_or_unused, slot_ids
 from inspector.core.vocabulary import Vocabulary
 
 RELATIONS = Path(__file__).parents[1] / "data" / "relations.json"
@@ -17,7 +18,11 @@ Kinship = Literal["same", "ancestor", "descendant", "sibling", "related"]
 
 @dataclass(frozen=True, kw_only=True)
 class Relation:
-    """What a relative is to a vocabulary. The counts are of ordinary tokens."""
+    """What a relative is to a vocabulary.
+
+    The counts are of ordinary tokens. One that the other side has as an added token is shared,
+    and an unused slot that only one side has is not counted.
+    """
 
     relative: str
     kinship: Kinship
@@ -33,6 +38,13 @@ class Relation:
     """For an ancestor, the block of our ids that holds its tokens."""
     through: str | None = None
     """For a sibling, the ancestor of both."""
+    relabelled: bool = False
+    """Whether they differ in unused slots, or a token is ordinary in one and added in the other."""
+
+    @property
+    def has_same_learned_tokens(self) -> bool:
+        """Whether they differ in no other way, as Gemma 3 and Gemma 4 do."""
+        return self.relabelled and self.shift == 0 and not (self.only_ours or self.only_theirs)
 
     def seen_from_relative(self, name: str) -> "Relation":
         """The same relation from the other side. `name` is this side's."""
@@ -58,11 +70,12 @@ def from_match(
         order=round(match.order, 4),
         shared=match.kept,
         only_theirs=tokens - match.kept,
-        only_ours=len(vocabulary.ordinary_indexes) - match.kept,
+        only_ours=len(vocabulary.ordinary_indexes) - match.kept + match.reserved,
         exact=match.exact,
         shift=match.shift,
         first_id=match.first_id,
         last_id=match.last_id,
+        relabelled=match.reserved > 0,
     )
 
 
@@ -75,15 +88,31 @@ def counted(relation: Relation, vocabulary: Vocabulary, relative: Vocabulary) ->
     lows = list(accumulate(totals, min))
     end = max(range(1, len(totals)), key=lambda place: totals[place] - lows[place])
     start = min(totals.index(lows[end]), end - 1)
+    added_there, our_slots, only_ours = _unshared(vocabulary, relative)
+    added_here, their_slots, only_theirs = _unshared(relative, vocabulary)
     return replace(
         relation,
-        shared=sum(is_shared),
-        only_theirs=len(theirs) - sum(map(set(ours).__contains__, theirs)),
-        only_ours=len(ours) - sum(is_shared),
+        relabelled=any((added_there, added_here, our_slots, their_slots)),
+        shared=sum(is_shared) + added_there + added_here,
+        only_theirs=only_theirs,
+        only_ours=only_ours,
         exact=True,
         first_id=vocabulary.ids[vocabulary.ordinary_indexes[start]],
         last_id=vocabulary.ids[vocabulary.ordinary_indexes[end - 1]],
     )
+
+
+def _unshared(vocabulary: Vocabulary, other: Vocabulary) -> tuple[int, int, int]:
+    """Count the ordinary tokens that are not ordinary in the other.
+
+    Return how many are added tokens there, how many are unused slots, and how many it truly lacks.
+    """
+    ordinary, identities = set(ordinary_keys(other)), vocabulary.identities
+    reserved = {other[token_id].identity for token_id in added_or_unused(other)}
+    rest = [index for index in vocabulary.ordinary_indexes if identities[index] not in ordinary]
+    lacking = [vocabulary.ids[index] for index in rest if identities[index] not in reserved]
+    slots = len(slot_ids(vocabulary).intersection(lacking))
+    return len(rest) - len(lacking), slots, len(lacking) - slots
 
 
 def ordinary_keys(vocabulary: Vocabulary) -> list[bytes]:

@@ -53,10 +53,25 @@ def _has_digest(vocabulary: Vocabulary, name: str) -> bool:
 
 @per_vocabulary
 def older_relatives(vocabulary: Vocabulary) -> list[Relation]:
-    """The known relatives that came before the vocabulary, oldest first."""
+    """The known relatives that came before the vocabulary, oldest first.
+
+    For one that has no fingerprint, the later ones are among them too.
+    """
     if name := catalogue_name(vocabulary):
         return known_relations()[name]
-    return match_all(vocabulary, known_fingerprints(), known_relations())
+    found = match_all(vocabulary, known_fingerprints(), known_relations())
+    return [_directed(relation, released(vocabulary.source.known_as)) for relation in found]
+
+
+def _directed(relation: Relation, our_date: str) -> Relation:
+    """Correct a seeming ancestor that is younger than we are, or that may well be."""
+    if relation.kinship != "ancestor":
+        return relation
+    if our_date < released(relation.relative):
+        return replace(relation, kinship="descendant")
+    if our_date == _YOUNGEST and relation.has_same_learned_tokens:
+        return replace(relation, kinship="related")
+    return relation
 
 
 def ancestors(vocabulary: Vocabulary) -> list[Relation]:
@@ -123,19 +138,29 @@ def label_of(vocabulary: Vocabulary) -> str:
 
 def relate(vocabulary: Vocabulary, other: Vocabulary) -> Relation | None:
     """What `other` is to the vocabulary, or None if the two are unrelated."""
-    our_name, their_name = catalogue_name(vocabulary), catalogue_name(other)
     label = label_of(other)
     if len(vocabulary.ordinary_indexes) == len(other.ordinary_indexes) and (
         vocabulary.digest == other.digest
     ):
         return _same(vocabulary, label)
-    our_date, their_date = released(our_name), released(their_name)
+    our_date, their_date = (
+        released(catalogue_name(each) or each.source.known_as) for each in (vocabulary, other)
+    )
+    if our_date == their_date:
+        return _relate_undated(vocabulary, other, label)
     if our_date < their_date:
         found = _relate_to_older(other, vocabulary, label)
-        return found and found.seen_from_relative(label)
+        found = found and found.seen_from_relative(label)
+    else:
+        found = _relate_to_older(vocabulary, other, label)
+    if found and found.has_same_learned_tokens and _YOUNGEST in (our_date, their_date):
+        return replace(found, kinship="related")
+    return found
+
+
+def _relate_undated(vocabulary: Vocabulary, other: Vocabulary, label: str) -> Relation | None:
+    """Try each of the two as the older one."""
     found = _relate_to_older(vocabulary, other, label)
-    if our_date > their_date:
-        return found
     reverse = _relate_to_older(other, vocabulary, label)
     both = [r for r in (found, reverse and reverse.seen_from_relative(label)) if r]
     if not both:

@@ -30,11 +30,14 @@ def tell(name: str, relations: Sequence[Relation]) -> str:
         sentences.append(f"is a sibling of {names}, through {through}")
     if descendants:
         sentences.append(f"is the ancestor of {_names(descendants)}")
+        sentences += [_relabelled(child) for child in descendants if child.has_same_learned_tokens]
     return " ".join(f"{'It' if n else name} {rest}." for n, rest in enumerate(sentences))
 
 
 def _from_parent(parent: Relation) -> str:
     kept, dropped, added = parent.shared, parent.only_theirs, parent.only_ours
+    if parent.has_same_learned_tokens:
+        return _relabelled(parent)
     if not dropped and not added and parent.exact:
         how = f"at ids moved by {parent.shift:,}" if parent.shift else "at other ids"
         return f"renumbers {parent.relative}: it keeps all {kept:,} tokens, {how}, and adds none"
@@ -49,7 +52,16 @@ def _from_parent(parent: Relation) -> str:
     )
 
 
+def _relabelled(relation: Relation) -> str:
+    return (
+        f"has the tokens of {relation.relative}: they differ only in unused slots, or in which "
+        "tokens count as added"
+    )
+
+
 def _undirected(relation: Relation) -> str:
+    if relation.has_same_learned_tokens:
+        return _relabelled(relation)
     return (
         f"is related to {relation.relative}, and either may be the older: they share "
         f"{count(relation.shared, 'token')}, it lacks {_amount(relation.only_theirs, relation)} "

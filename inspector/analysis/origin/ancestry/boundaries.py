@@ -23,7 +23,7 @@ _STEP = 25
 
 
 @per_vocabulary
-def seams(vocabulary: Vocabulary) -> dict[int, float]:
+def boundaries(vocabulary: Vocabulary) -> dict[int, float]:
     """The places, among the ordinary tokens, where a new block starts, and each one's strength.
 
     The strength is the Jensen-Shannon divergence between the tokens on either side, in bits.
@@ -45,9 +45,11 @@ def seams(vocabulary: Vocabulary) -> dict[int, float]:
     return dict(sorted(found.items()))
 
 
-def seam_after(vocabulary: Vocabulary, place: int) -> int:
-    """The first seam shortly after a place, or else the place itself."""
-    return next((seam for seam in seams(vocabulary) if 0 <= seam - place < _WINDOW), place)
+def boundary_after(vocabulary: Vocabulary, place: int) -> int:
+    """The first boundary shortly after a place, or else the place itself."""
+    return next(
+        (boundary for boundary in boundaries(vocabulary) if 0 <= boundary - place < _WINDOW), place
+    )
 
 
 def _is_among_ties(vocabulary: Vocabulary, place: int) -> bool:
@@ -85,7 +87,7 @@ def _divergences(classes: NDArray[np.int64], places: NDArray[np.int64]) -> NDArr
 
 
 def _sharpest_split(classes: NDArray[np.int64], peak: int, others: list[int]) -> int:
-    """The split near a peak that leaves the least entropy, without crossing another seam."""
+    """The split near a peak that leaves the least entropy, without crossing another boundary."""
     start = max([peak - _WINDOW // 2, *(place for place in others if place < peak)])
     is_last = peak + _WINDOW + _STEP > len(classes)  # then the block may be a short one
     reach = _WINDOW if is_last else _WINDOW // 2
