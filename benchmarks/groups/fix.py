@@ -1,8 +1,11 @@
-"""Acting on o200k's findings, and checking the result."""
+"""Acting on o200k's findings, checking the result, and extending a model."""
 
+import shutil
 from collections.abc import Iterator
 
 from benchmarks.bench import Bench, Result
+from benchmarks.measure import Usage
+from tests.model.llama import model_folder
 
 
 def results(bench: Bench) -> Iterator[Result]:
@@ -15,3 +18,19 @@ def results(bench: Bench) -> Iterator[Result]:
     }
     for name, arguments in jobs.items():
         yield bench.against_baseline(name, bench.inspector(*arguments))
+    yield _extending(bench)
+
+
+def _extending(bench: Bench) -> Result:
+    """SmolLM2 with its weights, from text in ten languages that never repeats itself."""
+    text, folder = bench.folder / "web-50.jsonl", bench.folder / "extended"
+    if not text.exists():
+        bench.module("benchmarks.web_text", str(text), "50")
+    model = ("-v", str(model_folder("smollm2")), "--save", f"{folder}/")
+    extend = bench.inspector("extend", str(text), "--field", "text", "--tokens", "2000", *model)
+
+    def job() -> Usage:
+        shutil.rmtree(folder, ignore_errors=True)
+        return extend()
+
+    return bench.against_baseline("`extend` by 2,000 tokens, 50 MB", job, 60, 1500)

@@ -1,9 +1,15 @@
-"""The options that `ban`, `prune` and `convert` share."""
+"""The options that `ban`, `prune`, `extend` and `convert` share."""
+
+from pathlib import Path
 
 import click
 
+from inspector.analysis.fix import save as saving
+from inspector.cli.context import CommandContext
 from inspector.cli.corpus import field_option
 from inspector.cli.options import FILE, Decorator, _shared, together
+from inspector.core.vocabulary import Vocabulary
+from inspector.sources.network import Network
 
 
 def spare() -> Decorator:
@@ -26,6 +32,28 @@ def spare() -> Decorator:
 
 def save(formats: str) -> Decorator:
     return click.option("--save", type=FILE, required=True, help=f"The new file: {formats}.")
+
+
+def save_file_or_folder() -> Decorator:
+    """The name stays a string, because a Path would lose the slash that marks a folder."""
+    return click.option(
+        "--save",
+        type=click.Path(readable=False),
+        required=True,
+        metavar="FILE|DIR/",
+        help="A new .json, .tiktoken or .model file, or a new folder for the whole model.",
+    )
+
+
+def declare(context: CommandContext, name: str) -> None:
+    """Check the name after --save, as far as that is possible before a vocabulary is fetched."""
+    saving.check_parent(Path(name))
+    context.writes(Path(name))
+
+
+def destination(context: CommandContext, vocabulary: Vocabulary, name: str) -> saving.Destination:
+    network = Network(context.offline, context.terminal.progress)
+    return saving.destination(vocabulary, name, (), network)
 
 
 def json_output() -> Decorator:

@@ -34,6 +34,11 @@ def names(style: Style) -> Iterator[bytes]:
 
 def pruned_ids(vocabulary: Vocabulary) -> frozenset[int]:
     """Return the ids whose token was pruned."""
+    return frozenset(pruned_in_order(vocabulary))
+
+
+def pruned_in_order(vocabulary: Vocabulary) -> list[int]:
+    """Return the same ids in the order of their placeholders' names."""
     return _ids_of(vocabulary, "bytes" if vocabulary.entries is None else "pruned")
 
 
@@ -41,7 +46,7 @@ def placeholder_ids(vocabulary: Vocabulary) -> frozenset[int]:
     """Return the ids that hold a placeholder, for a pruned token or for a gap."""
     if vocabulary.entries is None:
         return pruned_ids(vocabulary)
-    return pruned_ids(vocabulary) | _ids_of(vocabulary, "unused")
+    return pruned_ids(vocabulary).union(_ids_of(vocabulary, "unused"))
 
 
 def reserve_placeholders(vocabulary: Vocabulary) -> Vocabulary:
@@ -63,9 +68,9 @@ def notes(vocabulary: Vocabulary) -> list[str]:
     ]
 
 
-def _ids_of(vocabulary: Vocabulary, style: Style) -> frozenset[int]:
+def _ids_of(vocabulary: Vocabulary, style: Style) -> list[int]:
     """A file uses the names in order, so a token that merely looks like one is not taken for it."""
     if next(names(style)) not in vocabulary.data:
-        return frozenset()
+        return []
     id_of = dict(zip(vocabulary.data, vocabulary.ids, strict=True))
-    return frozenset(map(id_of.__getitem__, itertools.takewhile(id_of.__contains__, names(style))))
+    return list(map(id_of.__getitem__, itertools.takewhile(id_of.__contains__, names(style))))

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from heapq import heapify, heappop, heappush
 from itertools import pairwise
 
@@ -10,13 +10,15 @@ from inspector.encoding.learn import RUNNERS_UP, Learned, Pair, Ties, Word
 
 Standing = tuple[int, int, Pair]
 """The lowest wins: minus the count, where the pair is first seen if that matters, the pair."""
+Allowed = Callable[[Pair], bool]
+"""Whether a pair may merge. One that is refused must stay refused."""
 
 
 class _Corpus:
     """All words as one linked list of symbols. An empty symbol ends a word, or was merged away."""
 
-    def __init__(self, words: Mapping[Word, int], ties: Ties) -> None:
-        self.ties = ties
+    def __init__(self, words: Mapping[Word, int], ties: Ties, allowed: Allowed | None) -> None:
+        self.ties, self.allowed = ties, allowed
         self.size = sum(len(word) * weight for word, weight in words.items())
         self.symbols: list[bytes] = []
         self.weights: list[int] = []
@@ -51,6 +53,8 @@ class _Corpus:
         while self.queue and len(best) <= RUNNERS_UP:
             queued = heappop(self.queue)
             if not self.counts[queued[2]] or queued in best:
+                continue
+            if self.allowed and not self.allowed(queued[2]):
                 continue
             if (actual := self.standing(queued[2])) == queued:
                 best.append(queued)
@@ -88,8 +92,10 @@ class _Corpus:
             heappush(self.queue, self.standing(pair))
 
 
-def learn_fast(words: Mapping[Word, int], ties: Ties = "smallest") -> Iterator[Learned]:
-    corpus = _Corpus(words, ties)
+def learn_fast(
+    words: Mapping[Word, int], ties: Ties = "smallest", allowed: Allowed | None = None
+) -> Iterator[Learned]:
+    corpus = _Corpus(words, ties, allowed)
     while best := corpus.best_pairs():
         (winner, occurrences), *runners_up = best
         corpus.merge(winner)

@@ -1,20 +1,16 @@
-"""Training a vocabulary: from a corpus to merges, and from merges to a file."""
+"""Training a vocabulary: from a corpus to merges."""
 
-import json
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
 
 import regex
 
 from inspector.core.errors import InspectorError, check_choice
-from inspector.core.outputs import writing_output
 from inspector.core.progress import Progress, Task, silent
-from inspector.core.rules import BYTE_LEVEL, PATTERNS, Json, split_steps, then_byte_table
-from inspector.core.spelling import to_table
-from inspector.encoding.learn import Learned, Pair, Ties, Word
+from inspector.core.rules import PATTERNS
+from inspector.encoding.learn import Learned, Ties, Word
 from inspector.encoding.learn_fast import learn_fast
 from inspector.loaders import tiktoken
 
@@ -71,47 +67,3 @@ def learn(corpus: Corpus, merges: int, ties: Ties, progress: Progress = silent) 
         learned.append(merge)
         progress(Task("Learning merges", announce=True), len(learned), merges)
     return learned
-
-
-def check_destination(path: Path, corpus: Corpus) -> None:
-    """Said before training, so that no long run is lost to a wrong name."""
-    if path.suffix not in (".json", ".tiktoken"):
-        raise InspectorError(f"Can't tell a format from {path}. End it in .json or .tiktoken.")
-    if not path.parent.is_dir():
-        raise InspectorError(f"Can't write {path}: there is no such folder. Make it first.")
-    if path.suffix == ".tiktoken" and any(len(s) > 1 for word in corpus.words for s in word):
-        raise InspectorError(
-            "A .tiktoken file starts from bytes, and these words have longer characters. "
-            "Save as .json."
-        )
-
-
-def save(path: Path, corpus: Corpus, learned: Sequence[Learned]) -> None:
-    pairs = [merge.pair for merge in learned]
-    base = [bytes([byte]) for byte in range(256)]
-    if not corpus.byte_level and path.suffix == ".json":
-        base = sorted({symbol for word in corpus.words for symbol in word})
-    tokens = list(dict.fromkeys([*base, *(left + right for left, right in pairs)]))
-    if path.suffix == ".tiktoken":
-        content = tiktoken.dump(enumerate(tokens))
-    else:
-        content = json.dumps(_tokenizer_json(tokens, pairs, corpus), ensure_ascii=False).encode()
-    with writing_output(path) as stream:
-        stream.write(content)
-
-
-def _tokenizer_json(tokens: list[bytes], pairs: list[Pair], corpus: Corpus) -> Json:
-    """In version 1.0, which tokenizers reads from 0.20 on, and so transformers does."""
-    spell = to_table if corpus.byte_level else bytes.decode
-    cut: Json
-    decoder: Json
-    cut, decoder = {"type": "WhitespaceSplit"}, {"type": "Fuse"}
-    if corpus.byte_level:
-        cut, decoder = then_byte_table(split_steps(PATTERN)), BYTE_LEVEL
-    model = {
-        "type": "BPE",
-        "vocab": {spell(token): token_id for token_id, token in enumerate(tokens)},
-        "merges": [[spell(left), spell(right)] for left, right in pairs],
-    }
-    steps = {"normalizer": None, "pre_tokenizer": cut, "post_processor": None, "decoder": decoder}
-    return {"version": "1.0", "added_tokens": [], **steps, "model": model}

@@ -1,7 +1,7 @@
 """Find where a model's tensors lie, by reading only the headers of its safetensors files."""
 
 import json
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from inspector.core.errors import InspectorError
 from inspector.sources.model_files import ModelFiles, read, read_json
@@ -29,11 +29,15 @@ class Checkpoint:
         self._model = model
         self._tensors: dict[str, Tensor] = {}
         files = [chosen_file] if chosen_file else model.files
-        if indexes := [file for file in files if file.endswith(".safetensors.index.json")]:
-            self._file_of = _read_index(model, indexes[0])
+        indexes = [file for file in files if file.endswith(".safetensors.index.json")]
+        # Mistral's folders also have consolidated.safetensors, which transformers does not read.
+        self.index = min(indexes, key=lambda file: not file.startswith("model."), default=None)
+        """The file that lists the shards, if there is one."""
+        if self.index:
+            self._file_of = _read_index(model, self.index)
             return
         for shard in [chosen_file] if chosen_file else _shards(model):
-            self._tensors |= _read_header(model, shard)
+            self._tensors |= tensors_in(model, shard)
         self._file_of = {name: tensor.file for name, tensor in self._tensors.items()}
 
     @property
@@ -42,7 +46,7 @@ class Checkpoint:
 
     def tensor(self, name: str) -> Tensor:
         if name not in self._tensors:
-            self._tensors |= _read_header(self._model, self._file_of[name])
+            self._tensors |= tensors_in(self._model, self._file_of[name])
         if name not in self._tensors:
             raise InspectorError(
                 f"{self._file_of[name]} lacks {name}, which the index lists. Download it again."
@@ -72,8 +76,8 @@ def _shards(model: ModelFiles) -> list[str]:
     raise InspectorError(f"{model.name} has no safetensors. {REMEDY}")
 
 
-def _read_header(model: ModelFiles, file: str) -> dict[str, Tensor]:
-    """Parse the start of a file: the length of a JSON object, and then that object."""
+def header_of(model: ModelFiles, file: str) -> tuple[dict[str, Any], int]:
+    """Return the JSON object that a file starts with, and the offset of the data after it."""
     opening = read(model, file, 0, 9)
     size = int.from_bytes(opening[:8], "little")
     if opening[8:] != b"{" or size > _LONGEST_HEADER:
@@ -83,17 +87,29 @@ def _read_header(model: ModelFiles, file: str) -> dict[str, Tensor]:
         kind = kinds.get(opening[:4], "not a safetensors file")
         raise InspectorError(f"{file} is {kind}. {REMEDY}")
     try:
+        return json.loads(read(model, file, 8, size)), 8 + size
+    except (ValueError, RecursionError) as error:
+        raise damaged(file) from error
+
+
+def tensors_in(model: ModelFiles, file: str) -> dict[str, Tensor]:
+    header, start = header_of(model, file)
+    try:
         tensors = {}
-        for name, entry in json.loads(read(model, file, 8, size)).items():
+        for name, entry in header.items():
             if name != "__metadata__":
                 begin, end = map(abs, map(int, entry["data_offsets"]))
                 shape = tuple(map(int, entry["shape"]))
                 tensors[name] = Tensor(
-                    name, file, str(entry["dtype"]), shape, 8 + size + begin, end - begin
+                    name, file, str(entry["dtype"]), shape, start + begin, end - begin
                 )
-    except (ValueError, KeyError, TypeError, RecursionError) as error:
-        raise InspectorError(f"{file} is cut off or damaged. Download it again.") from error
+    except (ValueError, KeyError, TypeError) as error:
+        raise damaged(file) from error
     return tensors
+
+
+def damaged(file: str) -> InspectorError:
+    return InspectorError(f"{file} is cut off or damaged. Download it again.")
 
 
 def _pickle_refusal(name: str) -> InspectorError:

@@ -1,6 +1,6 @@
 """The formats that can be written, and which of them a file's name asks for."""
 
-from collections.abc import Callable, Set
+from collections.abc import Callable
 from pathlib import Path
 
 from inspector.core.errors import InspectorError
@@ -8,13 +8,14 @@ from inspector.core.progress import Progress
 from inspector.core.vocabulary import Vocabulary
 from inspector.writers import sentencepiece, tiktoken, tokenizer_json
 from inspector.writers.draft import Draft
+from inspector.writers.edit import Edit
 
-WRITERS: dict[str, Callable[[Vocabulary, Set[int], Progress], Draft]] = {
+WRITERS: dict[str, Callable[[Vocabulary, Edit, Progress], Draft]] = {
     "tiktoken": tiktoken.write,
     "tokenizer.json": tokenizer_json.write,
     "sentencepiece": sentencepiece.write,
 }
-"""Each takes a vocabulary and the ids to prune. The keys are values of `Vocabulary.format`."""
+"""Each takes a vocabulary and what to change in it. The keys are values of `Vocabulary.format`."""
 
 _BY_SUFFIX = {".tiktoken": "tiktoken", ".json": "tokenizer.json"}
 

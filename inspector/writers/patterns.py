@@ -3,9 +3,9 @@
 from inspector.core.dialects import to_oniguruma
 from inspector.core.rules import PATTERNS, Json, TiktokenRules, steps_of
 
-_GPT2_AS_PUBLISHED = r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
+GPT2_AS_PUBLISHED = r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
 PATTERN_NAMES = {to_oniguruma(pattern): name for name, pattern in PATTERNS.items()} | {
-    _GPT2_AS_PUBLISHED: "gpt2"
+    GPT2_AS_PUBLISHED: "gpt2"
 }
 """The name of each published pattern, by the way that a tokenizer.json writes it."""
 
@@ -23,7 +23,7 @@ def single_pattern(settings: Json) -> TiktokenRules | None:
             forms.add(kind)
         elif kind == "ByteLevel" and not step.get("add_prefix_space"):
             if step.get("use_regex", True):
-                patterns.append(_GPT2_AS_PUBLISHED)
+                patterns.append(GPT2_AS_PUBLISHED)
         elif kind == "Split" and _keeps_matches_whole(step):
             regex = step["pattern"]["Regex"]
             patterns.append(regex if isinstance(regex, str) else regex["pattern"])

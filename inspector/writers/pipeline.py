@@ -7,16 +7,16 @@ from inspector.core.merge_list import merge_list
 from inspector.core.merges import ListedMerges
 from inspector.core.placeholders import placeholder_ids, pruned_ids
 from inspector.core.progress import Progress
-from inspector.core.rules import Json
+from inspector.core.rules import ADDED_TOKEN_FLAGS, Json
 from inspector.core.spelling import to_table
 from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import count
 from inspector.writers.draft import InexactError, assign_placeholders
-from inspector.writers.pipeline_steps import FORMAT, settings_for
+from inspector.writers.pipeline_steps import FORMAT, settings_for, start_and_end
 
 _MOST_UNUSED_IDS = 100_000
 _STEPS = ("truncation", "padding", "normalizer", "pre_tokenizer", "post_processor", "decoder")
-_FLAGS = dict.fromkeys(("single_word", "lstrip", "rstrip", "normalized"), False)
+_FLAGS = dict.fromkeys(ADDED_TOKEN_FLAGS, False)
 
 
 def build_pipeline(vocabulary: Vocabulary, progress: Progress) -> tuple[Json, tuple[str, ...]]:
@@ -45,9 +45,13 @@ def build_pipeline(vocabulary: Vocabulary, progress: Progress) -> tuple[Json, tu
     notes = []
     if gaps:
         notes.append(f"Filled {count(gaps, 'unused id')} with placeholders, so that no id moves.")
-    if added and not settings.get("post_processor"):
-        notes.append("The file adds no start or end token to a text: add any that the model needs.")
     steps = {step: settings.get(step) for step in _STEPS}
+    steps["post_processor"] = steps["post_processor"] or start_and_end(vocabulary, entries)
+    if added and not steps["post_processor"]:
+        notes.append(
+            "The file adds no start or end token to a text, as no config beside the original asks "
+            "for one. If the model needs one, give the file a post_processor."
+        )
     return {"version": "1.0", "added_tokens": added, **steps, "model": model}, tuple(notes)
 
 

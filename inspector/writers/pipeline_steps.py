@@ -13,10 +13,14 @@ from inspector.core.rules import (
     then_byte_table,
 )
 from inspector.core.vocabulary import Vocabulary
+from inspector.loaders import companions
+from inspector.loaders.model.read import settings_of
 from inspector.writers.draft import InexactError, check_bytes
 
 FORMAT = "a tokenizer.json"
 _USE_PUBLISHED = "Use the tokenizer.json that was published with the model, if there is one."
+_ADD_A_START = ("llama", "codellama", "gemma")
+"""The tokenizer classes that add the start token unless the config says not to."""
 
 
 def settings_for(vocabulary: Vocabulary) -> Json:
@@ -125,6 +129,44 @@ def _bert_marks(vocabulary: Vocabulary) -> Json | None:
         "type": "BertProcessing",
         "cls": ["[CLS]", id_of["[CLS]"]],
         "sep": ["[SEP]", id_of["[SEP]"]],
+    }
+
+
+def start_and_end(vocabulary: Vocabulary, entries: dict[int, str]) -> Json | None:
+    """Return the step that adds the start and end tokens that the model's settings ask for.
+
+    Transformers 5 takes them from this step alone, whatever `add_bos_token` says.
+    """
+    settings = settings_of(vocabulary)
+    has_config = settings.folder is not None and not settings.damaged
+    beside = companions.read(vocabulary.source.files[0].parent) if has_config else None
+    adds_start = settings.adds_start
+    if adds_start is None:
+        adds_start = beside is not None and beside.class_stem in _ADD_A_START
+    adds_end = beside is not None and beside.config.get("add_eos_token") is True
+    id_of = {entries[token_id]: token_id for token_id in vocabulary.reserved}
+
+    def named(key: str, usual: tuple[str, ...]) -> list[str]:
+        names = [settings.named[key].text] if key in settings.named else usual
+        return [name for name in names if name in id_of][:1]
+
+    start = named("bos_token", ("<bos>", "<s>")) if adds_start else []
+    end = named("eos_token", ("<eos>", "</s>")) if adds_end else []
+    if not start and not end:
+        return None
+
+    def around(text: str, type_id: int) -> list[Json]:
+        before, after = (
+            [{"SpecialToken": {"id": name, "type_id": type_id}} for name in names]
+            for names in (start, end)
+        )
+        return [*before, {"Sequence": {"id": text, "type_id": type_id}}, *after]
+
+    return {
+        "type": "TemplateProcessing",
+        "single": around("A", 0),
+        "pair": around("A", 0) + around("B", 1),
+        "special_tokens": {n: {"id": n, "ids": [id_of[n]], "tokens": [n]} for n in start + end},
     }
 
 

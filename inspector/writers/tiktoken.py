@@ -1,7 +1,6 @@
 """Writing `.tiktoken`, which holds the ordinary tokens and their ids, and nothing else."""
 
 import json
-from collections.abc import Set
 from dataclasses import replace
 from itertools import zip_longest
 
@@ -14,13 +13,14 @@ from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import some
 from inspector.loaders.tiktoken import dump
 from inspector.writers.draft import Draft, InexactError, assign_placeholders, check_bytes
+from inspector.writers.edit import Edit
 from inspector.writers.patterns import single_pattern
 
 _FORMAT = "a .tiktoken file"
 _SPECIALS_SHOWN = 8
 
 
-def write(vocabulary: Vocabulary, pruned: Set[int], progress: Progress) -> Draft:
+def write(vocabulary: Vocabulary, edit: Edit, progress: Progress) -> Draft:
     """List the tokens by id. The notes say what tiktoken must be given beside the file."""
     rules = rules_for(vocabulary)
     if not isinstance(vocabulary.rules, TiktokenRules):
@@ -28,7 +28,11 @@ def write(vocabulary: Vocabulary, pruned: Set[int], progress: Progress) -> Draft
         _check_merges(vocabulary, progress)
     indexes = vocabulary.ordinary_indexes
     tokens = {vocabulary.ids[index]: vocabulary.data[index] for index in indexes}
-    tokens |= assign_placeholders(pruned_ids(vocabulary) | pruned, "bytes", taken=tokens.values())
+    unused = pruned_ids(vocabulary) | edit.pruned
+    if not unused.isdisjoint(edit.new_ids):
+        raise _inexact(vocabulary, "a token's id is its rank there, so it can't take a freed slot")
+    tokens |= assign_placeholders(unused, "bytes", taken=tokens.values())
+    tokens |= {token.id: token.data for token in edit.new}
     special_ids = sorted(vocabulary.reserved.keys() - placeholder_ids(vocabulary))
     specials = {str(vocabulary[token_id].text): token_id for token_id in special_ids}
     notes = [_pattern_note(rules)]

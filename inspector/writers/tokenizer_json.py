@@ -2,28 +2,39 @@
 
 import json
 import re
-from collections.abc import Set
 
 from inspector.core.errors import InspectorError
 from inspector.core.progress import Progress
-from inspector.core.rules import Json
+from inspector.core.rules import Json, PipelineRules
 from inspector.core.vocabulary import Vocabulary
 from inspector.loaders.file import File
+from inspector.writers import entries
 from inspector.writers.draft import Draft, assign_placeholders
+from inspector.writers.edit import Edit
 from inspector.writers.pipeline import build_pipeline
 
 
-def write(vocabulary: Vocabulary, pruned: Set[int], progress: Progress) -> Draft:
+def write(vocabulary: Vocabulary, edit: Edit, progress: Progress) -> Draft:
     """Edit a copy of the vocabulary's own tokenizer.json, or build one from another format."""
     notes: tuple[str, ...] = ()
     if vocabulary.format == "tokenizer.json":
         spec, indent = _read_again(vocabulary)
+        if edit.new_pattern:
+            assert isinstance(vocabulary.rules, PipelineRules)
+            spec["pre_tokenizer"] = vocabulary.rules.settings["pre_tokenizer"]
     else:
         (spec, notes), indent = build_pipeline(vocabulary, progress), None
-    _prune(spec["model"], pruned)
+    if isinstance(spec["model"]["vocab"], list):
+        _prune_unigram(spec["model"]["vocab"], edit)
+    else:
+        _edit_model(vocabulary, spec["model"], edit)
+    return Draft(dump_json(spec, indent), notes)
+
+
+def dump_json(content: Json, indent: str | None = None) -> bytes:
     separators = None if indent else (",", ":")
-    text = json.dumps(spec, ensure_ascii=False, indent=indent, separators=separators)
-    return Draft(text.encode("utf-8", "backslashreplace"), notes)
+    text = json.dumps(content, ensure_ascii=False, indent=indent, separators=separators)
+    return text.encode("utf-8", "backslashreplace")
 
 
 def _read_again(vocabulary: Vocabulary) -> tuple[Json, str | None]:
@@ -36,28 +47,19 @@ def _read_again(vocabulary: Vocabulary) -> tuple[Json, str | None]:
     return file.json, indent[1] if indent else None
 
 
-def _prune(model: Json, pruned: Set[int]) -> None:
-    """Rename the entries, and drop each merge that uses or makes one.
+def _prune_unigram(pieces: list[list[str]], edit: Edit) -> None:
+    """A placeholder keeps the score, because the lowest one sets the cost of unknown text."""
+    taken = (piece.encode() for piece, _ in pieces)
+    for token_id, name in assign_placeholders(edit.pruned, "pruned", taken).items():
+        pieces[token_id][0] = name.decode()
 
-    Dropping the merges alone would leave a token within reach of `ignore_merges`.
-    """
-    vocab = model["vocab"]
-    entries = [piece for piece, _ in vocab] if isinstance(vocab, list) else vocab
-    names = assign_placeholders(pruned, "pruned", taken=map(str.encode, entries))
-    if isinstance(vocab, list):  # Unigram: the lowest score sets the cost of unknown text
-        for token_id, name in names.items():
-            vocab[token_id][0] = name.decode()
-        return
-    gone = {entry for entry, token_id in vocab.items() if token_id in names}
-    model["vocab"] = {
-        names[token_id].decode() if token_id in names else entry: token_id
-        for entry, token_id in vocab.items()
-    }
-    prefix = model.get("continuing_subword_prefix") or ""
 
-    def stays(merge: str | list[str]) -> bool:
-        left, right = merge.split(" ") if isinstance(merge, str) else merge
-        return gone.isdisjoint((left, right, left + right[len(prefix) :]))
-
-    if model.get("merges"):
-        model["merges"] = list(filter(stays, model["merges"]))
+def _edit_model(vocabulary: Vocabulary, model: Json, edit: Edit) -> None:
+    """A pruned token loses its entry too, or `ignore_merges` would still find it."""
+    id_of, old = model["vocab"], model.get("merges") or []
+    model["vocab"] = entries.edited_entries(vocabulary, id_of, edit)
+    new = entries.new_merges(vocabulary, edit)
+    if old or new:
+        prefix = model.get("continuing_subword_prefix") or ""
+        model["merges"] = entries.merges_that_stay(old, id_of, edit, prefix)
+        model["merges"] += map(" ".join, new) if old and isinstance(old[0], str) else new

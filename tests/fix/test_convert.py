@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import inspector
-from inspector.encoding.languages import LANGUAGES, parallel_text
 from inspector.encoding.probes import HARD_TEXTS
+from inspector.languages.parallel import LANGUAGES, parallel_text
 from inspector.loaders.tiktoken import dump
 from tests.fix import small
 from tests.fix.small import oracle

@@ -1,3 +1,4 @@
+import hashlib
 import json
 import random
 from itertools import islice, product
@@ -8,9 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import inspector
-from inspector.analysis.fix import prune
+from inspector.analysis.fix import glitches, prune
+from inspector.analysis.fix.gguf_converter import checksum_ids
 from inspector.core import placeholders
-from inspector.encoding.languages import LANGUAGES, parallel_text
+from inspector.languages.parallel import LANGUAGES, parallel_text
 from inspector.writers import formats
 from inspector.writers.draft import Draft
 from tests.fix import small
@@ -54,6 +56,7 @@ def test_no_pruned_id_is_produced_no_id_moves_and_clean_text_keeps_its_ids(tmp_p
     assert len(ever_pruned) >= 2
 
 
+@pytest.mark.sweep
 def test_pruned_o200k_loads_in_tiktoken_and_keeps_what_clean_tokens_need(tmp_path):
     target = tmp_path / "clean.tiktoken"
     result = prune.run(real("o200k"), lottery_ids(), target)
@@ -171,3 +174,46 @@ def test_the_check_notices_a_clean_token_that_lost_its_parent(tmp_path, monkeypa
     monkeypatch.setattr(prune.keep, "reasons_to_keep", lambda *_: {})
     with pytest.raises(inspector.InspectorError, match="gets other ids"):
         prune.run(vocabulary, [256], Path("b.tiktoken"))
+
+
+def test_with_descendants_prunes_a_whole_family_or_none_of_it(cli):
+    write_ranks(Path("a.tiktoken"), ["qx", "qxj", "qxjz", "zq", "zqj", "zqz"])
+    Path("mine.txt").write_text("zqj")
+    command = ("prune", "id:256,259", "-v", "a.tiktoken", "--save", "b.tiktoken")
+    assert "--with-descendants also prunes" in cli.out(*command)
+    rows = cli.rows(*command, "--with-descendants", "--spare", "mine.txt")
+    assert {row["text"]: row["reason"] for row in rows} == {
+        "zq": "token 260 is built from it",
+        "qx": "nothing needs it",
+        "qxj": "built from token 256",
+        "qxjz": "built from token 257",
+    }
+
+
+def test_a_pruned_text_that_now_arrives_as_a_glitch_is_named(cli, monkeypatch):
+    write_ranks(Path("a.tiktoken"), ["qx", "qxj", "zq", "zqj", "jq"])
+    cli.out("review", "-v", "a.tiktoken", "--confirm", 256)
+    monkeypatch.setattr(glitches, "undertrained_ids", lambda _: [258])
+    command = ("prune", "id:257,259,260", "-v", "a.tiktoken", "--save", "b.tiktoken")
+    outcome = cli(*command, "--format", "json")
+    assert "arrives as a finding: 257 as 256." in outcome.err
+    assert "arrives as an under-trained token: 259 as 258." in outcome.err
+    assert json.loads(outcome.out)["glitches"] == [
+        {"id": 257, "arrives_as": 256, "kind": "finding"},
+        {"id": 259, "arrives_as": 258, "kind": "undertrained"},
+    ]
+
+
+def test_the_checksum_is_the_one_that_llama_cpp_lists_for_gpt_2():
+    checksum = hashlib.sha256(str(checksum_ids(real("gpt2"))).encode()).hexdigest()
+    assert checksum == "3ce83efda5659b07b1ad37ca97ca5797ea4285d9b9ab0dc679e4a720c9da7454"
+
+
+def test_a_token_of_llama_cpp_s_checksum_stays_in_a_folder_and_is_warned_of_in_a_file(cli):
+    Path("model").mkdir()
+    inspector.convert(
+        inspector.load(write_ranks(Path("a.tiktoken"), ["``"])), "model/tokenizer.json"
+    )
+    command = ("prune", "id:256", "-v", "model", "--save")
+    assert cli.rows(*command, "new/")[0]["reason"] == "used by the test text of llama.cpp"
+    assert "converter will no longer recognise" in cli(*command, "new.json").err

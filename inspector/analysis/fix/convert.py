@@ -11,6 +11,7 @@ from inspector.analysis.result import Result, rows_of
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Vocabulary
 from inspector.sources.recognise import complete, identify
+from inspector.writers.edit import NO_EDIT
 
 
 def convert(vocabulary: Vocabulary, save_as: str | PathLike[str]) -> InfoRow:
@@ -22,7 +23,6 @@ def convert(vocabulary: Vocabulary, save_as: str | PathLike[str]) -> InfoRow:
 
 
 def run(vocabulary: Vocabulary, path: Path, progress: Progress = silent) -> Result[InfoRow]:
-    save.check_destination(vocabulary, path)
-    new, draft = save.save(vocabulary, path, frozenset(), (), (), progress)
-    result = info.run([complete(new, identify(new))])
-    return replace(result, warnings=[*vocabulary.doubts, *draft.notes], about=draft.pass_on or {})
+    saved = save.save(vocabulary, save.file_destination(vocabulary, path), NO_EDIT, (), progress)
+    result = info.run([complete(saved.loaded, identify(saved.loaded))])
+    return replace(result, warnings=[*vocabulary.doubts, *saved.notes], about=saved.pass_on)

@@ -7,6 +7,8 @@ from inspector.core.progress import Progress, tracked
 from inspector.core.utf8 import loose
 from inspector.core.vocabulary import Token, Vocabulary, per_vocabulary
 
+IS_PARENT = "is built from it"
+
 
 def reasons_to_keep(
     vocabulary: Vocabulary, chosen: Set[int], others: Iterable[int], used: Mapping[int, str]
@@ -29,7 +31,7 @@ def reasons_to_keep(
         merge = last_merge(vocabulary[child])
         for parent in (merge.left, merge.right) if merge else ():
             if parent in chosen and parent not in kept:
-                kept[parent] = f"token {child} is built from it"
+                kept[parent] = f"token {child} {IS_PARENT}"
                 staying.append(parent)
     return kept
 
@@ -48,6 +50,22 @@ def neighbours(vocabulary: Vocabulary, chosen: Set[int], progress: Progress) -> 
                 found.append(vocabulary.ids[index])
                 break
     return [token_id for token_id in found if token_id not in chosen]
+
+
+def descendants(vocabulary: Vocabulary, chosen: Set[int], progress: Progress) -> dict[int, int]:
+    """Map each other token that is built from a chosen one, however indirectly, to a parent."""
+    parent_of: dict[int, int] = {}
+    generation = chosen
+    while generation:
+        children = {}
+        for child in neighbours(vocabulary, generation, progress):
+            merge = last_merge(vocabulary[child])
+            parents = [p for p in (merge.left, merge.right) if p in generation] if merge else []
+            if parents and child not in chosen and child not in parent_of:
+                children[child] = parents[0]
+        parent_of |= children
+        generation = children.keys()
+    return parent_of
 
 
 def _needed_for_spelling(token: Token) -> str | None:

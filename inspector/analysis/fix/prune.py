@@ -1,20 +1,30 @@
 """A tokenizer that can no longer produce the chosen tokens, with every other id unchanged."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Set
 from pathlib import Path
 from typing import Literal
 
 from inspector.analysis.fix import choose, keep, save
+from inspector.analysis.fix.gguf_converter import checksum_ids, converter_warnings
+from inspector.analysis.fix.glitches import glitch_warnings, glitches_made
+from inspector.analysis.query.grammar import parse
 from inspector.analysis.result import Column, Result, rows_of, token_rows
 from inspector.core.files import AnyPath
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Token, TokenRow, Vocabulary
 from inspector.core.wording import count
 from inspector.review.audit import Audit
+from inspector.sources.network import Network
+from inspector.writers.edit import Edit
 
 CAVEAT = (
     "Text that had a pruned token now reaches the model as other tokens, which it may handle "
-    "differently. The model can still generate a pruned id: `inspector ban` stops that."
+    "differently."
+)
+_IN_A_FILE = "The model can still generate a pruned id: `inspector ban` stops that."
+_IN_A_FOLDER = (
+    "Transformers won't generate a pruned id. For another engine, run `inspector ban` on the "
+    "original."
 )
 _COLUMNS = (
     Column("id", "number"),
@@ -34,47 +44,64 @@ def prune(
     query: str = choose.DEFAULT_QUERY,
     *,
     save_as: AnyPath,
+    with_descendants: bool = False,
     spare: AnyPath | Iterable[AnyPath] = (),
     field: str | None = None,
     encoding: str | None = None,
+    offline: bool = False,
     audit: Audit | None = None,
 ) -> list[PruneRow]:
     """Save a copy that can't produce the tokens that match, and return a row for each of those.
 
-    A token is kept if other tokens or plain characters need it, or if the built-in sentences or
-    the `spare` files use it. Kept tokens come first.
+    `save_as` is a file, or a new folder for the whole model. A token is kept if plain characters
+    need it, or if the built-in sentences or the `spare` files use it. So is one that other tokens
+    are built from, unless `with_descendants` prunes those too. Kept tokens come first.
     """
-    audit, path = audit or Audit(vocabulary), Path(save_as)
-    texts = choose.find_spare(spare, field, encoding)
-    save.check_destination(vocabulary, path, [*audit.lexicons, audit.review_file.path])
-    return rows_of(run(vocabulary, choose.matching_ids(audit, query), path, spare=texts))
+    audit, texts = audit or Audit(vocabulary), choose.find_spare(spare, field, encoding)
+    inputs = [*texts.paths, *parse(query).files, *audit.lexicons, audit.review_file.path]
+    to = save.destination(vocabulary, save_as, inputs, Network(offline))
+    ids = choose.matching_ids(audit, query)
+    result = run(vocabulary, ids, to, audit=audit, with_descendants=with_descendants, spare=texts)
+    return rows_of(result)
 
 
 def run(
     vocabulary: Vocabulary,
     ids: Iterable[int],
-    path: Path,
+    to: save.Destination | Path,
     *,
+    audit: Audit | None = None,
+    with_descendants: bool = False,
     spare: choose.Spare = choose.NO_SPARE,
     progress: Progress = silent,
 ) -> Result[PruneRow]:
-    """Prune these ids, less those that must be kept, and save the result at `path`."""
-    save.check_destination(vocabulary, path, spare.paths)
-    chosen = set(ids)
-    used = choose.used_by_text(vocabulary, spare, progress)
+    """Prune these ids, less those that must be kept, and save the result. A `Path` is a file."""
+    if isinstance(to, Path):
+        to = save.file_destination(vocabulary, to, spare.paths)
+    chosen, used = set(ids), choose.used_by_text(vocabulary, spare, progress)
+    if to.original:  # a whole model may be converted to a GGUF next
+        used = dict.fromkeys(checksum_ids(vocabulary), "the test text of llama.cpp") | used
+    parent_of = _descendants(vocabulary, chosen, used, progress) if with_descendants else {}
+    chosen |= parent_of.keys()
     neighbours = keep.neighbours(vocabulary, chosen, progress)
     kept = keep.reasons_to_keep(vocabulary, chosen, neighbours, used)
     pruned = chosen - kept.keys()
-    texts = _texts_at_risk(vocabulary, [*sorted(chosen), *neighbours])
-    draft = save.save(vocabulary, path, pruned, texts, spare.paths, progress).draft
+    texts = list(_texts_at_risk(vocabulary, [*sorted(chosen), *neighbours]))
+    saved = save.save(vocabulary, to, Edit(pruned=pruned), texts, progress)
+    glitches = glitches_made(audit or Audit(vocabulary), saved.used, pruned)
 
     def row(token: Token) -> PruneRow:
         if token.id in kept:
             return {**token.row(), "action": "kept", "reason": kept[token.id]}
-        return {**token.row(), "action": "pruned", "reason": "nothing needs it"}
+        parent = parent_of.get(token.id)
+        reason = "nothing needs it" if parent is None else f"built from token {parent}"
+        return {**token.row(), "action": "pruned", "reason": reason}
 
     indexes = list(map(vocabulary.index_of, [*sorted(kept), *sorted(pruned)]))
-    summary = f"Pruned {count(len(pruned), 'token')}, kept {len(kept):,}, and saved {path}."
+    summary = f"Pruned {count(len(pruned), 'token')}, kept {len(kept):,}, and saved {to}."
+    notes = [f"{CAVEAT} {_IN_A_FOLDER if to.original else _IN_A_FILE}"] if pruned else []
+    if not with_descendants and any(reason.endswith(keep.IS_PARENT) for reason in kept.values()):
+        notes.append("--with-descendants also prunes the tokens that are built from a chosen one.")
     return Result(
         vocabularies=[vocabulary],
         row_type=PruneRow,
@@ -83,11 +110,30 @@ def run(
         columns=_COLUMNS,
         summary=summary,
         asides=[summary],
-        notes=[CAVEAT] if pruned else [],
-        warnings=[*vocabulary.doubts, *draft.notes],
-        about=draft.pass_on or {},
+        notes=notes,
+        warnings=[
+            *vocabulary.doubts,
+            *saved.notes,
+            *glitch_warnings(glitches),
+            *converter_warnings(vocabulary, saved.used),
+        ],
+        about={"glitches": glitches, **saved.pass_on},
         noun="tokens",
     )
+
+
+def _descendants(
+    vocabulary: Vocabulary, chosen: Set[int], used: Mapping[int, str], progress: Progress
+) -> dict[int, int]:
+    """Return the descendants of the chosen tokens that can go with all of theirs.
+
+    If a token must stay after all, pruning the rest of its descendants would gain nothing.
+    """
+    roots = chosen - keep.reasons_to_keep(vocabulary, chosen, (), used).keys()
+    family = roots | keep.descendants(vocabulary, roots, progress).keys()
+    roots -= keep.reasons_to_keep(vocabulary, family, (), used).keys()
+    found = keep.descendants(vocabulary, roots, progress)
+    return {child: parent for child, parent in found.items() if child not in chosen}
 
 
 def _texts_at_risk(vocabulary: Vocabulary, ids: Iterable[int]) -> Iterator[str]:

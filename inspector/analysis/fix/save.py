@@ -1,148 +1,139 @@
-"""Saving a changed vocabulary, after loading it again and checking it against the original."""
+"""Saving a changed vocabulary as a file or as a model's folder, once it has passed its check."""
 
-import json
-from collections.abc import Iterable, Sequence, Set
+import os
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from inspector.core.display import display_text
+from inspector.analysis.fix.verify import verify
 from inspector.core.errors import InspectorError
-from inspector.core.files import cannot_write
+from inspector.core.files import AnyPath, cannot_write
 from inspector.core.outputs import check_output, writing_output
-from inspector.core.placeholders import placeholder_ids
-from inspector.core.progress import Progress, tracked
+from inspector.core.progress import Progress
+from inspector.core.rules import Json
 from inspector.core.vocabulary import Vocabulary
-from inspector.core.wording import clipped, some
-from inspector.encoding import probes
-from inspector.encoding.encoders import encoder_for
-from inspector.encoding.library import calling
+from inspector.core.wording import listed, some
 from inspector.loaders.detect import load_file
-from inspector.writers import tiktoken
-from inspector.writers.draft import Draft
+from inspector.sources.network import Network
+from inspector.writers.edit import Edit
+from inspector.writers.folder import draft_folder
 from inspector.writers.formats import WRITERS, format_for
+from inspector.writers.landing import check_new_folder, new_folder
+from inspector.writers.original import Original, find_original
+
+
+class Destination(NamedTuple):
+    path: Path
+    format: str
+    """Of the file, or of the folder's main copy of the vocabulary."""
+    original: Original | None = None
+    """If `path` is to be a folder, the model that it is made from."""
+
+    def __str__(self) -> str:
+        return f"{self.path}{os.sep}" if self.original else str(self.path)
 
 
 class Saved(NamedTuple):
-    vocabulary: Vocabulary
+    loaded: Vocabulary
     """The new file, as it loads."""
-    draft: Draft
+    used: Vocabulary
+    """The same, with the rules that it is to be used with."""
+    notes: Sequence[str]
+    pass_on: Json
+    """More keys for a JSON export."""
 
 
-class CheckError(InspectorError):
-    def __init__(self, path: str, fault: str) -> None:
-        super().__init__(
-            f"{path} was not written, because it failed its check: {fault}. "
-            "Try another format, or the tokenizer.json that was published with the model."
-        )
+def names_a_folder(name: AnyPath) -> bool:
+    """A Path loses its last slash, so a name with no extension counts too."""
+    return os.fspath(name).endswith(("/", os.sep)) or Path(name).is_dir() or not Path(name).suffix
 
 
-def check_destination(vocabulary: Vocabulary, path: Path, inputs: Iterable[Path] = ()) -> None:
+def check_parent(path: Path) -> None:
+    if not os.path.isdir(path.parent):  # noqa: PTH112
+        raise InspectorError(f"Can't write {path}: {path.parent} is no folder. Make it first.")
+
+
+def file_destination(
+    vocabulary: Vocabulary, path: Path, inputs: Iterable[Path] = ()
+) -> Destination:
     """Refuse a file that can't or must not be written, before any slow work."""
     check_output(path, [*vocabulary.source.files, *inputs])
-    format_for(path, vocabulary)
+    check_parent(path)
+    return Destination(path, format_for(path, vocabulary))
+
+
+def destination(
+    vocabulary: Vocabulary, name: AnyPath, inputs: Iterable[Path], network: Network
+) -> Destination:
+    """The same for a file or a folder. For a folder, a model on the hub is fetched."""
+    path = Path(name)
+    if not names_a_folder(name):
+        return file_destination(vocabulary, path, inputs)
+    check_parent(path)
+    check_new_folder(path, vocabulary.source.files[0].parent if vocabulary.source.files else None)
+    original = find_original(vocabulary, network)
+    check_new_folder(path, original.folder)
+    main = "tokenizer.json" if "tokenizer.json" in original.copies else vocabulary.format
+    return Destination(path, main, original)
 
 
 def save(
-    vocabulary: Vocabulary,
-    path: Path,
-    pruned: Set[int],
-    texts: Iterable[str],
-    inputs: Iterable[Path],
-    progress: Progress,
+    vocabulary: Vocabulary, to: Destination, edit: Edit, texts: Sequence[str], progress: Progress
 ) -> Saved:
-    """Write the vocabulary without the pruned tokens, in the format that the name asks for.
-
-    Nothing is written unless every other token keeps its id, and `texts` keep theirs.
-    """
-    file_format = format_for(path, vocabulary)
-    draft = WRITERS[file_format](vocabulary, pruned, progress)
-    new = _load(draft, path)
-    _check_tokens(vocabulary, new, pruned)
-    if file_format != vocabulary.format:
-        texts = [*texts, *probes.token_texts(vocabulary, vocabulary.ordinary_indexes)]
-        if file_format == "tokenizer.json":
-            _check_added_tokens(new, draft)
-            texts += [str(vocabulary[i].text) + " a" for i in _added_ids(vocabulary)]
-    texts = [*probes.HARD_TEXTS, *probes.sentences(), *texts]
-    _check_ids(vocabulary, _as_used(new, vocabulary), pruned, texts, progress)
-    with writing_output(path, [*vocabulary.source.files, *inputs]) as stream:
+    """Write the edited vocabulary. Nothing is written unless it passes `verify` with `texts`."""
+    if to.original:
+        return _save_folder(vocabulary, to.path, to.original, edit, texts, progress)
+    draft = WRITERS[to.format](vocabulary, edit, progress)
+    loaded = _load_alone(draft.content, to.path)
+    used = verify(vocabulary, loaded, draft.content, edit, texts, progress)
+    with writing_output(to.path, vocabulary.source.files) as stream:
         stream.write(draft.content)
+    notes = list(draft.notes)
     companions = [file.name for file in vocabulary.source.files[1:]]
-    if companions and file_format == vocabulary.format:
-        note = (
+    if companions and to.format == vocabulary.format:
+        notes.append(
             f"The original was read with {some(companions)}. The new file needs the same beside it."
         )
-        draft = draft._replace(notes=(*draft.notes, note))
-    return Saved(new, draft)
+    return Saved(loaded, used, notes, draft.pass_on or {})
 
 
-def _load(draft: Draft, path: Path) -> Vocabulary:
-    """Load the draft from a folder of its own, where no config file can change its meaning."""
+def _load_alone(content: bytes, path: Path) -> Vocabulary:
+    """Load a draft from a folder of its own, where no config file can change its meaning."""
     try:
         with TemporaryDirectory(prefix="inspector-") as folder:
             copy = Path(folder, "draft")
-            copy.write_bytes(draft.content)
+            copy.write_bytes(content)
             new = load_file(copy)
     except OSError as error:
         raise cannot_write(path, error) from error
-    return replace(new, name=str(path)).with_source(files=(path,))
+    return _named(new, path)
 
 
-def _check_tokens(old: Vocabulary, new: Vocabulary, pruned: Set[int]) -> None:
-    before, after = (dict(zip(v.ids, v.data, strict=True)) for v in (old, new))
-    for index in old.ordinary_indexes:
-        token_id = old.ids[index]
-        if token_id not in pruned and after.get(token_id) != before[token_id]:
-            raise CheckError(new.name, f"id {token_id} holds another token")
-    if missed := pruned - placeholder_ids(new):
-        raise CheckError(new.name, f"id {min(missed)} holds no placeholder")
+def _named(vocabulary: Vocabulary, path: Path) -> Vocabulary:
+    return replace(vocabulary, name=str(path)).with_source(files=(path,))
 
 
-def _check_added_tokens(new: Vocabulary, draft: Draft) -> None:
-    """Open the very file in tokenizers, which renumbers added tokens without a word."""
-    from inspector.encoding.tokenizers_library import Tokenizer
-
-    spec = json.loads(draft.content)
-    with calling("tokenizers", new):
-        tokenizer = Tokenizer(spec, new.name)
-    for token in spec["added_tokens"]:
-        if tokenizer.token_to_id(token["content"]) != token["id"]:
-            raise CheckError(new.name, f"tokenizers gives token {token['id']} another id")
-
-
-def _added_ids(vocabulary: Vocabulary) -> list[int]:
-    return [token_id for token_id, kind in vocabulary.reserved.items() if kind == "added"]
-
-
-def _as_used(new: Vocabulary, old: Vocabulary) -> Vocabulary:
-    """Add what the file can't hold, and so gets from its user or from the files beside it."""
-    if new.format == "tiktoken":
-        new = replace(new, rules=tiktoken.rules_for(old))
-    elif new.format == old.format == "tokenizer.json":
-        new = replace(new, rules=old.rules)
-    # As special tokens, the placeholders would be hidden from the library, and so from the check.
-    unused = placeholder_ids(new)
-    return replace(new, reserved={i: kind for i, kind in new.reserved.items() if i not in unused})
-
-
-def _check_ids(
-    old: Vocabulary, new: Vocabulary, pruned: Set[int], texts: Sequence[str], progress: Progress
-) -> None:
-    """No text may give a placeholder, and a text without a pruned token must keep its ids."""
-    before, after = encoder_for(old), encoder_for(new)
-    unused = placeholder_ids(new)
-    names = [new[token_id].text or "" for token_id in sorted(unused)[:1]]
-    # The user passes on the added tokens that the format can't hold, so those texts may differ.
-    may_differ = {*pruned, *(i for i in _added_ids(old) if i not in new.reserved)}
-    if old.model == "WordPiece" and before.unknown is not None:
-        may_differ.add(before.unknown)  # a pruned token may have led a word into a dead end
-    for text in tracked([*texts, *names], "Checking the new file", progress, every=64):
-        expected, found = before.encode(text), after.encode(text)
-        if not unused.isdisjoint(found):
-            fault = f"a text still gives id {min(unused.intersection(found))}"
-            raise CheckError(new.name, fault)
-        if found != expected and may_differ.isdisjoint(expected):
-            shown = display_text(clipped(text, 30))
-            raise CheckError(new.name, f"the text {shown} gets other ids")
+def _save_folder(
+    vocabulary: Vocabulary,
+    path: Path,
+    original: Original,
+    edit: Edit,
+    texts: Sequence[str],
+    progress: Progress,
+) -> Saved:
+    """Each copy is checked against its own original, beside the new folder's settings."""
+    draft = draft_folder(original, vocabulary, edit, progress)
+    checked = []
+    with new_folder(path) as hidden:
+        draft.write_small_files(hidden)
+        for copy in draft.copies:
+            loaded = _named(load_file(hidden / copy.file), path / copy.file)
+            content = draft.contents[copy.file]
+            checked.append((loaded, verify(copy.old, loaded, content, copy.edit, texts, progress)))
+        draft.write_weights(hidden, progress)
+    notes, left_out = list(draft.notes), sorted(set(draft.left_out))
+    if left_out:
+        notes.append(f"Left out {listed(left_out)}, which would be stale or can't be rewritten.")
+    return Saved(*checked[0], notes, {"left_out": left_out})

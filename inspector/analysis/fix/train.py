@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypedDict
 
+from inspector.analysis.fix.save import check_parent
 from inspector.analysis.result import Result, rows_of
 from inspector.core.display import MASK, display
 from inspector.core.mask import Mask
@@ -17,6 +18,7 @@ from inspector.corpus import reader
 from inspector.corpus.files import files_of, find_sources, local_paths
 from inspector.encoding import training
 from inspector.encoding.learn import Learned, Pair, Ties
+from inspector.writers import trained
 
 
 class RunnerUp(TypedDict):
@@ -76,13 +78,14 @@ def run(
     """Learn the merges, and save the vocabulary if there is a `path`."""
     if path:
         check_output(path, [])
-        training.check_destination(path, corpus)
+        check_parent(path)
+        trained.check_format(path, corpus)
     learned = training.learn(corpus, merges, ties, progress)
     notes = []
     if len(learned) < merges:
         notes.append(f"Stopped after {count(len(learned), 'merge')}: no pair is left.")
     if path:
-        training.save(path, corpus, learned)
+        trained.save(path, corpus, learned)
         notes.append(f"Saved {path}. Try `inspector diff -v {path} -v o200k --only a`.")
     return Training(
         vocabularies=[],

@@ -1,13 +1,11 @@
 """`inspector prune`."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import click
 
 from inspector.analysis.fix import choose
 from inspector.analysis.fix import prune as analysis
-from inspector.analysis.fix.save import check_destination
 from inspector.cli import fix_options, options
 from inspector.cli.context import CommandContext
 
@@ -15,10 +13,14 @@ from inspector.cli.context import CommandContext
 @options.command(
     "prune -v o200k --save clean.tiktoken",
     "prune category:adult -v tokenizer.json --save clean/tokenizer.json --spare my-texts/",
+    "prune is:undertrained --with-descendants -v ./my-model --save my-model-pruned/",
     cls=options.QueryCommand,
 )
 @click.argument("terms", metavar="[QUERY]", nargs=-1)
-@fix_options.save(".json, .tiktoken or .model")
+@fix_options.save_file_or_folder()
+@click.option(
+    "--with-descendants", is_flag=True, help="Also prune the tokens that are built from these."
+)
 @fix_options.spare()
 @options.vocab(encodes=True)
 @options.findings()
@@ -26,7 +28,8 @@ from inspector.cli.context import CommandContext
 def prune(
     context: CommandContext,
     terms: Sequence[str],
-    save: Path,
+    save: str,
+    with_descendants: bool,
     spare: Sequence[str],
     field: str | None,
     encoding: str | None,
@@ -39,9 +42,16 @@ def prune(
     context.query(query)
     texts = choose.find_spare(spare, field, encoding)
     context.reads(*texts.paths)
-    context.writes(save)
+    fix_options.declare(context, save)
     vocabulary = context.vocabulary(exact=True)
-    check_destination(vocabulary, save)
-    ids = choose.matching_ids(context.audit(vocabulary), query)
-    progress = context.terminal.progress
-    context.emit(analysis.run(vocabulary, ids, save, spare=texts, progress=progress))
+    to, audit = fix_options.destination(context, vocabulary, save), context.audit(vocabulary)
+    result = analysis.run(
+        vocabulary,
+        choose.matching_ids(audit, query),
+        to,
+        audit=audit,
+        with_descendants=with_descendants,
+        spare=texts,
+        progress=context.terminal.progress,
+    )
+    context.emit(result)

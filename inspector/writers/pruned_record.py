@@ -1,0 +1,31 @@
+"""The file in a model's folder that remembers its pruned tokens, since placeholders don't."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from inspector.core.errors import InspectorError
+from inspector.loaders.model.config import read_object
+
+NAME = "pruned_tokens.json"
+
+_FORMAT = "inspector-pruned"
+
+
+def read(folder: Path) -> list[tuple[int, bytes]]:
+    """Return the id and the bytes of each token that was ever pruned from this model."""
+    path = folder / NAME
+    if not path.is_file():
+        return []
+    try:
+        tokens = read_object(path)["tokens"]
+        return [(int(token["id"]), bytes.fromhex(token["hex"])) for token in tokens]
+    except (KeyError, TypeError, ValueError) as error:
+        raise InspectorError(
+            f"{path} is not a list of pruned tokens. Restore it, or remove it."
+        ) from error
+
+
+def dump(tokens: Iterable[tuple[int, bytes]]) -> bytes:
+    listed = [{"id": token_id, "hex": data.hex()} for token_id, data in tokens]
+    return json.dumps({"format": _FORMAT, "version": 1, "tokens": listed}, indent=1).encode()
