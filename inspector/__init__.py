@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from inspector.analysis.find.undertrained import undertrained as undertrained
     from inspector.analysis.fix.ban import ban as ban
     from inspector.analysis.fix.convert import convert as convert
+    from inspector.analysis.fix.extend import extend as extend
     from inspector.analysis.fix.prune import prune as prune
     from inspector.analysis.fix.train import train as train
     from inspector.analysis.look.decode import decode as decode
@@ -61,6 +62,7 @@ _MODULES = {
     "diff": "analysis.compare.diff",
     "diff_changes": "analysis.compare.changes",
     "diff_tokens": "analysis.compare.diff",
+    "extend": "analysis.fix.extend",
     "families": "analysis.find.suspicious",
     "fragments": "analysis.look.fragments",
     "info": "analysis.compare.info",

@@ -138,6 +138,7 @@ ANALYSES = (
     Analysis(
         "prune", "fix", "fix.prune", "Write a tokenizer that can't produce the chosen tokens."
     ),
+    Analysis("extend", "fix", "fix.extend", "Learn new tokens from your text, and move no id."),
     Analysis(
         "convert", "fix", "fix.convert", "Convert a vocabulary to .tiktoken or tokenizer.json."
     ),
