@@ -4,6 +4,8 @@ A verdict never moves or removes a row, so the next key finds the list as the us
 """
 
 from dataclasses import replace
+from importlib import import_module
+from typing import cast
 
 from textual import on
 from textual.app import ComposeResult
@@ -13,17 +15,9 @@ from textual.widgets import Label
 from inspector.core.display import printable
 from inspector.core.progress import Progress
 from inspector.output.lines import Line, render
-from inspector.output.views.detail import heading
 from inspector.tui.filter_box import FilterBox
 from inspector.tui.jobs import Jobs
 from inspector.tui.listings.base import Listing
-from inspector.tui.listings.groups import FamilyListing, ScriptListing
-from inspector.tui.listings.tokens import (
-    DefectListing,
-    FindingListing,
-    FragmentListing,
-    TokenListing,
-)
 from inspector.tui.page import Page
 from inspector.tui.row_list import RowList
 from inspector.tui.session import Place, Session
@@ -33,14 +27,8 @@ _SETTLE = 0.04
 
 
 def listing_of(session: Session, place: Place, progress: Progress) -> Listing:
-    kinds: dict[str, type[Listing]] = {
-        "tokens": TokenListing,
-        "scripts": ScriptListing,
-        "suspicious": FamilyListing if place.by_family else FindingListing,
-        "fragments": FragmentListing,
-        "defects": DefectListing,
-    }
-    return kinds[place.view](session, place, progress)
+    module = import_module(f"inspector.tui.listings.{place.view}")
+    return cast(Listing, module.listing(session, place, progress))
 
 
 class Browser(Vertical):
@@ -137,8 +125,11 @@ class Browser(Vertical):
             self._detailed = None
             return self.detail.show([])
         item = (listing.vocabulary, listing.place.view, listing.keys[index])
-        if item != self._detailed:
-            self._detailed, token = item, listing.token(index)
+        shown, self._detailed = self._detailed, item
+        if shown not in (None, item):  # so that the pane never describes another row
+            from inspector.output.views.detail import heading
+
+            token = listing.token(index)
             self.detail.show(heading(token) if token else ())
 
         def work(progress: Progress) -> list[Line]:

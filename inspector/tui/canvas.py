@@ -8,15 +8,14 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from inspector.core.display import printable
-from inspector.output.lines import ROLES, Line
+from inspector.output.lines import Line
+from inspector.tui.themes import role_style
 
 GUTTER = 2
 
 
 class Canvas(ScrollView, can_focus=True):
     """The scroll bar is on the left, where a token of uncertain width can't shift it."""
-
-    COMPONENT_CLASSES = {f"role--{role}" for role in (*ROLES, "cursor", "link", "match", "thumb")}  # noqa: RUF012
 
     def segments(self, number: int) -> Strip:
         """Draw one line. Its number is below the count that was given to `hold`."""
@@ -32,7 +31,7 @@ class Canvas(ScrollView, can_focus=True):
         return max(self.size.width - GUTTER - 1, 40)
 
     def style_of(self, role: str) -> Style:
-        return self.get_component_rich_style(f"role--{role}", partial=True) if role else Style()
+        return role_style(role, self.app.current_theme.dark)
 
     def strip(self, spans: Line, base: Style) -> Strip:
         cut = 4 * self.size.width  # a token may have 64 KB

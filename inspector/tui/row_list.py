@@ -45,7 +45,7 @@ class RowList(Canvas):
         if self._jobs.list_is_coming and self.has_focus:  # no key will act on these rows
             base += Style(dim=True)
         elif number == self.cursor:
-            base += self.style_of("cursor")
+            base += self.style_of("focused cursor" if self.has_focus else "cursor")
         text = self.strip(self.listing.line(number), base)
         return text.extend_cell_length(self.size.width - GUTTER, base)
 

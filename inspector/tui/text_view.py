@@ -1,5 +1,6 @@
 """The Text view: type, and see the pieces, the word boundaries and the merges."""
 
+from contextlib import suppress
 from typing import ClassVar
 
 from textual import on
@@ -8,10 +9,8 @@ from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.widgets import TextArea
 
-from inspector.analysis.text import tokenize
 from inspector.core.errors import InspectorError
 from inspector.core.progress import Progress
-from inspector.encoding.words import Segmentation, segment
 from inspector.output.lines import Line, prose
 from inspector.output.table import draw
 from inspector.tui.jobs import Jobs
@@ -23,12 +22,15 @@ _TRACED = 2000
 """Characters. A longer text gets its pieces only."""
 
 
-def _words(text: str) -> Segmentation | None:
-    """None where the language needs a segmenter that is not installed."""
-    try:
-        return segment(text)
-    except InspectorError:
-        return None
+def _explained(session: Session, text: str, columns: int) -> list[Line]:
+    from inspector.analysis.text import tokenize
+    from inspector.encoding.words import segment
+
+    short, words = len(text) <= _TRACED, None
+    if short and text.strip():
+        with suppress(InspectorError):  # the language needs a segmenter that is not installed
+            words = segment(text)
+    return list(draw(tokenize.run([session.shown], text, traced=short, words=words), columns))
 
 
 class _Editor(TextArea):
@@ -62,10 +64,7 @@ class TextView(Vertical):
         session, text, columns = self._session, self.editor.text, self.page.columns
 
         def work(progress: Progress) -> list[Line]:
-            short = len(text) <= _TRACED
-            words = _words(text) if short and text.strip() else None
-            result = tokenize.run([session.shown], text, traced=short, words=words)
-            return list(draw(result, columns))
+            return _explained(session, text, columns)
 
         self._jobs.start(
             "text",

@@ -6,7 +6,6 @@ from typing import Any
 from textual.app import ComposeResult
 from textual.screen import Screen
 from textual.widget import Widget
-from textual.widgets import Footer
 
 from inspector.analysis.query.grammar import family_query
 from inspector.analysis.query.match import prepare
@@ -16,6 +15,7 @@ from inspector.core.vocabulary import Token
 from inspector.tui.analysis_page import AnalysisPage
 from inspector.tui.browser import Browser
 from inspector.tui.jobs import Jobs
+from inspector.tui.key_bar import KeyBar
 from inspector.tui.keys import bindings
 from inspector.tui.listings.base import Listing
 from inspector.tui.session import LISTS, Place, Session, View
@@ -25,7 +25,6 @@ from inspector.tui.title_bar import TitleBar
 
 class Workbench(Screen[None]):
     AUTO_FOCUS = "RowList"
-    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (110, "wide")]  # noqa: RUF012
     BINDINGS = bindings("screen")
 
     def __init__(self, jobs: Jobs, session: Session, place: Place) -> None:
@@ -38,7 +37,7 @@ class Workbench(Screen[None]):
         self._history: list[Place] = []
 
     def compose(self) -> ComposeResult:
-        yield from (self.title_bar, self.browser, self.text, self.page, Footer(compact=True))
+        yield from (self.title_bar, self.browser, self.text, self.page, KeyBar())
 
     def on_mount(self) -> None:
         self.open(self.session, self.browser.place)

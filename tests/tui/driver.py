@@ -104,7 +104,7 @@ class Driver:
     def highlighted(self):
         """The text of the row that has the cursor's colour, if any has."""
         rows = self.app.bench.browser.rows
-        colour = rows.style_of("cursor").bgcolor
+        colour = rows.style_of("focused cursor").bgcolor
         lines = (rows.render_line(y) for y in range(rows.size.height))
         return next((ln.text for ln in lines if any(s.style.bgcolor == colour for s in ln)), None)
 

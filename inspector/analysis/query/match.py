@@ -1,4 +1,4 @@
-"""The tokens that match a query."""
+"""The tokens that match a query. What only one term needs is imported with it, to start fast."""
 
 import time
 from bisect import bisect_left
@@ -10,10 +10,7 @@ from typing import Any
 
 import regex
 
-from inspector.analysis.find.suspicious import select
-from inspector.analysis.origin.ancestry.inheritance import inherited_among
 from inspector.analysis.query.grammar import Condition, Query
-from inspector.analysis.query.id_file import read_ids
 from inspector.contamination.findings import TRADES, Finding
 from inspector.core.display import display_text
 from inspector.core.errors import InspectorError
@@ -21,7 +18,6 @@ from inspector.core.haystack import Haystack, indexes_holding
 from inspector.core.progress import Progress, silent, tracked
 from inspector.core.utf8 import has_stray_bytes, loose, whole_characters
 from inspector.core.vocabulary import Vocabulary, per_vocabulary
-from inspector.languages.identify import token_languages
 from inspector.review.audit import Audit
 from inspector.sources.network import Network
 
@@ -104,6 +100,8 @@ def prepare(vocabulary: Vocabulary) -> None:
     _lower_haystack(vocabulary)
     indexes_holding(vocabulary, b"")
     char_counts(vocabulary)
+    if vocabulary.merges is not None:
+        vocabulary.merges.build_index()
 
 
 def _test(
@@ -141,6 +139,8 @@ def _members(audit: Audit, term: Condition, progress: Progress) -> Iterable[int]
             place = partial(bisect_left, vocabulary.ids)
             return chain.from_iterable(range(place(r.start), place(r.stop)) for r in value)
         case "file":
+            from inspector.analysis.query.id_file import read_ids
+
             return map(vocabulary.index_of, read_ids(value, vocabulary))
         case "kind":
             return chain.from_iterable(_of_kind(vocabulary, kind) for kind in value)
@@ -168,13 +168,15 @@ def _ids_that_are(audit: Audit, name: str, progress: Progress) -> Iterable[int]:
     if name == "continuation":
         return vocabulary.continuations
     if name == "inherited":
+        from inspector.analysis.origin.ancestry.inheritance import inherited_among
+
         return inherited_among(vocabulary, vocabulary.ids)
     if name == "undertrained":
-        from inspector.analysis.find.embedding_scores import undertrained_ids  # it imports numpy
+        from inspector.analysis.find.embedding_scores import undertrained_ids
 
         network = Network(audit.offline, audit.progress if progress is silent else progress)
         return undertrained_ids(vocabulary, network)
-    findings = select(audit, "possible" if name == "possible" else "likely")
+    findings = [f for f in audit.findings() if name == "possible" or f.level == "likely"]
     if name in ("contaminated", "junk"):
         findings = [f for f in findings if (f.category in TRADES) == (name == "contaminated")]
     return (finding.id for finding in findings)
@@ -182,6 +184,8 @@ def _ids_that_are(audit: Audit, name: str, progress: Progress) -> Iterable[int]:
 
 def _in_languages(audit: Audit, codes: Sequence[str]) -> Iterable[int]:
     """A finding's language counts first, since its term tells more than its letters do."""
+    from inspector.languages.identify import token_languages
+
     vocabulary = audit.vocabulary
     languages = dict(enumerate(token_languages(vocabulary)))
     languages |= {vocabulary.index_of(found.id): found.language for found in audit.findings()}

@@ -1,86 +1,69 @@
-"""Lists of groups of tokens: scripts, and families of findings. Enter lists a group's tokens."""
+"""The Suspicious view: the findings, by token or by family."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from math import sqrt
 from typing import Any
 
-from inspector.analysis.compare.scripts import ScriptRow
 from inspector.analysis.find import suspicious
 from inspector.analysis.find.finding_rows import FamilyRow, family_row
 from inspector.analysis.find.suspicious import Sort, group, select
-from inspector.analysis.look.longest import rank
 from inspector.analysis.query.grammar import family_query
 from inspector.analysis.result import Result
 from inspector.contamination.findings import MEANINGS, Finding
 from inspector.core.display import MASK
 from inspector.core.progress import Progress
-from inspector.core.vocabulary import by_script
-from inspector.core.wording import count, percent
 from inspector.output.lines import Cell, Line, Span, bar, bold, dim, line, prose
 from inspector.output.table import finding_label
 from inspector.output.views import detail
-from inspector.output.views.tokens import seam
 from inspector.tui.listings.base import ListColumn, Listing
-from inspector.tui.listings.tokens import NO_LONGER_FOUND, VERDICT_MARKS
+from inspector.tui.listings.tokens import VERDICT_MARKS, TokenListing
 from inspector.tui.session import Place, Session
 
-_BAR = 18
-_LONGEST = 20
+_NO_LONGER_FOUND = dim("clean")
+"""The label of a listed finding that was dismissed, or that rested on one that was."""
 
 
-class ScriptListing(Listing):
-    """The scripts. A filter keeps those that have a matching token."""
+class FindingListing(TokenListing):
+    """The findings, one token a row, with room for each one's meaning."""
 
-    noun = ("script", "scripts")
-    sorts = False
-    holds_tokens = False
+    noun = ("finding", "findings")
 
     def gather(self, session: Session, progress: Progress) -> None:
-        self._everything = session.overview("scripts", progress)
-        rows: Sequence[ScriptRow] = self._everything.rows
-        members, matches = by_script(self.vocabulary), set(self.matching(None, progress))
-        self._rows = [row for row in rows if not matches.isdisjoint(members[row["script"]].indexes)]
-        self._most = rows[0]["tokens"] if rows else 1
-        self.keys, self.total = [row["script"] for row in self._rows], len(rows)
+        found = {self.vocabulary.index_of(f.id): f for f in select(self.audit, self.place.level)}
+        self._found = found
+        self.arrange(list(found), progress)
+        if self.place.surest_first:
+            self.keys = self.indexes = sorted(self.indexes, key=lambda index: -found[index].score)
         self.columns = (
-            ListColumn("script", max((len(row["script"]) for row in rows), default=0) or 6),
-            ListColumn("tokens", -9),
-            ListColumn("√ scale", _BAR),
-            ListColumn("share", -6),
-            ListColumn("longest", 0),
+            self.id_column,
+            ListColumn("score", -5),
+            ListColumn("", 2),
+            ListColumn("finding", 12),
+            ListColumn("", 1),
+            ListColumn("token, and its meaning", 0),
         )
 
     def cells(self, index: int) -> Sequence[Cell]:
-        row = self._rows[index]
-        size = bar(sqrt(row["tokens"] / self._most), _BAR)
-        share = dim(percent(row["share"]))
-        return row["script"], f"{row['tokens']:,}", size, share, row["longest"] or MASK
-
-    def detail(self, index: int, columns: int, progress: Progress) -> Iterator[Line]:
-        row, vocabulary = self._rows[index], self.vocabulary
-        facts = (
-            count(row["tokens"], "token"),
-            count(row["fragments"], "fragment"),
-            f"mean length {row['mean_length']:.1f}",
-            "" if row["first_rank"] is None else f"first merge at rank {row['first_rank']}",
+        token = self.token(index)
+        standing = self.audit.finding(token.id)
+        found = standing or self._found[self.indexes[index]]
+        meaning = found.gloss(mask=token.masked) or MEANINGS[found.category]
+        return (
+            token.id,
+            dim(f"{found.score:.2f}"),
+            dim(found.language or ""),
+            finding_label(vars(found)) if standing else _NO_LONGER_FOUND,
+            self.verdict_mark(token),
+            line(self.matched(token), "  ", dim(meaning)),
         )
-        yield line(bold(row["script"]))
-        yield from prose(" · ".join(filter(None, facts)), columns, "dim")
-        written = by_script(vocabulary)[row["script"]]
-        ranking = rank(vocabulary, [row["script"]], include_all=True, written=written)
-        for top in ranking.top(vocabulary, _LONGEST):
-            token = vocabulary[top["id"]]
-            number = Span(str(token.id), "", token.id)
-            padding = " " * (8 - len(number.text))
-            halves = [span._replace(link=None) for span in seam(token)]
-            yield line(dim(f"{top['length']:3}"), padding, number, "  ", halves)
+
+    @property
+    def arrangement(self) -> str:
+        return self.review_progress(f"by {self.place.order}")
 
     def result(self) -> Result[Any]:
-        return replace(self._everything, rows=self._rows)
-
-    def opens(self, index: int) -> Place:
-        return Place("tokens", f"script:{self._rows[index]['script']}", "length")
+        chosen = [self._found[index] for index in self.indexes]
+        return suspicious.run(self.vocabulary, self.audit, chosen, self.place.level)
 
 
 class FamilyListing(Listing):
@@ -118,7 +101,7 @@ class FamilyListing(Listing):
         return (
             row["count"],
             bar(row["count"] / self._most, 6, row["category"]),
-            finding_label(row) if any(map(self.audit.finding, row["ids"])) else NO_LONGER_FOUND,
+            finding_label(row) if any(map(self.audit.finding, row["ids"])) else _NO_LONGER_FOUND,
             VERDICT_MARKS[verdicts.pop() if len(verdicts) == 1 else None],
             line(row["family"] or MASK, "  ", dim(row["gloss"] or row["reasons"][0])),
         )
@@ -157,3 +140,7 @@ class FamilyListing(Listing):
     def opens(self, index: int) -> Place:
         query = family_query(self._members(index)[0], mask=self._mask)
         return replace(self.place, query=query, by_family=False, selected=None, cursor=0)
+
+
+def listing(session: Session, place: Place, progress: Progress) -> Listing:
+    return (FamilyListing if place.by_family else FindingListing)(session, place, progress)
