@@ -9,6 +9,7 @@ from inspector.core.errors import InspectorError
 from inspector.core.textfile import read_blocks
 
 SEPARATORS = "\t,;|"
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 
 
 class SheetLine(NamedTuple):
@@ -20,6 +21,8 @@ class SheetLine(NamedTuple):
 
 def read_text(path: Path) -> str:
     """Return the text of a file in UTF-8, or in UTF-16 with a byte order mark."""
+    if path.suffix.lower() in _WORKBOOKS:
+        raise InspectorError(f"{path} is a workbook. Save the sheet as CSV UTF-8, and give that.")
     return "".join(read_blocks(path, remedy="Save it as UTF-8 (in Excel, as CSV UTF-8)."))
 
 

@@ -24,10 +24,13 @@ _DIGITS_KEPT = 15
 """A spreadsheet rounds a number to this many digits."""
 _LARGEST = Decimal(sys.float_info.max)
 """LibreOffice puts this in place of any larger number."""
-_LOOKS_LIKE_A_VALUE = re.compile(
-    r".*\d.*|true|false|wahr|falsch|vrai|faux|verdadero|falso|vero|waar|onwaar|истина|ложь|['\"].*",
-    re.IGNORECASE | re.DOTALL,
-)
+_TRUTH = "true|false|wahr|falsch|vrai|faux|verdadero|falso|vero|waar|onwaar|истина|ложь"
+_MAY_BE_CHANGED = re.compile(rf".*\d.*|['\"].*|{_TRUTH}", re.IGNORECASE | re.DOTALL)
+"""A text that a spreadsheet may take for a number, a date, a quotation or a truth value."""
+_ONLY_A_VALUE = re.compile(rf"[\d\W]*\d[\d\W]*(e[+-]?\d+|[ap]m)?|{_TRUTH}", re.IGNORECASE)
+_KEPT_IN_ANY_CODE_PAGE = re.compile(r"[!->@-~]")
+"""ASCII, but for the question mark that stands for a lost character."""
+_FORMULA_ERROR = re.compile(r"#[^\W\d][\w/]*[?!]|#N/A|Err:[0-9]{3}")
 
 
 def token_of(row: SheetRow, vocabulary: Vocabulary, path: Path) -> Token:
@@ -51,9 +54,33 @@ def names_its_token(row: SheetRow) -> bool:
 
 def has_lost_characters(row: SheetRow, token: Token) -> bool:
     """Return whether the row shows that its sheet was opened or saved in an old code page."""
-    if token.text is None or token.text.isascii() or _LOOKS_LIKE_A_VALUE.fullmatch(token.text):
+    if token.text is None or token.text.isascii() or _MAY_BE_CHANGED.fullmatch(token.text):
         return False
     return bool(texts := _texts(row.cells)) and texts.isdisjoint(_spellings(token))
+
+
+def is_unchanged(cell: str, exported: str | None, *, lossy: bool) -> bool:
+    """Return whether a cell is what an export and a spreadsheet make of a text, with no edit.
+
+    JSON keeps a text, TSV escapes it, and CSV keeps its line ends. In a `lossy` sheet, only its
+    ASCII characters are left to compare.
+    """
+    if exported is None:
+        return False
+    words = exported.split()
+    forms = (" ".join(words), printable(exported), " ".join(map(printable, words)))
+    split = _KEPT_IN_ANY_CODE_PAGE.findall if lossy else str.split
+    return split(cell) in map(split, forms)
+
+
+def is_a_value(text: str) -> bool:
+    """Return whether a text is only a number, a date or a truth value, which have many forms."""
+    return bool(_ONLY_A_VALUE.fullmatch(text))
+
+
+def is_formula_error(cell: str) -> bool:
+    """Return whether the cell is what is left of a text that began like a formula, as #NAME? is."""
+    return bool(_FORMULA_ERROR.fullmatch(cell))
 
 
 def whole_number(cell: str) -> int | None:
@@ -73,9 +100,9 @@ def _describes(cells: dict[str, str], token: Token) -> bool:
     same_text = not texts.isdisjoint(_spellings(token))
     # Many tokens share one rounded hex, so the text must agree too, where it can have survived.
     text = loose(token.data).strip()
-    may_differ = not texts or not text.isascii() or bool(_LOOKS_LIKE_A_VALUE.fullmatch(text))
+    may_differ = not texts or not text.isascii() or bool(_MAY_BE_CHANGED.fullmatch(text))
     if not written:
-        return same_text or not texts or bool(_LOOKS_LIKE_A_VALUE.fullmatch(text))
+        return same_text or not texts or bool(_MAY_BE_CHANGED.fullmatch(text))
     if _is_rounded(written, actual):
         return same_text or may_differ
     is_other_hex = re.fullmatch(r"([0-9a-f]{2})+", written) and not _NUMBER.fullmatch(actual)

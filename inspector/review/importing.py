@@ -1,19 +1,29 @@
 """Bring marks into the review file: from a filled-in export, or from an older vocabulary."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from inspector.contamination.findings import CATEGORIES
-from inspector.core.display import printable
+from inspector.contamination.findings import CATEGORIES, Finding
+from inspector.core.display import MASK, printable
 from inspector.core.errors import InspectorError
 from inspector.core.spreadsheet import name_lines, read_text
 from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import count
 from inspector.review.audit import Audit
-from inspector.review.cells import names_its_token, token_of
+from inspector.review.cells import (
+    has_lost_characters,
+    is_a_value,
+    is_formula_error,
+    is_unchanged,
+    names_its_token,
+    token_of,
+)
 from inspector.review.file import VERDICTS, Mark
 from inspector.review.sheet import SheetRow, parse_sheet
+
+_Same = Callable[[str, str | None], bool]
 
 _SPELLINGS = {"confirm": "confirmed", "dismiss": "dismissed"}
 
@@ -35,17 +45,20 @@ def import_sheet(audit: Audit, path: Path, exported_fields: Collection[str]) -> 
             "--families), `search` or `review`, as CSV or JSON Lines."
         )
     rows = sheet.rows
+    tokens = [token_of(row, audit.vocabulary, path) for row in rows]
+    garbled = [row.line for row, t in zip(rows, tokens, strict=True) if has_lost_characters(row, t)]
+    same = partial(is_unchanged, lossy=bool(garbled))
     filled: dict[int, dict[str, Any]] = {}
     outdated: list[int] = []
     overruled: list[int] = []
-    for row in rows:
-        token_id = token_of(row, audit.vocabulary, path).id
+    for row, token in zip(rows, tokens, strict=True):
+        token_id = token.id
         values = _values(row, path)
-        for key in _detector_fields(values, row, audit, token_id):
+        for key in _detector_fields(values, audit, token_id, same):
             cell, correction = values.pop(key), getattr(audit.mark(token_id), key)
-            if correction and not _same(cell, correction) and row.line not in overruled[-1:]:
+            if correction and not same(cell, correction) and row.line not in overruled[-1:]:
                 overruled.append(row.line)
-        if _is_outdated(values, row, audit, token_id):
+        if _is_outdated(values, row, audit, token_id, same):
             outdated.append(row.line)
             values = {key: values[key] for key in ("verdict", "note") if key in values}
         earlier = filled.setdefault(token_id, {})
@@ -58,7 +71,7 @@ def import_sheet(audit: Audit, path: Path, exported_fields: Collection[str]) -> 
 
     def edit(token_id: int, old: Mark) -> Mark:
         values = filled[token_id].items()
-        return old._replace(**{k: v for k, v in values if not _same(v, getattr(old, k))})
+        return old._replace(**{k: v for k, v in values if not same(v, getattr(old, k))})
 
     ids = sorted(i for i in filled if edit(i, audit.mark(i)) != audit.mark(i))
     before = audit.change_marks(ids, edit) if ids else {}
@@ -71,10 +84,15 @@ def import_sheet(audit: Audit, path: Path, exported_fields: Collection[str]) -> 
             f"Ignored the columns {', '.join(map(repr, unknown))}. "
             f"The ones to fill in are {', '.join(Mark._fields)}."
         )
+    if garbled:
+        notes.append(
+            f"The text on {name_lines(garbled)} is garbled: the sheet was opened or saved in an "
+            "old code page. Check any note or gloss that is not in English, and save as CSV UTF-8."
+        )
     if outdated:
         notes.append(
             f"Ignored the category and gloss on {name_lines(outdated)}: the detector no longer "
-            "finds these tokens. Confirm them, or give the --lexicon of the export."
+            "says the same of these tokens. Confirm them, or give the --lexicon of the export."
         )
     if overruled:
         notes.append(
@@ -92,6 +110,12 @@ def import_sheet(audit: Audit, path: Path, exported_fields: Collection[str]) -> 
 def _values(row: SheetRow, path: Path) -> dict[str, Any]:
     """Return the fields of a mark that the row holds."""
     values = {key: row.cells[key] for key in Mark._fields if key in row.cells}
+    for key, value in values.items():
+        if is_formula_error(value):
+            raise InspectorError(
+                f"{path}, line {row.line}: the {key} is {value}, since the spreadsheet took it for "
+                "a formula. Type it again after an apostrophe."
+            )
     for key, choices in (("verdict", VERDICTS), ("category", CATEGORIES)):
         if key not in values:
             continue
@@ -105,39 +129,36 @@ def _values(row: SheetRow, path: Path) -> dict[str, Any]:
     return values
 
 
-def _detector_fields(
-    values: dict[str, Any], row: SheetRow, audit: Audit, token_id: int
-) -> set[str]:
+def _detector_fields(values: dict[str, Any], audit: Audit, token_id: int, same: _Same) -> set[str]:
     """Return which of `category` and `gloss` are only what the export said, and no correction."""
-    fields: set[str] = set()
     if not values.keys() & {"category", "gloss"}:
-        return fields  # and the detector need not run
-    for finding in filter(None, (audit.detected.get(token_id), audit.finding(token_id))):
-        for key, exported in (("category", finding.category), ("gloss", finding.gloss())):
-            if key in values and _same(values[key], exported):
-                fields.add(key)
-    # The reasons quote the gloss of a term, also of one from a lexicon that is not given now.
-    if "gloss" in values and f"({values['gloss']};" in row.cells.get("reasons", ""):
-        fields.add("gloss")
-    return fields
+        return set()  # and the detector need not run
+    return {
+        key
+        for finding in _findings(audit, token_id)
+        for key, exported in (("category", finding.category), ("gloss", finding.gloss()))
+        if key in values
+        and (same(values[key], exported) or (is_a_value(exported) and is_a_value(values[key])))
+    }
 
 
-def _is_outdated(values: dict[str, Any], row: SheetRow, audit: Audit, token_id: int) -> bool:
-    """Return whether the row describes a finding that is gone, so that we can't see an edit."""
-    return (
-        bool(values.keys() & {"category", "gloss"})
-        and "level" in row.cells
-        and values.get("verdict", audit.mark(token_id).verdict) != "confirmed"
-        and token_id not in audit.detected
-    )
-
-
-def _same(cell: str, stored: str | None) -> bool:
-    """Compare as exports spell text: JSON keeps it, TSV escapes it, and CSV keeps line ends."""
-    if stored is None:
+def _is_outdated(
+    values: dict[str, Any], row: SheetRow, audit: Audit, token_id: int, same: _Same
+) -> bool:
+    """Return whether the row describes a finding that has changed, so that we can't see an edit."""
+    if not values.keys() & {"category", "gloss"} or "level" not in row.cells:
         return False
-    words = stored.split()
-    return cell.split() in (words, printable(stored).split(), list(map(printable, words)))
+    if values.get("verdict", audit.mark(token_id).verdict) == "confirmed":
+        return False
+    findings, reasons = _findings(audit, token_id), row.cells.get("reasons", MASK)
+    if MASK in reasons:
+        return not findings
+    return not any(same(reasons, "; ".join(finding.sentences())) for finding in findings)
+
+
+def _findings(audit: Audit, token_id: int) -> list[Finding]:
+    """Return what an export may have said of a token: before the verdicts, and with them."""
+    return list(filter(None, (audit.detected.get(token_id), audit.finding(token_id))))
 
 
 def carry(audit: Audit, old: Vocabulary) -> Changed:

@@ -123,5 +123,12 @@ def _named_vocabularies(listed: object) -> dict[str, str]:
 def _json_row(row: Any, line: int, path: Path) -> SheetRow:
     if not isinstance(row, dict):
         raise InspectorError(f"{path}, line {line} is no JSON object. Write one on each line.")
-    cells = {key.lower(): str(value).strip() for key, value in row.items() if value is not None}
+    cells = {key.lower(): _as_cell(value) for key, value in row.items() if value is not None}
     return SheetRow(line, {name: cell for name, cell in cells.items() if cell})
+
+
+def _as_cell(value: object) -> str:
+    """Write a JSON value as a table has it."""
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return "; ".join(value).strip()
+    return str(value).strip()

@@ -57,7 +57,7 @@ def test_every_export_gives_back_its_ids(cli, command, ids, suffix):
 )
 def test_ids_are_read_as_people_and_spreadsheets_write_them(cli, text, ids):
     Path("my ids").write_bytes(text.encode())
-    assert found(cli, '"my ids"') == ids
+    assert found(cli, '"my ids"') == found(cli, "my ids -kind:added") == ids
 
 
 @pytest.mark.parametrize(
@@ -92,3 +92,18 @@ def test_an_export_of_another_vocabulary_is_refused_unless_its_tokens_are_the_sa
 def test_a_table_for_people_is_refused_since_it_may_be_cut_short(cli):
     cli.out("search", *OWN, "-o", "x.txt")
     assert "any format but `table`" in cli("search", "id:@x.txt", *OWN).refusal
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("search", "id:@x.json", "-o"),
+        ("ban", "id:@x.json", "--for", "vllm", "-o"),
+        ("prune", "id:@x.json", "--save"),
+        ("scan", "terms.csv", "--query", "-id:@x.json", "-o"),
+    ],
+)
+def test_no_output_replaces_the_file(cli, command):
+    Path("x.json").write_text("[256]")
+    assert "is an input" in cli(*command, "x.json", *OWN).refusal
+    assert Path("x.json").read_text() == "[256]"

@@ -59,7 +59,7 @@ def test_only_what_was_filled_in_is_saved(cli, encoding, separator):
     assert "changed 0 tokens" in bring(cli).err
 
 
-@pytest.mark.parametrize("name", ["x.csv", "x.tsv", "x.jsonl", "x.json"])
+@pytest.mark.parametrize("name", ["x.csv", "x.tsv", "x.jsonl", "x.json", "x.md"])
 @pytest.mark.parametrize("command", [("suspicious", "--mask"), ("review",)])
 def test_an_untouched_export_changes_nothing(cli, command, name):
     cli.out("review", FORMULA, SMUTX, "--confirm", "--note", "-a\n\x1b b ", *OWN)
@@ -79,6 +79,61 @@ def test_a_search_takes_a_new_column_and_survives_hex_read_as_numbers(cli):
     save({i: row | {"Verdict": "dismiss", "Who": "AB"} for i, row in rows.items()}, delimiter=";")
     assert "Ignored the columns 'who'" in bring(cli).err
     assert marks(cli) == {i: {"verdict": "dismissed"} for i in rows}
+
+
+@pytest.mark.parametrize(
+    ("text", "saved_hex", "saved_text"),
+    [
+        (" under", "1.79769313486232E+308", " under"),
+        (" under", "1,79769313486232E+308", " under"),
+        (" under", "#NUM!", " under"),
+        ("internationally", "696e7465726e6174696f6e616c6c79", "internationally"),
+        ("true", "74.727.565", "WAHR"),
+        ("007", "303037", "7"),
+        ("1-2", "312d32", "02. Jan"),
+        ("an", "616e", "an"),
+        ("and", "6,16E+66", "and"),
+    ],
+)
+def test_a_row_is_known_by_what_a_spreadsheet_left_of_it(cli, text, saved_hex, saved_text):
+    write_ranks(Path("v"), [text, "other"])
+    Path("sheet.csv").write_text(f"id;hex;text;verdict\n256;{saved_hex};{saved_text};dismissed\n")
+    assert bring(cli).code == 0
+    assert marks(cli) == {256: {"verdict": "dismissed"}}
+    write_ranks(Path("v"), [" unto"])
+    assert "is not token 256" in bring(cli).refusal
+
+
+@pytest.mark.parametrize(
+    "garble",
+    [
+        lambda data: data.decode().encode("ascii", "replace"),
+        lambda data: data.decode("cp1252", "ignore").encode(),
+    ],
+)
+def test_characters_that_a_code_page_lost_replace_no_gloss_or_note(cli, garble):
+    write_ranks(Path("v"), ["外挂辅助", " zorblax"])
+    Path("terms.csv").write_text("外挂辅助,game,a cheat (外挂)\n", encoding="utf-8")
+    cli.out("review", 256, "--note", "确实 spam", *OWN)
+    save({256: exported(cli, "suspicious")[256] | {"verdict": "confirmed"}})
+    Path("sheet.csv").write_bytes(garble(Path("sheet.csv").read_bytes()))
+    assert "line 2 is garbled" in bring(cli).err
+    assert marks(cli) == {256: {"verdict": "confirmed", "note": "确实 spam"}}
+
+
+def test_a_gloss_that_became_a_date_is_no_correction_but_another_number_in_a_note_is(cli):
+    Path("terms.csv").write_text("zorblax,game,1/2\n")
+    cli.out("review", ZORBLAX, "--note", "1", *OWN)
+    save({ZORBLAX: exported(cli, "suspicious")[ZORBLAX] | {"gloss": "01.02.26", "note": "2"}})
+    bring(cli)
+    assert marks(cli) == {ZORBLAX: {"note": "2"}}
+
+
+def test_the_gloss_of_a_lexicon_that_has_changed_is_no_correction(cli):
+    save(exported(cli, "suspicious"))
+    Path("terms.csv").write_text("zorblax,spam,something else\nsmutx,adult,lewd\n")
+    assert "give the --lexicon" in bring(cli).err
+    assert marks(cli) == {}
 
 
 def test_a_masked_row_takes_a_verdict_and_stays_masked(cli):
@@ -117,6 +172,7 @@ def test_findings_of_a_lexicon_that_is_left_out_do_not_become_corrections(cli):
     [
         ("98,62,maybe,", "line 3: 'maybe' is no verdict"),
         ("98,62,,casino", "line 3: 'casino' is no category"),
+        ("98,62,#NAME?,", "took it for a formula"),
         ("98,63,confirmed,", "line 3 is not token 98 of"),
         ("106,6b,,", "line 3 is not token 106 of"),
         ("9999,62,confirmed,", "line 3 is not token 9999 of"),
@@ -143,6 +199,7 @@ def test_files_that_are_no_export_of_tokens_are_refused(cli):
     cli.out("suspicious", "--families", *OWN, "-o", "sheet.csv")
     assert "--families" in bring(cli).refusal
     assert "is a review file" in bring(cli, "r.json").refusal
+    assert "is a workbook" in bring(cli, "sheet.xlsx").refusal
     assert "one place" in cli("review", 97, "--from", "sheet.csv", *OWN).refusal
     assert "an input" in cli("review", "--from", "sheet.csv", "-o", "sheet.csv", *OWN).refusal
 

@@ -60,11 +60,10 @@ def test_an_export_asks_before_it_overwrites(play, tmp_path):
         assert "exists" in ui.text
         await ui.press("n")
         assert path.read_text() == "mine"
-        await ui.press("enter", "y", "r", "enter")
+        await ui.press("enter", "y")
 
     play(script, SAMPLE, query="id:97..98")
     assert [row["text"] for row in json.loads(path.read_text())["rows"]] == ["a", "b"]
-    assert SAMPLE.digest in (tmp_path / "sample-audit.html").read_text(encoding="utf-8")
 
 
 def test_a_token_its_id_and_its_hex_are_copied(play):
@@ -203,6 +202,7 @@ def test_a_note_and_a_token_that_was_called_adult_are_masked(play, tmp_path):
     assert "world" not in (tmp_path / "x.csv").read_text(encoding="utf-8")
 
 
+@pytest.mark.filterwarnings("ignore:A .tiktoken file holds no pattern")
 def test_the_export_dialog_bans_and_prunes_the_current_list(play, tmp_path):
     query = "is:suspicious len>=5"
 

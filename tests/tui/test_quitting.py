@@ -6,6 +6,8 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+import pytest
+
 import inspector
 from tests.support import process
 
@@ -36,6 +38,7 @@ def test_quitting_waits_for_the_report():
     assert inspector.load("sample").digest in page
 
 
+@pytest.mark.sweep
 def test_a_write_that_fails_while_quitting_prints_its_error():
     code, printed = type_and_wait(b"r/proc/audit.html\rq")
     assert (code, "Error: Can't write /proc/audit.html" in printed) == (2, True)
@@ -48,3 +51,9 @@ def test_a_verdict_that_fails_while_quitting_prints_its_error(tmp_path):
 
     code, printed = type_and_wait(b"cq", damage)
     assert (code, "review.json" in printed.partition("Error: ")[2]) == (2, True)
+
+
+def test_quitting_saves_every_verdict_that_was_typed_ahead():
+    assert type_and_wait(b"3vcxcq")[0] == 0
+    marks = inspector.Audit(inspector.load("sample")).marks.values()
+    assert sorted(mark.verdict for mark in marks) == ["confirmed", "confirmed", "dismissed"]

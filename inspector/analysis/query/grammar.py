@@ -5,7 +5,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from math import prod
 from pathlib import Path
@@ -112,7 +112,19 @@ class Query:
 
 def parse(text: str) -> Query:
     text = loose(text.encode("utf-8", "surrogateescape"))
-    return Query(tuple(map(_term, _TERM.finditer(text))))
+    terms, at = [], 0
+    while match := _TERM.search(text, at):
+        term, at = _term(match), match.end()
+        if term.key == "file" and (rest := _rest_of_name(term.value, text[at:])):
+            term, at = replace(term, value=Path(f"{term.value}{rest}")), at + len(rest)
+        terms.append(term)
+    return Query(tuple(terms))
+
+
+def _rest_of_name(start: Path, after: str) -> str:
+    """Return the words that complete a file's name with spaces, whose quotes a shell removed."""
+    ends = (0, *(word.end() for word in re.finditer(r"\S+", after)))
+    return next((after[:end] for end in ends if os.path.isfile(f"{start}{after[:end]}")), "")  # noqa: PTH113
 
 
 def quote(text: str) -> str:

@@ -18,6 +18,7 @@ from inspector.core.haystack import Haystack, indexes_holding
 from inspector.core.progress import Progress, silent, tracked
 from inspector.core.utf8 import has_stray_bytes, loose, whole_characters
 from inspector.core.vocabulary import Vocabulary, per_vocabulary
+from inspector.languages.names import unrecognised
 from inspector.review.audit import Audit
 from inspector.sources.network import Network
 
@@ -189,7 +190,10 @@ def _in_languages(audit: Audit, codes: Sequence[str]) -> Iterable[int]:
     vocabulary = audit.vocabulary
     languages = dict(enumerate(token_languages(vocabulary)))
     languages |= {vocabulary.index_of(found.id): found.language for found in audit.findings()}
-    return (index for index, language in languages.items() if language in codes)
+    found = [index for index, language in languages.items() if language in codes]
+    if not found and (causes := unrecognised(codes)):
+        raise InspectorError(f"{causes[0]} Search by script: or by a text.")
+    return found
 
 
 def _findings(audit: Audit, term: Condition) -> list[Finding]:
