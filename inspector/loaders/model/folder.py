@@ -162,7 +162,7 @@ def _stated_ids(role: Role, generation: Json, config: Config, files: _Files) -> 
     if config.text_section and config.values.get(key) is None:
         places.append((CONFIG, f"{config.text_section}.{key}", config.setting(key)))
     for file, name, value in places:
-        ids = value if isinstance(value, list) else [value]
+        ids: list[Any] = value if isinstance(value, list) else [value]
         if all(type(token_id) is int for token_id in ids):
             yield StatedIds(tuple(ids), file, name)
         elif value is not None:
