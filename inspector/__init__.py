@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from inspector.analysis.compare.diff import diff_tokens as diff_tokens
     from inspector.analysis.compare.info import info as info
     from inspector.analysis.compare.scripts import scripts as scripts
+    from inspector.analysis.find.check.analysis import check as check
     from inspector.analysis.find.defects import defects as defects
     from inspector.analysis.find.suspicious import families as families
     from inspector.analysis.find.suspicious import suspicious as suspicious
@@ -54,6 +55,7 @@ _MODULES = {
     "ancestry": "analysis.origin.ancestry.analysis",
     "ban": "analysis.fix.ban",
     "blocks": "analysis.origin.ancestry.analysis",
+    "check": "analysis.find.check.analysis",
     "compare": "analysis.compare.compare",
     "convert": "analysis.fix.convert",
     "cost": "analysis.text.cost",

@@ -92,6 +92,13 @@ ANALYSES = (
     Analysis("diff", "compare", "compare.diff", "Compare two vocabularies, token by token."),
     Analysis("vocabs", "compare", "compare.vocabs", "List the known names, and which are cached."),
     Analysis(
+        "check",
+        "find",
+        "find.check.analysis",
+        "Check a model's folder for faults that break it.",
+        "Check",
+    ),
+    Analysis(
         "suspicious",
         "find",
         "find.suspicious",
