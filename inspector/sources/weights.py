@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -55,6 +56,15 @@ def find_embeddings(
         return read(LocalFiles(place), None if place.is_dir() else place.name)
     except OSError as error:
         raise InspectorError(f"Can't read {error.filename}: {error.strerror}. {REMEDY}") from error
+
+
+def input_rows(folder: Path) -> tuple[int, str] | None:
+    """Return how many rows a folder's embeddings have and their file, if its headers tell."""
+    with suppress(InspectorError, OSError):
+        inputs, _ = tying.find_matrices(Checkpoint(LocalFiles(folder), None))
+        if inputs and len(inputs.shape) == 2 and inputs.name.endswith(".weight"):  # not packed
+            return inputs.shape[0], inputs.file
+    return None
 
 
 def _own_model(vocabulary: Vocabulary) -> Address | Path:

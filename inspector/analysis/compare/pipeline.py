@@ -4,9 +4,11 @@ import hashlib
 import json
 from base64 import b64decode
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from inspector.core.dialects import to_oniguruma
+from inspector.core.errors import InspectorError
 from inspector.core.rules import Json, PipelineRules, SentencePieceRules, TiktokenRules, steps_of
 from inspector.core.vocabulary import Vocabulary
 from inspector.writers.patterns import PATTERN_NAMES
@@ -45,14 +47,48 @@ def pre_tokenizer(vocabulary: Vocabulary) -> str:
 
 def post_processor(settings: Json) -> str:
     """Describe the ids that a tokenizer.json puts around one text, as in "101 text 102"."""
-    step = settings.get("post_processor") or {}
+    before, after = added_ids(settings)
+    return " ".join(map(str, [*before, "text", *after]))
+
+
+def added_ids(settings: Json) -> tuple[list[int], list[int]]:
+    """Return the ids that a tokenizer.json puts before one text, and those after it."""
     parts: list[Any] = ["text"]
-    for part in step.get("processors", [step]):
-        if "cls" in part and "sep" in part:
-            parts = [part["cls"][1], *parts, part["sep"][1]]
-        elif "single" in part:
-            parts = [x for item in part["single"] for x in _template_ids(item, part) or parts]
-    return " ".join(map(str, parts))
+    with _reading_post_processor():
+        for step in _processors(settings):
+            if "cls" in step and "sep" in step:
+                parts = [int(step["cls"][1]), *parts, int(step["sep"][1])]
+            elif "single" in step:
+                parts = [x for item in step["single"] for x in _template_ids(item, step) or parts]
+        place = parts.index("text")
+    return parts[:place], parts[place + 1 :]
+
+
+def added_names(settings: Json) -> dict[str, int]:
+    """Return the id that the post-processor states for each token that it names."""
+    names = {}
+    with _reading_post_processor():
+        for step in _processors(settings):
+            names |= dict(step[key] for key in ("cls", "sep") if key in step)
+            for special in (step.get("special_tokens") or {}).values():
+                names |= dict(zip(special["tokens"], special["ids"], strict=True))
+        return {name: int(token_id) for name, token_id in names.items()}
+
+
+def _processors(settings: Json) -> list[Json]:
+    step = settings.get("post_processor") or {}
+    return list(step.get("processors", [step]))
+
+
+@contextmanager
+def _reading_post_processor() -> Iterator[None]:
+    """No loader reads this part of the file, so it may have any shape."""
+    try:
+        yield
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        raise InspectorError(
+            "The post_processor of the tokenizer.json is damaged. Fix it, or download it again."
+        ) from error
 
 
 def literal_texts(vocabulary: Vocabulary) -> list[str]:
@@ -68,7 +104,7 @@ def literal_texts(vocabulary: Vocabulary) -> list[str]:
 def _template_ids(item: Json, template: Json) -> list[int]:
     """Return the ids of one item of a template, or none where the item is the text itself."""
     if "SpecialToken" in item:
-        return list(template["special_tokens"][item["SpecialToken"]["id"]]["ids"])
+        return list(map(int, template["special_tokens"][item["SpecialToken"]["id"]]["ids"]))
     return list(item.get("ids", ()))
 
 

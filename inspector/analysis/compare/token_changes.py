@@ -5,14 +5,13 @@ from collections.abc import Iterator
 
 from inspector.analysis.compare.comparison import Comparison, label
 from inspector.core.placeholders import placeholder_ids
-from inspector.core.rules import PipelineRules
+from inspector.core.rules import ADDED_TOKEN_FLAGS, PipelineRules
 from inspector.core.vocabulary import Token, Vocabulary
 from inspector.core.wording import count, some
 
 TokenPair = tuple[Token | None, Token | None]
 
 _GGUF_PADDING = re.compile(rb"\[PAD\d+\]")
-_OPTIONS = ("single_word", "lstrip", "rstrip", "normalized")
 
 
 def compare_tokens(a: Vocabulary, b: Vocabulary, found: Comparison) -> None:
@@ -56,7 +55,7 @@ def _is_same(a: Token, b: Token) -> bool:
 
 
 def _pair_up(gone: dict[int, Token], new: dict[int, Token]) -> Iterator[TokenPair]:
-    """TokenPair each token with itself at another id, or else with the token that took its id."""
+    """Pair each token with itself at another id, or else with the token that took its id."""
     by_identity = {token.identity: token for token in reversed(new.values())}
     for token in list(gone.values()):
         if moved := by_identity.pop(token.identity, None):
@@ -125,6 +124,6 @@ def _options(vocabulary: Vocabulary) -> dict[int, list[str]]:
         return {}
     settings = vocabulary.rules.settings
     # `normalized` makes no difference where there is no normalizer.
-    names = _OPTIONS if settings.get("normalizer") else _OPTIONS[:-1]
+    names = [n for n in ADDED_TOKEN_FLAGS if n != "normalized" or settings.get("normalizer")]
     added = settings.get("added_tokens") or ()
     return {token["id"]: [name for name in names if token.get(name)] for token in added}

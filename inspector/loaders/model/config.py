@@ -48,6 +48,8 @@ class Config:
     @property
     def vocab_size(self) -> int | None:
         size: int | None = self.setting("vocab_size")
+        if isinstance(reader := self.values.get("text_encoder"), dict):  # it writes no text
+            size = reader.get("vocab_size")
         if size is not None and (type(size) is not int or size < 1):
             raise InspectorError(
                 f"The vocab_size in {self.path} is not a positive whole number. Fix it."

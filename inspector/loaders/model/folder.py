@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from inspector.core.errors import InspectorError
-from inspector.core.rules import Json
+from inspector.core.rules import ADDED_TOKEN_FLAGS, Json
 from inspector.loaders.file import File
 from inspector.loaders.model.config import NAME as CONFIG
 from inspector.loaders.model.config import Config, read_object
@@ -21,6 +21,7 @@ from inspector.loaders.model.settings import (
     StatedIds,
     Template,
 )
+from inspector.loaders.tokenizer_classes import named_in, stem_of
 
 GENERATION = "generation_config.json"
 TOKENIZER = "tokenizer_config.json"
@@ -33,6 +34,14 @@ _ADDED = "added_tokens.json"
 _JSON_FILES = (CONFIG, GENERATION, TOKENIZER, TOKEN_MAP, _ADDED, PROCESSOR_TEMPLATE)
 _USUAL_KEYS = [f"{role}_token" for role in ("bos", "eos", "unk", "sep", "pad", "cls", "mask")]
 _GENERATING = re.compile("CausalLM|LMHead|ConditionalGeneration|EncoderDecoder")
+_CLASS_TOKENS = {
+    ("gpt2", "gptneox", "codegen", "whisper"): {"bos": "<|endoftext|>", "eos": "<|endoftext|>"},
+    ("llama", "codellama", "bart", "roberta", "xlmroberta"): {"bos": "<s>", "eos": "</s>"},
+    ("gemma",): {"bos": "<bos>", "eos": "<eos>", "pad": "<pad>"},
+    ("qwen2",): {"eos": "<|endoftext|>"},
+    ("t5", "mt5"): {"eos": "</s>", "pad": "<pad>"},
+}
+"""The tokens that a class takes where no file names one."""
 _BYTE_ORDER_MARKS = (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")
 
 
@@ -66,6 +75,7 @@ def read(folder: Path) -> Settings:
 
     separate, inside = files.templates(), list(_templates_in(tokenizer, TOKENIZER, files))
     of_processor = list(_templates_in(found[PROCESSOR_TEMPLATE], PROCESSOR_TEMPLATE, files))
+    stem = stem_of(named_in(tokenizer) or named_in(config.values))
     adds_start = tokenizer.get("add_bos_token")
     return Settings(
         folder=folder,
@@ -75,6 +85,9 @@ def read(folder: Path) -> Settings:
         title=str(config.values.get("_name_or_path") or ""),
         generates=has_generation or bool(_GENERATING.search(str(config.setting("architectures")))),
         named={key: named[key] for key in dict.fromkeys([*_USUAL_KEYS, *named]) if key in named},
+        class_stem=stem,
+        implied=_implied(stem, {key for file in heeded for key in found[file]}),
+        matching=_matching(tokenizer),
         overruled={k: t for k, t in second.items() if k in first and first[k].text != t.text},
         extra=[token for file in heeded for token in _listed(found[file], file)],
         ids=ids,
@@ -147,6 +160,21 @@ def _named(values: Json, file: str) -> dict[str, NamedToken]:
     if isinstance(own_names := values.get("extra_special_tokens"), dict):
         by_key |= own_names
     return {key: NamedToken(text, file, key) for key in by_key for text in _texts(by_key[key])}
+
+
+def _implied(stem: str, stated_keys: set[str]) -> dict[str, NamedToken]:
+    defaults = next((tokens for stems, tokens in _CLASS_TOKENS.items() if stem in stems), {})
+    by_key = {f"{role}_token": text for role, text in defaults.items()}
+    return {k: NamedToken(text, TOKENIZER, k) for k, text in by_key.items() if k not in stated_keys}
+
+
+def _matching(tokenizer: Json) -> dict[str, Json]:
+    listed = tokenizer.get("added_tokens_decoder")
+    return {
+        token["content"]: {flag: bool(token[flag]) for flag in ADDED_TOKEN_FLAGS if flag in token}
+        for token in (listed.values() if isinstance(listed, dict) else ())
+        if isinstance(token, dict) and isinstance(token.get("content"), str)
+    }
 
 
 def _listed(values: Json, file: str) -> Iterator[NamedToken]:

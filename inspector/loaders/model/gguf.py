@@ -6,6 +6,7 @@ from typing import Any
 from inspector.loaders.file import File
 from inspector.loaders.gguf_keys import Keys
 from inspector.loaders.gguf_metadata import read_metadata
+from inspector.loaders.model.config import Config
 from inspector.loaders.model.settings import NamedToken, Role, Settings, StatedIds, Template
 
 _TEMPLATE = "tokenizer.chat_template"
@@ -54,6 +55,7 @@ def read(path: Path) -> Settings:
     return Settings(
         library="llama.cpp",
         files=[path],
+        config=Config({"vocab_size": metadata.get(f"{architecture}.vocab_size")}, path),
         title=f"{keys.name('general.name')} {keys.name('general.finetune')}",
         generates=kind != "bert" and keys.flag(f"{architecture}.attention.causal", True),
         named=named,

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from inspector.core.rules import Json
 from inspector.loaders.model.config import Config
 
 Role = Literal["bos", "eos", "pad"]
@@ -57,12 +58,18 @@ class Settings:
     generates: bool = False
     """Whether the model is known to write text, which an encoder such as BERT does not."""
 
+    class_stem: str = ""
+    """The tokenizer's class, as `tokenizer_classes.stem_of` names it."""
     named: dict[str, NamedToken] = field(default_factory=dict)
     """The tokenizer's tokens by key, such as `eos_token`."""
+    implied: dict[str, NamedToken] = field(default_factory=dict)
+    """The defaults of the tokenizer's class, for the keys that no file has."""
     overruled: dict[str, NamedToken] = field(default_factory=dict)
     """Where two files name different tokens under a key, the one that loses."""
     extra: list[NamedToken] = field(default_factory=list)
     """The special tokens that are only listed."""
+    matching: dict[str, Json] = field(default_factory=dict)
+    """How each added token is matched, by its text, where the config overrules the vocabulary."""
 
     ids: dict[Role, list[StatedIds]] = field(default_factory=dict)
     """The model's own ids for each role, from each file that has the key."""

@@ -1,0 +1,41 @@
+"""The tokens that should not be there: spam and junk, and those that the model hardly saw."""
+
+from collections.abc import Iterator, Sequence
+
+from inspector.analysis.find.check.model import Model
+from inspector.analysis.find.check.problems import Problem
+from inspector.analysis.find.suspicious import select
+from inspector.contamination.findings import TRADES
+from inspector.core.wording import clipped, count, listed
+from inspector.review.audit import Audit
+
+_EXAMPLES = 2
+
+
+def contamination(model: Model, audit: Audit) -> Iterator[Problem]:
+    findings = select(audit, "likely")
+    spam = sum(finding.category in TRADES for finding in findings)
+    amounts = {"spam token": spam, "junk token": len(findings) - spam}
+    if findings:
+        yield Problem(
+            "warning",
+            f"The vocabulary has {listed([count(n, noun) for noun, n in amounts.items() if n])}. "
+            "Such tokens waste ids, and a model may stumble on them.",
+            f"List them: {model.command('suspicious')}",
+            model.file,
+            [finding.id for finding in findings],
+        )
+
+
+def undertrained(model: Model, ids: Sequence[int], options: str) -> Iterator[Problem]:
+    """`options` are those that the command needs to find the same weights."""
+    if ids:
+        examples = [clipped(model.vocabulary[i].display, 30) for i in ids[:_EXAMPLES]]
+        yield Problem(
+            "warning",
+            f"The model hardly saw {count(len(ids), 'token')} in training, such as "
+            f"{listed(examples)}. It may garble or ignore a text that has one.",
+            f"List them: {model.command(f'undertrained -n {len(ids)}{options}')}",
+            None,
+            ids,
+        )
