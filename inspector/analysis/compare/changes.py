@@ -5,6 +5,7 @@ from collections import Counter
 from inspector.analysis.compare.comparison import ChangeRow, Comparison
 from inspector.analysis.compare.model_changes import compare_models
 from inspector.analysis.compare.pipeline_changes import compare_steps
+from inspector.analysis.compare.setting_changes import compare_settings
 from inspector.analysis.compare.token_changes import compare_tokens
 from inspector.analysis.result import Column, Result, rows_of, warn
 from inspector.core import placeholders
@@ -14,7 +15,7 @@ from inspector.core.wording import count
 
 
 def diff_changes(a: Vocabulary, b: Vocabulary) -> list[ChangeRow]:
-    """Return each change from `a` to `b` that gives a text other ids, or an id another meaning.
+    """Return each change from `a` to `b` that gives a text other ids, or an id another use.
 
     What one of the two formats can't express is no change, and is a warning.
     """
@@ -29,6 +30,7 @@ def run(a: Vocabulary, b: Vocabulary, progress: Progress = silent) -> Result[Cha
     compare_steps(a, b, found)
     compare_tokens(a, b, found)
     compare_models(a, b, found, progress)
+    compare_settings(a, b, found)
     kinds = Counter(change["what"] for change in found.changes)
     place = {what: n for n, what in enumerate(sorted(kinds, key=kinds.__getitem__))}
     return Result(

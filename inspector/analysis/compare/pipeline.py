@@ -45,6 +45,13 @@ def pre_tokenizer(vocabulary: Vocabulary) -> str:
     return NONE
 
 
+def tokenizer_json(vocabulary: Vocabulary) -> Json | None:
+    """Return all but the tokens and merges of a tokenizer.json, or None for another format."""
+    rules = vocabulary.rules
+    is_one = vocabulary.format == "tokenizer.json"
+    return rules.settings if is_one and isinstance(rules, PipelineRules) else None
+
+
 def post_processor(settings: Json) -> str:
     """Describe the ids that a tokenizer.json puts around one text, as in "101 text 102"."""
     before, after = added_ids(settings)

@@ -35,9 +35,8 @@ def compare_steps(a: Vocabulary, b: Vocabulary, found: Comparison) -> None:
             return
     _compare_normalizers(a, b, found)
     _compare_pre_tokenizers(a, b, found)
-    both_json = a.format == b.format == "tokenizer.json"
-    if both_json and isinstance(a.rules, PipelineRules) and isinstance(b.rules, PipelineRules):
-        before, after = map(pipeline.post_processor, (a.rules.settings, b.rules.settings))
+    if (first := pipeline.tokenizer_json(a)) and (second := pipeline.tokenizer_json(b)):
+        before, after = map(pipeline.post_processor, (first, second))
         if before != after:
             found.add("post-processor", before, after)
 

@@ -9,13 +9,13 @@ from typing import Any
 
 from inspector.core import wording
 from inspector.core.errors import InspectorError
+from inspector.core.spelling import UNUSED_SLOT
 from inspector.core.utf8 import NEVER_IN_UTF8
 from inspector.core.vocabulary import Vocabulary
 from inspector.loaders.model.read import settings_of
 from inspector.sources.network import Network
 from inspector.sources.weights import Embeddings, find_embeddings
 
-_PLACEHOLDER = re.compile(rb"\[unused\d+\]|<unused\d+>|<\|\w*reserved\w*\|>|<SPECIAL_\d+>")
 _ROWS_AT_ONCE = 2048
 _ALIKE = 0.05
 """The cosine distance within which rows count as alike. Trained ones lie several times as far."""
@@ -113,7 +113,7 @@ def _known_unused(vocabulary: Vocabulary, embeddings: Embeddings) -> tuple[list[
     tokens = list(zip(vocabulary.ids, vocabulary.data, strict=True))
     if ids := [token_id for token_id, data in tokens if data in never]:
         return ids, "the bytes that UTF-8 never has"
-    if ids := [token_id for token_id, data in tokens if _PLACEHOLDER.fullmatch(data)]:
+    if ids := [token_id for token_id, data in tokens if UNUSED_SLOT.fullmatch(data)]:
         return ids, "the placeholders"
     if ids := _unused_specials(vocabulary, embeddings):
         return ids, "the unused special tokens"

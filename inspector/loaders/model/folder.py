@@ -33,6 +33,7 @@ MORE_TEMPLATES = "additional_chat_templates/*.jinja"
 _ADDED = "added_tokens.json"
 _JSON_FILES = (CONFIG, GENERATION, TOKENIZER, TOKEN_MAP, _ADDED, PROCESSOR_TEMPLATE)
 _USUAL_KEYS = [f"{role}_token" for role in ("bos", "eos", "unk", "sep", "pad", "cls", "mask")]
+_LENGTH_KEYS = ("model_max_length", "truncation_side", "padding_side")
 _GENERATING = re.compile("CausalLM|LMHead|ConditionalGeneration|EncoderDecoder")
 _CLASS_TOKENS = {
     ("gpt2", "gptneox", "codegen", "whisper"): {"bos": "<|endoftext|>", "eos": "<|endoftext|>"},
@@ -94,6 +95,7 @@ def read(folder: Path) -> Settings:
         stop=stop,
         stop_strings=_texts(generation.get("stop_strings")),
         adds_start=adds_start if isinstance(adds_start, bool) else None,
+        lengths={key: tokenizer[key] for key in _LENGTH_KEYS if tokenizer.get(key) is not None},
         templates=separate or inside or of_processor,
         overruled_templates=inside if separate else [],
     )

@@ -78,6 +78,8 @@ class Settings:
     stop_strings: list[str] = field(default_factory=list)
     adds_start: bool | None = None
     """Whether a setting asks for the start token before each text."""
+    lengths: Json = field(default_factory=dict)
+    """Where and on which side the tokenizer cuts off or pads a text, by key."""
     pattern_name: str | None = None
     """A GGUF's name for its pattern: "" if it lacks one, and None if its kind needs none."""
 

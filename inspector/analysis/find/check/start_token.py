@@ -25,15 +25,9 @@ def start_token(model: Model) -> Iterator[Problem]:
         yield from _other_ids(model, start, added)
 
 
-def _tokenizer_json(model: Model) -> Json | None:
-    rules = model.vocabulary.rules
-    is_json = model.vocabulary.format == "tokenizer.json" and isinstance(rules, PipelineRules)
-    return rules.settings if is_json and isinstance(rules, PipelineRules) else None
-
-
 def _added_before(model: Model) -> list[int]:
     """Return the ids that the tokenizer puts before each text."""
-    if (settings := _tokenizer_json(model)) is not None:
+    if (settings := pipeline.tokenizer_json(model.vocabulary)) is not None:
         return pipeline.added_ids(settings)[0]
     start, adds = model.token_id("bos_token"), model.settings.adds_start
     if adds is None:
@@ -43,7 +37,7 @@ def _added_before(model: Model) -> list[int]:
 
 def _wrong_ids(model: Model) -> Iterator[Problem]:
     """A post-processor states the ids of its tokens, and the library never checks them."""
-    for text, token_id in pipeline.added_names(_tokenizer_json(model) or {}).items():
+    for text, token_id in pipeline.added_names(pipeline.tokenizer_json(model.vocabulary) or {}).items():
         real = model.special_ids.get(text)
         if real is not None and real != token_id:
             yield Problem(
