@@ -54,8 +54,9 @@ RARE_REPLACE = {"type": "Replace", "pattern": {"String": "xyzzy"}, "content": ""
     [
         (swap_ids, ["moved id", "moved id"]),
         (replace_token, ["replaced token"]),
-        (lambda spec: spec["model"]["vocab"].update(zz=269), ["new token"]),
-        (lambda spec: spec["model"]["vocab"].pop("z"), ["removed token"]),
+        # The library numbers an added token by the count of the others, so these two move it.
+        (lambda spec: spec["model"]["vocab"].update(zz=269), ["new token", "moved id"]),
+        (lambda spec: spec["model"]["vocab"].pop("z"), ["removed token", "moved id"]),
         (lambda spec: spec["model"]["merges"].pop(), ["merge"]),
         (move_merge, ["merge order"]),
         (add_token, ["added token"]),

@@ -73,7 +73,7 @@ def added_ids(settings: Json) -> tuple[list[int], list[int]]:
 
 def added_names(settings: Json) -> dict[str, int]:
     """Return the id that the post-processor states for each token that it names."""
-    names = {}
+    names: Json = {}
     with _reading_post_processor():
         for step in _processors(settings):
             names |= dict(step[key] for key in ("cls", "sep") if key in step)

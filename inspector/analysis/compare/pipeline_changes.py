@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from inspector.analysis.compare import pipeline
 from inspector.analysis.compare.comparison import Comparison
-from inspector.core.rules import NoRules, PipelineRules, SentencePieceRules
+from inspector.core.rules import NoRules, SentencePieceRules
 from inspector.core.vocabulary import Vocabulary, per_vocabulary
 from inspector.core.wording import clipped
 from inspector.encoding import probes

@@ -1,7 +1,7 @@
 """Changes in a model's settings: its start, stop and pad tokens, its templates and its lengths."""
 
 import json
-from os.path import commonprefix
+from itertools import zip_longest
 
 from inspector.analysis.compare import pipeline
 from inspector.analysis.compare.comparison import ChangeRow, Comparison
@@ -66,7 +66,9 @@ def _settings(model: Model, other: Model) -> dict[tuple[str, str], str]:
             values[what, f"{role}_token"] = token.text if is_same_kind or role != "eos" else ""
     if is_same_kind:
         ids = {role: stated[0].ids for role, stated in settings.ids.items() if stated}
-        for role, own in (ids | ({"eos": settings.stop.ids} if settings.stop else {})).items():
+        if settings.stop:
+            ids["eos"] = settings.stop.ids
+        for role, own in ids.items():
             values[_ROLES[role], f"{role}_token_id"] = ", ".join(map(str, sorted(own))) or "none"
     adds, file = settings.adds_start, pipeline.tokenizer_json(model.vocabulary)
     if file is not None and not is_same_kind:
@@ -129,6 +131,7 @@ def _outcomes(rendered: Rendered) -> dict[str, str]:
 
 def _excerpts(before: str, after: str) -> tuple[str, str]:
     """Return the two texts from just before their first difference."""
-    start = max(len(commonprefix([before, after])) - _CONTEXT, 0)
+    pairs = enumerate(zip_longest(before, after))
+    start = max(next(place for place, (old, new) in pairs if old != new) - _CONTEXT, 0)
     first, second = ("…" * bool(start) + clipped(text[start:], 70) for text in (before, after))
     return first, second

@@ -1,6 +1,5 @@
 """Score each token by how little its embedding moved in training (Land and Bartolo, 2024)."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property

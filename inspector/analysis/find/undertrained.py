@@ -4,8 +4,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from inspector.analysis.find.embedding_scores import Scores as Scores
-from inspector.analysis.find.embedding_scores import score as score
+from inspector.analysis.find.embedding_scores import Scores, score
 from inspector.analysis.find.finding_rows import FindingFacts, finding_facts
 from inspector.analysis.result import Result, rows_of, token_rows
 from inspector.core.progress import Progress
@@ -53,12 +52,22 @@ def run(vocabulary: Vocabulary, audit: Audit, scores: Scores) -> Undertrained:
         limit=30,
         view="undertrained",
         summary=f"{count(len(scores.by_id), 'text token')} scored by {scores.tensor}",
-        notes=[CAVEAT],
+        notes=[_standing_out(scores), CAVEAT],
         asides=[f"Indicator: {scores.indicator}. Unused tokens: {scores.reference}."],
-        about={"indicator": scores.indicator, "unused": scores.reference, "weights": scores.model},
+        about={
+            "indicator": scores.indicator,
+            "unused": scores.reference,
+            "weights": scores.model,
+            "limit": scores.limit,
+        },
         noun="tokens",
         scores=scores,
     )
+
+
+def _standing_out(scores: Scores) -> str:
+    found = count(len(scores.standing_out), "token stands", "tokens stand")
+    return f"{found} out, with a score under {scores.limit:.3f}, which is half of the median."
 
 
 def overview(vocabulary: Vocabulary, audit: Audit, progress: Progress) -> Undertrained:

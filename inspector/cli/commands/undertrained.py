@@ -2,6 +2,7 @@
 
 import click
 
+from inspector.analysis.find import embedding_scores
 from inspector.analysis.find import undertrained as analysis
 from inspector.cli import options
 from inspector.cli.context import CommandContext
@@ -29,6 +30,6 @@ def undertrained(context: CommandContext, weights: str | None, unused: str) -> N
 
 def score(
     context: CommandContext, vocabulary: Vocabulary, weights: str | None, unused: str
-) -> analysis.Scores:
+) -> embedding_scores.Scores:
     network = Network(context.offline, context.terminal.progress)
-    return analysis.score(vocabulary, weights, parse_ids([unused]), network, context.notice)
+    return embedding_scores.score(vocabulary, weights, parse_ids([unused]), network, context.notice)

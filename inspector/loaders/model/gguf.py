@@ -20,7 +20,11 @@ _STOP_NAMES = """
     <|return|> <|call|> <|calls|> <|flush|> <|tool_response> <｜end▁of▁sentence｜>
 """
 """llama.cpp stops at a token with one of these names, whatever the file says."""
-_START_BY_DEFAULT = ("llama3", "llama-v3", "llama-bpe", "falcon3", "pixtral", "tekken")
+_START_BY_DEFAULT = """
+    llama3 llama-v3 llama-bpe falcon3 falcon-h1 midm-2.0 jina-v5-nano lfm2 tekken tekken-num3
+    pixtral chameleon nemotron-3.5-embed
+"""
+"""With these patterns, it adds the start token unless the file says otherwise."""
 
 
 def read(path: Path) -> Settings:
@@ -51,7 +55,7 @@ def read(path: Path) -> Settings:
         "pad": stated("padding"),
     }
     architecture = keys.name("general.architecture")
-    adds_start = kind in ("llama", "bert") or keys.name("pre") in _START_BY_DEFAULT
+    adds_start = kind in ("llama", "bert") or keys.name("pre") in _START_BY_DEFAULT.split()
     return Settings(
         library="llama.cpp",
         files=[path],
@@ -61,7 +65,7 @@ def read(path: Path) -> Settings:
         named=named,
         ids=by_role,
         stop=StatedIds(tuple(sorted(stop)), file, "tokenizer.ggml.eos_token_id"),
-        adds_start=keys.flag("add_bos_token", adds_start),
+        adds_start=kind == "gemma4" or keys.flag("add_bos_token", adds_start),
         templates=_templates(metadata, file),
         pattern_name=keys.name("pre") if kind == "gpt2" else None,
     )

@@ -23,7 +23,7 @@ def copies(model: Model) -> Iterator[Problem]:
     files = model.vocabulary.source.files
     others = copies_beside(files)
     if not others:
-        raise NotApplicableError("one copy of the vocabulary")
+        raise NotApplicableError("only one")
     for path in others:
         name = path.relative_to(files[0].parent).as_posix()
         try:

@@ -12,7 +12,7 @@ from inspector.core.utf8 import NEVER_IN_UTF8
 from inspector.core.wording import count, some
 from inspector.encoding.dropped import dropped
 from inspector.encoding.encoders import encoder_for
-from inspector.encoding.languages import LANGUAGES, parallel_text
+from inspector.languages.parallel import LANGUAGES, parallel_text
 
 _USUAL = string.ascii_letters + string.digits + ".,!?'-"
 _MOST_UNKNOWN = 0.01

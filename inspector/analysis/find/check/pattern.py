@@ -32,7 +32,7 @@ def pattern(model: Model) -> Iterator[Problem]:
     elif known and states_one:
         yield from _not_its_own(model, known)
     elif source.class_rules is None and name is None:
-        raise NotApplicableError("no known pattern to compare with")
+        raise NotApplicableError("none to compare with")
     yield from _overridden(model)
 
 

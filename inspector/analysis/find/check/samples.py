@@ -7,7 +7,7 @@ from inspector.analysis.find.check.problems import quoted
 from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import clipped
 from inspector.encoding.encoders import encoder_for
-from inspector.encoding.languages import LANGUAGES, parallel_text
+from inspector.languages.parallel import LANGUAGES, parallel_text
 
 PATTERN_TEXTS = (
     "1234567 and 3.14159",

@@ -6,7 +6,6 @@ from inspector.analysis.compare import pipeline
 from inspector.analysis.find.check.model import Model
 from inspector.analysis.find.check.problems import NotApplicableError, Problem, quoted
 from inspector.analysis.find.check.special_tokens import overruled
-from inspector.core.rules import Json, PipelineRules
 from inspector.loaders.model.folder import TOKENIZER
 
 _ADD_BY_SETTING = ("llama", "codellama", "gemma", "cohere", "gptneox")
@@ -37,7 +36,9 @@ def _added_before(model: Model) -> list[int]:
 
 def _wrong_ids(model: Model) -> Iterator[Problem]:
     """A post-processor states the ids of its tokens, and the library never checks them."""
-    for text, token_id in pipeline.added_names(pipeline.tokenizer_json(model.vocabulary) or {}).items():
+    for text, token_id in pipeline.added_names(
+        pipeline.tokenizer_json(model.vocabulary) or {}
+    ).items():
         real = model.special_ids.get(text)
         if real is not None and real != token_id:
             yield Problem(

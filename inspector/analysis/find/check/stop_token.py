@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from inspector.analysis.find.check import markers
 from inspector.analysis.find.check.model import Model
@@ -72,19 +73,20 @@ def _turn_end(model: Model, stop: StatedIds) -> Problem | None:
     if any(text in after_last + between for text in model.settings.stop_strings):
         return None
     enders = _turn_enders(model)
-    if any(map(after_last.lstrip().startswith, markers.strays_in(model, after_last))):
-        return None  # the template's own check names that marker
-    if not enders:
+    stopping = [token_id for token_id in enders if token_id in stop.ids]
+    if set(stopping) & {*enders[:1], *markers.tokens_in(model, between)}:
+        return None
+    if not markers.tokens_in(model, after_last) and not _is_named(model, enders[:1]):
+        if after_last.lstrip().startswith(tuple(markers.strays_in(model, after_last))):
+            return None  # the template's own check names that marker
         return Problem(
             "warning",
-            "The chat template ends an answer with no special token, so a model that is trained "
-            "with it does not learn to stop.",
-            "Write {{ eos_token }} after each answer, or give your server a stop string.",
+            f"The chat template does not end an answer with {model.labels(stop.ids)} or another "
+            "stop token, so a model that is trained with it does not learn to stop.",
+            "Write the stop token after each answer, or give your server a stop string.",
             chat.template.file,
+            stop.ids,
         )
-    stopping = [token_id for token_id in enders if token_id in stop.ids]
-    if enders[0] in stopping or set(stopping) & set(markers.tokens_in(model, between)):
-        return None
     message = (
         f"The chat template ends a turn with {model.label(enders[0])}, but {stop.file} stops only "
         f"at {model.labels(stop.ids)}"
@@ -97,17 +99,19 @@ def _turn_end(model: Model, stop: StatedIds) -> Problem | None:
     return Problem("error" if is_sure else "warning", message + effect, fix, stop.file, ids)
 
 
+def _is_named(model: Model, ids: list[int]) -> bool:
+    """Whether some file gives one of these tokens the role of stopping or padding."""
+    by_role = model.settings.ids
+    stated = [*by_role.get("eos", []), *by_role.get("pad", [])]
+    named = {model.token_id("eos_token"), model.token_id("pad_token")}
+    return not named.union(*(found.ids for found in stated)).isdisjoint(ids)
+
+
 def _is_for_chat(model: Model, ender: int) -> bool:
     """A base model may ship the template of its chat model, and rightly stop at another token."""
-    settings = model.settings
-    stated = {i for by_file in settings.ids.values() for found in by_file for i in found.ids}
-    named = {model.token_id(key) for key in ("eos_token", "pad_token")}
-    title = f"{settings.title} {model.vocabulary.name.rstrip('/').rpartition('/')[2]}"
-    return (
-        ender in stated | named
-        or settings.library == "llama.cpp"
-        or bool(_CHAT_MODEL.search(title))
-    )
+    if model.settings.library == "llama.cpp" or _is_named(model, [ender]):
+        return True
+    return bool(_CHAT_MODEL.search(f"{model.settings.title} {Path(model.vocabulary.name).name}"))
 
 
 def _stop_at(model: Model, stop: StatedIds, token_id: int) -> str:

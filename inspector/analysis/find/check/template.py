@@ -11,6 +11,8 @@ from inspector.core.errors import nearest
 from inspector.core.wording import some
 
 _RESTORE = "Correct the template, or restore it from the model that this one is based on."
+_CONDITION = re.compile(r"\{%[-+]?\s*if\b")
+_MOST_SEARCHED = 100_000
 _KINDS: dict[Conversation, str] = {
     "question": "a conversation with no system turn",
     "dialogue": "a conversation of several turns",
@@ -63,23 +65,44 @@ def _choice(model: Model) -> Iterator[Problem]:
 
 
 def _unusable(rendered: Rendered) -> Problem | None:
-    """Find a template that serves no conversation. A named one may want input that we lack."""
-    file, failures = rendered.template.file, list(rendered.failures.values())
-    broken = next((failure for failure in failures if failure.kind in ("syntax", "limit")), None)
-    severity: Severity = "error" if broken or rendered.template.name == "default" else "note"
-    if broken and broken.kind == "limit":
-        message = f"was stopped, because {broken.reason}. It can hang a server."
-    elif broken:
-        message = f"is not valid Jinja ({quoted(broken.reason, 120)}), so every chat fails."
-    elif not rendered.plain_texts:
-        message = f"fails on every ordinary conversation: {quoted(failures[0].reason, 120)}."
-    elif not any(chats.QUESTION in text for text in rendered.plain_texts):
-        message = "leaves out what the user writes, so the model never sees it."
-        if chats.SYSTEM in rendered.texts.get("system", ""):  # a reranker has roles of its own
-            severity = "warning" if severity == "error" else severity
-    else:
+    """Find a template that serves no ordinary conversation."""
+    name, file, failures = _name(rendered), rendered.template.file, rendered.failures.values()
+    for kind, reason in failures:
+        if kind == "limit":
+            message = f"{name} was stopped, because {reason}. It can hang a server."
+            return Problem("error", message, _RESTORE, file)
+        if kind == "syntax":
+            message = f"{name} is not valid Jinja ({quoted(reason, 120)}), so every chat fails."
+            return Problem("error", message, _RESTORE, file)
+    if any(chats.QUESTION in text for text in rendered.plain_texts):
         return None
-    return Problem(severity, f"{_name(rendered)} {message}", _RESTORE, file)
+    if rendered.plain_texts:
+        message = f"{name} leaves out what the user writes, so the model never sees it."
+    else:
+        reason = quoted(rendered.failures["question"].reason, 120)
+        message = f"{name} fails on an ordinary conversation: {reason}."
+    if not _may_want_other_input(rendered):
+        return Problem("error", message, _RESTORE, file)
+    fix = "Nothing, if it is meant for input of its own kind. Otherwise, correct it."
+    return Problem("warning" if rendered.template.name == "default" else "note", message, fix, file)
+
+
+def _may_want_other_input(rendered: Rendered) -> bool:
+    """Sound templates for tools, ranking, translation or speech take more than a plain chat."""
+    source, failure = rendered.template.text, rendered.failures.get("question")
+    if rendered.template.name != "default" or chats.QUESTION in rendered.texts.get("tools", ""):
+        return True
+    if failure is None:  # a reranker has roles of its own, beside the system's
+        return chats.SYSTEM in rendered.texts.get("system", "") and "document" in source
+    if "messages" not in source:
+        return False
+    if failure.kind == "refusal":
+        return bool(_CONDITION.search(source.partition("raise_exception")[0]))
+    if undefined := re.fullmatch(r"'(\w+)' is undefined", failure.reason):
+        name = undefined[1]
+        others = {*re.findall(r"\w+", source[:_MOST_SEARCHED]), "messages"} - {name}
+        return not (name.endswith("_token") or f"{name}(" in source or nearest(name, others, 0.9))
+    return False
 
 
 def _partly_usable(rendered: Rendered) -> Iterator[Problem]:
@@ -92,14 +115,16 @@ def _partly_usable(rendered: Rendered) -> Iterator[Problem]:
         if name == "tools" and "tools" not in rendered.template.text:
             continue
         if failure.kind == "refusal" or name == "tools":
-            yield Problem("note", f"The chat template refuses {what}", "Don't send one.", file)
+            verb = "refuses" if failure.kind == "refusal" else "fails on"
+            fix = "Nothing, unless you need to send one."
+            yield Problem("note", f"The chat template {verb} {what}", fix, file)
         else:
             severity: Severity = "warning" if name == "system" else "error"
             yield Problem(severity, f"The chat template fails on {what}", _RESTORE, file)
     if chats.SYSTEM not in rendered.texts.get("system", chats.SYSTEM):
         yield Problem(
             "note",
-            "The chat template leaves out a system turn without a word.",
+            "The chat template silently leaves out a system turn.",
             "Put instructions in the user's first turn.",
             file,
         )
