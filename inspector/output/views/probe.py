@@ -1,0 +1,40 @@
+"""Draw each token's outcome, with what the model wrote in its place."""
+
+from collections.abc import Iterator
+
+from inspector.analysis.find.probe.analysis import Probe, ProbeRow
+from inspector.core.display import MASK, display_text
+from inspector.core.wording import clipped
+from inspector.output.lines import Line, Span, dim, line, table
+from inspector.output.table import heading
+
+_ROLES = {"glitch": "bad", "weak": "warn", "fine": "good", "untested": "dim"}
+
+
+def draw(result: Probe, width: int) -> Iterator[Line]:
+    yield from heading(result, width)
+    if not result.rows:
+        return
+    yield []
+    room = max((width - 36) // 2, 12)
+    yield from table(
+        (">id", "outcome", ">probability", "token → reply"),
+        (
+            (
+                row["id"],
+                Span(row["outcome"], _ROLES[row["outcome"]]),
+                result.grades[row["id"]].probability_text,
+                _exchange(row, room),
+            )
+            for row in result.rows
+        ),
+    )
+
+
+def _exchange(row: ProbeRow, room: int) -> Line:
+    """Draw the token and, if it differs, the reply. Each gets `room` characters."""
+    token = Span(clipped(row["display"] or MASK, room), "", row["id"])
+    reply = row["reply"]
+    if reply is None or not row["display"] or reply.strip() == (row["text"] or "").strip() != "":
+        return [token]
+    return line(token, dim(" → "), clipped(display_text(reply), room) or dim("(nothing)"))
