@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from inspector.analysis.compare.scripts import scripts as scripts
     from inspector.analysis.find.check.analysis import check as check
     from inspector.analysis.find.defects import defects as defects
+    from inspector.analysis.find.probe.analysis import probe as probe
     from inspector.analysis.find.suspicious import families as families
     from inspector.analysis.find.suspicious import suspicious as suspicious
     from inspector.analysis.find.undertrained import undertrained as undertrained
@@ -72,6 +73,7 @@ _MODULES = {
     "load": "sources.choose",
     "longest": "analysis.look.longest",
     "mixture": "analysis.origin.mixture.analysis",
+    "probe": "analysis.find.probe.analysis",
     "prune": "analysis.fix.prune",
     "scan": "analysis.origin.scan.analysis",
     "scripts": "analysis.compare.scripts",

@@ -123,6 +123,9 @@ ANALYSES = (
         "Under-trained",
         in_report=False,  # it downloads weights, so the report has it only with --weights
     ),
+    Analysis(
+        "probe", "find", "find.probe.analysis", "Ask a served model if it stumbles on tokens."
+    ),
     Analysis("report", "find", None, "Write an audit as one self-contained HTML page."),
     Analysis(
         "ancestry",
