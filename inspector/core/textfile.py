@@ -23,6 +23,21 @@ def decode(data: bytes, errors: str = "strict") -> str:
     return str(webencodings.decode(data, webencodings.UTF8, errors)[0])
 
 
+def standard_input() -> IO[bytes]:
+    if sys.stdin is None:
+        raise InspectorError("Standard input is closed. Open it, or name a file.")
+    return sys.stdin.buffer
+
+
+def check_encoding(encoding: str | None) -> None:
+    try:
+        "".encode("utf-8" if encoding is None else encoding)  # refuses rot13 and its like too
+    except LookupError as error:
+        raise InspectorError(
+            f"Unknown encoding '{encoding}'. Give --encoding a name such as cp1252 or gb18030."
+        ) from error
+
+
 def read_blocks(
     path: Path,
     encoding: str | None = None,
@@ -32,10 +47,8 @@ def read_blocks(
 ) -> Iterator[str]:
     """Yield the text of a file, or of standard input for `-`, a few megabytes at a time."""
     name = "Standard input" if path == STDIN else str(path)
-    if path == STDIN and sys.stdin is None:
-        raise InspectorError("Standard input is closed. Open it, or name a file.")
     try:
-        with nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as stream:
+        with nullcontext(standard_input()) if path == STDIN else path.open("rb") as stream:
             yield from decode_blocks(
                 stream, name, encoding, keep_line_ends=keep_line_ends, remedy=remedy
             )
@@ -70,12 +83,7 @@ def _decoded(chunks: Iterator[bytes], encoding: str | None) -> Iterator[str]:
     if encoding is None:
         yield from webencodings.iter_decode(chunks, webencodings.UTF8, "strict")[0]
         return
-    try:
-        "".encode(encoding)  # refuses codecs that are not for text, such as rot13
-    except LookupError as error:
-        raise InspectorError(
-            f"Unknown encoding '{encoding}'. Give --encoding a name such as cp1252 or gb18030."
-        ) from error
+    check_encoding(encoding)
     blocks = codecs.iterdecode(chunks, encoding)
     yield next(blocks, "").removeprefix("\ufeff")
     yield from blocks

@@ -2,8 +2,8 @@
 
 import shutil
 from collections import defaultdict
-from collections.abc import Callable, Mapping
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -12,17 +12,18 @@ from typing import IO
 from inspector.core.errors import InspectorError
 from inspector.core.files import cannot_write, replacing
 from inspector.core.progress import Progress
-from inspector.corpus import streams
+from inspector.corpus.compression import compressing, decompressing
 from inspector.corpus.documents import Reading, Shard
 from inspector.corpus.executor import Executor
 from inspector.corpus.files import CorpusFile, has_changed
 from inspector.corpus.reader import Advance, format_module
 from inspector.corpus.state import State
+from inspector.corpus.streams import BrokenFileError
 from inspector.corpus.totals import Totals, advancing
 
 
 @dataclass(frozen=True)
-class _Copy:
+class Copy:
     file: CorpusFile
     target: Path
     without: frozenset[int]
@@ -33,65 +34,106 @@ class _Copy:
     def size(self) -> int:
         return self.file.size or 0
 
+    @property
+    def is_unreadable(self) -> bool:
+        """Whether it broke before its first record, so that not even an empty copy is valid."""
+        has_frame = self.file.format not in ("text", "jsonl", "wet")
+        return self.is_broken and self.without == {1} and has_frame
+
 
 @dataclass(frozen=True)
 class _CleanJob:
     reading: Reading
 
-    def prepare(self) -> Callable[[_Copy, Advance], None]:
+    def prepare(self) -> Callable[[Copy, Advance], None]:
         return self._write
 
-    def _write(self, copy: _Copy, advance: Advance) -> None:
+    def _write(self, copy: Copy, advance: Advance) -> None:
         """The copy lands by rename, so a task that runs twice or is killed leaves no half."""
         is_one_document = copy.file.format == "text" and not self.reading.lines
-        is_unreadable = copy.is_broken and copy.without == {1} and copy.file.format == "parquet"
-        if is_unreadable or (is_one_document and copy.without):
+        if copy.is_unreadable or (is_one_document and copy.without):
             try:
                 copy.target.unlink(missing_ok=True)  # an earlier run may have kept it
             except OSError as error:
                 raise cannot_write(copy.target, error) from error
+        elif copy.without:
+            self._write_records(copy)
         else:
-            with (
-                streams.reading(copy.file.path, copy.file.name) as stored,
-                replacing(copy.target, make_folder=True) as out,
-            ):
-                self._copy_records(copy, stored, out)
+            with copy.file.open() as stored, replacing(copy.target, make_folder=True) as out:
+                shutil.copyfileobj(stored, out)
         advance(copy.size)
 
-    def _copy_records(self, copy: _Copy, stored: IO[bytes], out: IO[bytes]) -> None:
+    def _write_records(self, copy: Copy) -> None:
         file = copy.file
-        if not copy.without:
-            shutil.copyfileobj(stored, out)
-            return
         module = format_module(file, self.reading)
-        try:
-            with (
-                streams.compressing(
-                    out, file.compression, each_write=file.format == "wet"
-                ) as packed,
-                streams.decompressing(stored, file.compression) as stream,
-            ):
-                module.copy(stream, packed, Shard(file), self.reading, copy.without)
-        except streams.BrokenFileError as error:
-            if not copy.is_broken:  # in a column that the scan did not read
-                raise InspectorError(f"{file.name} {error}. Fetch it again.") from error
+        with (
+            file.open() as stored,
+            replacing(copy.target, make_folder=True) as out,
+            compressing(out, file.compression, each_write=file.format == "wet") as packed,
+            _content_of(copy, stored) as stream,
+        ):
+            module.copy(stream, packed, Shard(file), self.reading, copy.without)
+
+
+def plan_copies(targets: Mapping[CorpusFile, Path], totals: Totals) -> list[Copy]:
+    """Return the copies to write. Refuse, before any is written, one that would change a value."""
+    numbers: dict[CorpusFile, set[int]] = defaultdict(set)
+    for (file, number), _ in chain(totals.flagged, totals.damage):
+        numbers[file].add(number)
+    copies = [
+        Copy(file, target, frozenset(numbers[file]), file in totals.broken_files)
+        for file, target in targets.items()
+    ]
+    for copy in copies:
+        if copy.file.format == "parquet" and copy.without:
+            from inspector.corpus.formats.parquet import check_copy
+
+            with copy.file.open() as stored, _content_of(copy, stored) as stream:
+                check_copy(stream, copy.file.name)
+    return copies
+
+
+@contextmanager
+def _content_of(copy: Copy, stored: IO[bytes]) -> Iterator[IO[bytes]]:
+    file = copy.file
+    try:
+        with decompressing(stored, file.compression) as stream:
+            yield stream
+    except BrokenFileError as error:
+        if not copy.is_broken:  # in a column that the scan did not read
+            raise InspectorError(f"{file.name} {error}. Fetch it again.") from error
 
 
 def write_copies(
-    targets: Mapping[CorpusFile, Path],
-    totals: Totals,
+    copies: Sequence[Copy],
     reading: Reading,
     executor: Executor,
     state: State | None,
     progress: Progress,
 ) -> None:
-    numbers: dict[CorpusFile, set[int]] = defaultdict(set)
-    for (file, number), _ in chain(totals.flagged, totals.damage):
-        numbers[file].add(number)
-    copies = [
-        _Copy(file, target, frozenset(numbers[file]), file in totals.broken_files)
-        for file, target in targets.items()
-    ]
+    try:
+        _write_missing(copies, reading, executor, state, progress)
+    finally:
+        _remove_drafts([copy.target for copy in copies])
+
+
+def _remove_drafts(targets: Sequence[Path]) -> None:
+    """Remove what `replacing` leaves if its process is killed, in this run or an earlier one."""
+    names = {(target.parent, target.name[:60]) for target in targets}
+    for folder in {folder for folder, _ in names}:
+        for draft in folder.glob(".*.????????.part"):
+            if (folder, draft.name[1:].rsplit(".", 2)[0]) in names:
+                with suppress(OSError):
+                    draft.unlink()
+
+
+def _write_missing(
+    copies: Sequence[Copy],
+    reading: Reading,
+    executor: Executor,
+    state: State | None,
+    progress: Progress,
+) -> None:
     if state:
         copies = [c for c in copies if not state.load(_key(c, reading), Shard(c.file))]
     advance = advancing("Writing the clean corpus", sum(copy.size for copy in copies), progress)
@@ -107,7 +149,7 @@ def write_copies(
                 state.save(_key(copy, reading), Shard(copy.file), b"written")
 
 
-def _key(copy: _Copy, reading: Reading) -> str:
+def _key(copy: Copy, reading: Reading) -> str:
     """It names the copy as it now is, so one that was changed or removed is written again."""
     written = None
     with suppress(OSError):

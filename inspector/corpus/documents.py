@@ -1,17 +1,17 @@
 """What reading a corpus gives: documents, and damage where a record can't be read."""
 
-import io
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from inspector.core.errors import InspectorError
-from inspector.core.textfile import decode_blocks
+from inspector.core.textfile import check_encoding
+from inspector.corpus.charsets import NAME_THE_ENCODING
 from inspector.corpus.files import CorpusFile
 
 DOCUMENT_LIMIT = 32_000_000
 """The most bytes in one record. A document is encoded whole, which takes many times its size."""
 TOO_LARGE = f"is over the limit of {DOCUMENT_LIMIT // 10**6} MB for one document"
-URL_FIELDS = ("url", "metadata.url", "meta.url")
+_RECORD_NOUNS = {"jsonl": "line", "csv": "row", "parquet": "row", "arrow": "row"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,14 +19,14 @@ class Reading:
     """How to get documents out of files."""
 
     field: str = "text"
-    """Where a record of JSON Lines or Parquet has its text. Dots go into nested objects."""
+    """Where a record has its text. Dots go into nested objects."""
     lines: bool = False
     """Whether each line of a text file is a document. Otherwise the whole file is one."""
     encoding: str | None = None
     keep_line_ends: bool = False
 
     def __post_init__(self) -> None:
-        list(decode_blocks(io.BytesIO(), "", self.encoding))  # refuses an unknown encoding
+        check_encoding(self.encoding)
 
 
 @dataclass(frozen=True)
@@ -58,28 +58,27 @@ class Damage(NamedTuple):
         return InspectorError(f"{self.describe(file, number)}. {self.remedy}{other_remedy}.")
 
     def describe(self, file: CorpusFile, number: int) -> str:
-        noun = {"jsonl": "line", "parquet": "row"}.get(file.format, "record")
+        noun = _RECORD_NOUNS.get(file.format, "record")
+        if file.format == "other":
+            return f"{file.title} {self.problem}"
         if self.ends_file:
-            return f"{file.name} {self.problem}, at {noun} {number:,}"
-        return f"{file.name}: {noun} {number:,} {self.problem}"
+            return f"{file.title} {self.problem}, at {noun} {number:,}"
+        return f"{file.title}: {noun} {number:,} {self.problem}"
 
 
-Record = Document | Damage | None
+class NoText:
+    """A record whose field is null, or is a chat of nothing but pictures. It is no damage."""
+
+
+Record = Document | Damage | NoText | None
 """None is an empty line, which has a number but is no document."""
 
-
-def lookup(record: object, field: str) -> object:
-    """Return a field's value, or None: lookup({"meta": {"url": "x"}}, "meta.url") is "x"."""
-    if not isinstance(record, dict):
-        return None
-    if field in record or "." not in field:
-        return record.get(field)
-    outer, _, inner = field.partition(".")
-    return lookup(record.get(outer), inner)
+OVERSIZED = Damage(TOO_LARGE, "Split it")
 
 
-def url_in(record: object) -> str | None:
-    for field in URL_FIELDS:
-        if isinstance(url := lookup(record, field), str):
-            return url
-    return None
+def is_too_large(text: str) -> bool:
+    return len(text) > DOCUMENT_LIMIT // 4 and len(text.encode(errors="replace")) > DOCUMENT_LIMIT
+
+
+def not_text(codec: str) -> Damage:
+    return Damage(f"is not {'UTF-8' if codec == 'utf-8' else codec} text", NAME_THE_ENCODING)

@@ -1,38 +1,33 @@
-"""Finds the files of a corpus from paths, folders, globs and URLs, and tells their formats."""
+"""Finds the files of a corpus from paths, folders, globs and URLs."""
 
+import dataclasses
 import glob
+import io
 import os
 import posixpath
 import re
 import stat
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path, PurePath
-from typing import Any, Literal
+from typing import IO
 
 from inspector.core.errors import InspectorError
 from inspector.core.files import AnyPath
-from inspector.core.textfile import decode
-from inspector.corpus import streams
-from inspector.corpus.streams import STDIN, Compression, is_url
-
-Format = Literal["text", "jsonl", "parquet", "wet"]
+from inspector.core.textfile import STDIN, check_encoding
+from inspector.corpus import remote, streams
+from inspector.corpus.compression import Compression
+from inspector.corpus.identify import Format, Kind, identify, named_kind, wet_kind
+from inspector.corpus.remote import WILDCARD, is_url
 
 DROPPED_LIST = "_dropped.jsonl"
 
-_FORMATS: dict[str, Format] = {
-    ".txt": "text",
-    ".md": "text",
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-    ".json": "jsonl",  # C4 and Dolma name their JSON Lines so
-    ".parquet": "parquet",
-    ".wet": "wet",
-}
-_BOOKKEEPING = (DROPPED_LIST, "_SUCCESS", "_metadata", "_common_metadata")
-_VERSION_KEYS = ("etag", "md5hash", "generation", "mtime", "lastmodified", "last_modified")
-_WILDCARD = re.compile(r"[*?[]")
+_BOOKKEEPING = (DROPPED_LIST, "_SUCCESS", "_metadata", "_common_metadata", "__MACOSX")
+_BESIDE_ARROW = ("dataset_info.json", "state.json")
+_OPENED_AT_ONCE = 16
 
 
 class NoSuchFileError(InspectorError):
@@ -49,13 +44,30 @@ class CorpusFile:
     """None for a pipe, and where a server does not say."""
     stamp: str | None = None
     """Changes whenever the content does. None where that can't be told."""
-    format: Format = "text"
-    compression: Compression | None = None
+    kind: Kind = dataclasses.field(default_factory=Kind)
+    pipe: streams.Pipe | None = dataclasses.field(default=None, compare=False)
+
+    @property
+    def format(self) -> Format:
+        return self.kind.format
+
+    @property
+    def compression(self) -> Compression | None:
+        return self.kind.compression
 
     @property
     def is_pipe(self) -> bool:
         """Whether it can be read only once, and only by this process."""
         return self.size is None and not is_url(self.path)
+
+    @property
+    def title(self) -> str:
+        """Its name at the start of a message."""
+        return "Standard input" if self.path == str(STDIN) else self.name
+
+    def open(self) -> AbstractContextManager[IO[bytes]]:
+        """Open it as it is stored."""
+        return streams.reading(self.pipe or self.path, self.title)
 
 
 @dataclass(frozen=True)
@@ -67,25 +79,42 @@ class CorpusPath:
     """The folder that holds all of its files."""
     files: list[CorpusFile]
 
+    def would_read_any(self, paths: Iterable[Path]) -> bool:
+        """Whether a file written at one of the paths would be part of this folder or glob."""
+        named = remote.local_path(self.name) if self.name.startswith("file:") else self.name
+        if named is None or is_url(named) or named == str(STDIN):
+            return False
+        if Path(named).exists() and not Path(named).is_dir():
+            return False
+        from fsspec.utils import glob_translate
+
+        wildcards = Path(_absolute(named)).relative_to(self.folder).as_posix()
+        pattern = re.compile(".*" if wildcards == "." else glob_translate(wildcards))
+        folder = Path(self.folder).resolve()
+        return any(
+            pattern.match(part.relative_to(folder).as_posix())
+            for path in map(Path.resolve, paths)
+            for part in (path, *path.parents)  # a folder that a glob matches is read whole
+            if folder in part.parents
+        )
+
 
 def find_sources(
-    paths: AnyPath | Iterable[AnyPath], *, field: str | None = None
+    paths: AnyPath | Iterable[AnyPath], *, field: str | None = None, encoding: str | None = None
 ) -> list[CorpusPath]:
-    """Return a source for each path. With a `field`, a pipe is taken to hold JSON Lines."""
+    """Return a source for each path.
+
+    Give `field` only if the user named one. A pipe or a `.txt` file is then read as records.
+    """
+    check_encoding(encoding)
     listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     if not all(isinstance(path, str | os.PathLike) for path in listed):
         raise InspectorError("A corpus is named by paths. Give each as a str or a Path.")
     names = [os.fspath(path) for path in listed]
     if len(names) > 1:  # the shell's `clean/*` matches it too
         names = [name for name in names if PurePath(name).name != DROPPED_LIST]
-    sources = []
-    for name in names:
-        with streams.reporting_errors(name):
-            source = _remote(name) if is_url(name) else _local(name)
-        if not source.files:
-            raise NoSuchFileError(f"There is no file in {name}. Check the path.")
-        sources.append(replace(source, files=[_identified(f, field) for f in source.files]))
-    return sources
+    sources = _identified(list(map(_source, names)), field, encoding)
+    return [_unpacked(source, field, encoding) for source in sources]
 
 
 def files_of(sources: Iterable[CorpusPath]) -> list[CorpusFile]:
@@ -103,7 +132,7 @@ def local_paths(sources: Iterable[CorpusPath]) -> list[Path]:
         file.path.rpartition("::")[2] if is_url(file.path) else file.path
         for file in files_of(sources)
     )
-    return [Path(path) for path in paths if not is_url(path)]
+    return [Path(path) for path in dict.fromkeys(paths) if not is_url(path)]
 
 
 def text_size(files: Iterable[CorpusFile]) -> int:
@@ -113,24 +142,32 @@ def text_size(files: Iterable[CorpusFile]) -> int:
 
 def has_changed(file: CorpusFile) -> bool:
     with streams.reporting_errors(file.name):
-        now = _remote(file.path).files[0] if is_url(file.path) else _local_file(file.path)
-    return now.stamp != file.stamp
+        now = remote.look_again(file.path) if is_url(file.path) else _local_file(file.path)
+    return (now.size, now.stamp) != (file.size, file.stamp)
+
+
+def _source(name: str) -> CorpusPath:
+    with streams.reporting_errors(name):
+        source = _remote(name) if is_url(name) else _local(name)
+    if not source.files:
+        raise NoSuchFileError(f"There is no file in {name}. Check the path.")
+    return source
 
 
 def _local(name: str) -> CorpusPath:
-    if name == STDIN:
+    if name == str(STDIN):
         return CorpusPath(name, "", [CorpusFile(name, name)])
     path = Path(name)
     if name and path.is_dir():
         return CorpusPath(name, _absolute(name), list(map(_local_file, _walk(name))))
     if name and path.exists():
         return CorpusPath(name, _absolute(path.parent), [_local_file(name)])
-    if not _WILDCARD.search(name):
+    if not WILDCARD.search(name):
         raise NoSuchFileError(f"There is no file {name}. Check the path.")
     matches = sorted(glob.glob(name, recursive=True))  # noqa: PTH207
     names = [n for match in matches for n in (_walk(match) if Path(match).is_dir() else [match])]
     files = [_local_file(n) for n in dict.fromkeys(names) if PurePath(n).name not in _BOOKKEEPING]
-    before_wildcard = PurePath(_WILDCARD.split(name)[0] + "x").parent
+    before_wildcard = PurePath(WILDCARD.split(name)[0] + "x").parent
     return CorpusPath(name, _absolute(before_wildcard), files)
 
 
@@ -140,8 +177,10 @@ def _walk(folder: str, above: frozenset[Path] = frozenset()) -> Iterator[str]:
         return
     with os.scandir(folder) as listing:
         entries = sorted(listing, key=lambda entry: entry.name)
+    is_saved_data_set = any(entry.name == "state.json" for entry in entries)
     for entry in entries:
-        if _is_left_out(entry.name):
+        is_cache = is_saved_data_set and PurePath(entry.name).match("cache-*.arrow")
+        if is_cache or _is_left_out(entry.name):
             continue
         if entry.is_dir():
             yield from _walk(entry.path, above | {real})
@@ -150,7 +189,7 @@ def _walk(folder: str, above: frozenset[Path] = frozenset()) -> Iterator[str]:
 
 
 def _is_left_out(name: str) -> bool:
-    return name.startswith(".") or name in _BOOKKEEPING
+    return (name.startswith(".") and name != ".") or name in _BOOKKEEPING
 
 
 def _absolute(path: AnyPath) -> str:
@@ -162,66 +201,71 @@ def _local_file(name: str) -> CorpusFile:
         status = Path(name).stat()
     if not stat.S_ISREG(status.st_mode):
         return CorpusFile(name, _absolute(name))
-    stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
-    return CorpusFile(name, _absolute(name), status.st_size, stamp)
+    return CorpusFile(name, _absolute(name), status.st_size, remote.local_stamp(status))
 
 
 def _remote(url: str) -> CorpusPath:
-    from fsspec.core import url_to_fs
-
-    system, path = url_to_fs(url)
-    if "file" in system.protocol:
+    inner, chain, outer = url.partition("::")
+    is_local_archive = remote.is_in_archive(url) and not is_url(outer)
+    located = inner + chain + _absolute(outer) if is_local_archive else url
+    if (path := remote.local_path(located)) is not None:
         return replace(_local(path), name=url)
-    found: dict[str, Any]
-    if url.startswith(("http://", "https://")) and "*" not in url:  # a web page is no folder
-        folder, found = posixpath.dirname(path), {path: system.info(path)}
-    elif _WILDCARD.search(path):
-        folder, found = posixpath.dirname(_WILDCARD.split(path)[0]), system.glob(path, detail=True)
-    elif system.isdir(path):
-        folder, found = path, system.find(path, detail=True)
-    else:
-        folder, found = posixpath.dirname(path), {path: system.info(path)}
-    if url.startswith(("http://", "https://")) and "*" in url:  # a page of links has no sizes
-        found = {name: system.info(name) for name in found}
-    _, chain, outer = url.partition("::")  # as in zip://a.jsonl::archive.zip
+    folder, found = remote.list_files(located)
     files = [
-        _remote_file(system.unstrip_protocol(name) + chain + outer, details)
-        for name, details in sorted(found.items())
-        if details["type"] == "file"
-        if name == path or not any(map(_is_left_out, name.removeprefix(folder).split("/")))
+        CorpusFile(file.url.partition("::")[0] + chain + outer, *file)
+        for inside, file in found
+        if not any(map(_is_left_out, inside.split("/")))
     ]
-    return CorpusPath(url, system.unstrip_protocol(folder), files)
+    return CorpusPath(url, folder, files)
 
 
-def _remote_file(url: str, details: dict[str, Any]) -> CorpusFile:
-    version = [f"{value}" for key, value in sorted(details.items()) if key.lower() in _VERSION_KEYS]
-    stamp = " ".join([str(details["size"]), *version]) if version else None
-    return CorpusFile(url, url, details["size"], stamp)
+def _unpacked(source: CorpusPath, field: str | None, encoding: str | None) -> CorpusPath:
+    """Return the files in an archive that is named by itself.
+
+    One in a folder is left alone, since what it holds often lies unpacked beside it.
+    """
+    file = source.files[0]
+    if file.name != source.name or not file.kind.archive or file.is_pipe:
+        return source
+    [inside] = _identified([_source(f"{file.kind.archive}://**::{file.name}")], field, encoding)
+    return replace(inside, name=source.name)
 
 
-def _identified(file: CorpusFile, field: str | None) -> CorpusFile:
-    """Tell the format and compression by the name, or else by the first bytes."""
-    name = file.name.partition("::")[0].partition("?")[0] if is_url(file.name) else file.name
-    path = PurePath(name.lower())
-    compression = streams.SUFFIXES.get(path.suffix)
-    suffix = PurePath(path.stem).suffix if compression else path.suffix
-    if suffix in _FORMATS:
-        return replace(file, format=_FORMATS[suffix], compression=compression)
+def _identified(
+    sources: Sequence[CorpusPath], field: str | None, encoding: str | None
+) -> list[CorpusPath]:
+    files = files_of(sources)
+    with_arrow = {_folder_of(file) for file in files if named_kind(file.name)[0] == "arrow"}
+    look = partial(_with_kind, field=field, encoding=encoding, with_arrow=with_arrow)
+    if all(is_url(file.path) and not remote.is_in_archive(file.path) for file in files):
+        with ThreadPoolExecutor(_OPENED_AT_ONCE) as pool:
+            known = {file.path: file for file in pool.map(look, files)}
+    else:
+        known = {file.path: file for file in map(look, files)}
+    return [
+        replace(source, files=[replace(known[f.path], name=f.name) for f in source.files])
+        for source in sources
+    ]
+
+
+def _folder_of(file: CorpusFile) -> str:
+    return posixpath.dirname(remote.bare(file.path).replace(os.sep, "/"))
+
+
+def _with_kind(
+    file: CorpusFile, field: str | None, encoding: str | None, with_arrow: set[str]
+) -> CorpusFile:
+    name = PurePath(remote.bare(file.path)).name
+    if name == "dataset_dict.json" or (name in _BESIDE_ARROW and _folder_of(file) in with_arrow):
+        return replace(file, kind=Kind("metadata"))
+    named, compression = named_kind(file.name)
+    if is_url(file.path) and named == "wet":  # a crawl has too many files to open each twice
+        return replace(file, kind=wet_kind(field)._replace(compression=compression))
     if file.is_pipe:
-        return replace(file, format="jsonl" if field else "text", compression=compression)
-    head = b""
-    with streams.reading(file.path, file.name) as stream:
-        first = streams.peek(stream, 4)
-        signed = (kind for mark, kind in streams.SIGNATURES.items() if first.startswith(mark))
-        compression = next(signed, compression)
-        with suppress(streams.BrokenFileError), streams.decompressing(stream, compression) as inner:
-            head = inner.read(64)
-    return replace(file, format=_format_of(head), compression=compression)
-
-
-def _format_of(head: bytes) -> Format:
-    if head.startswith(b"PAR1"):
-        return "parquet"
-    if head.startswith(b"WARC/1."):
-        return "wet"
-    return "jsonl" if re.match(r'\s*\{ *"', decode(head, "replace")) else "text"
+        with streams.reporting_errors(file.title):
+            pipe = streams.Pipe(file.path)
+        head = io.BufferedReader(io.BytesIO(pipe.head))
+        kind = identify(file.name, head, field, encoding, is_pipe=True)
+        return replace(file, kind=kind, pipe=pipe)
+    with streams.reading(file.path, file.name, only_head=True) as stored:
+        return replace(file, kind=identify(file.name, stored, field, encoding, is_pipe=False))

@@ -11,16 +11,16 @@ from urllib.parse import urlsplit
 import numpy as np
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
-from inspector.core.errors import InspectorError
 from inspector.core.merges import ListedMerges
 from inspector.core.vocabulary import Vocabulary
-from inspector.corpus.documents import Damage, Document, Reading, Shard
+from inspector.corpus.documents import Damage, Document, NoText, Reading, Shard
 from inspector.corpus.reader import Advance, records
 from inspector.corpus.snippets import Context, context_at, locate
 from inspector.corpus.tally import EXAMPLES, Example, Flagged, ShardTally
 from inspector.encoding.dropped import dropped
 from inspector.encoding.fast import BatchEncoder, Indexes
 from inspector.encoding.fast_conditions import is_normalized, is_plain, may_drop_text
+from inspector.encoding.library import RefusedTextError
 
 _BATCH = 1 << 19
 """The characters that are encoded in one call."""
@@ -78,6 +78,8 @@ class _Scanner:
             tally.records += 1
             if isinstance(record, Damage):
                 tally.damage.append((tally.records, record))
+            elif isinstance(record, NoText):
+                tally.without_text += 1
             elif record is not None:
                 tally.documents += 1
                 if self._job.count_sites:
@@ -92,6 +94,7 @@ class _Scanner:
                 break
         self._count(batch)
         tally.damage.sort()
+        tally.encoder_notes = self._encoder.notes
         seen = np.flatnonzero(self._counts)
         tally.counts = np.stack([self._chosen[seen], self._counts[seen], self._documents[seen]])
         return tally
@@ -105,7 +108,7 @@ class _Scanner:
     def _count(self, batch: list[tuple[int, Document]]) -> None:
         try:
             encoded = self._encoder.encode([document.text for _, document in batch])
-        except InspectorError as error:
+        except RefusedTextError as error:
             if len(batch) == 1:
                 self._refuse(*batch[0], error)
             else:  # find the document that the library refuses
@@ -120,12 +123,11 @@ class _Scanner:
             else:
                 self._trace(number, document, indexes)
 
-    def _refuse(self, number: int, document: Document, error: InspectorError) -> None:
+    def _refuse(self, number: int, document: Document, error: RefusedTextError) -> None:
         self._tally.documents -= 1
         if self._job.count_sites:
             self._tally.site_documents -= Counter([_site(document.url)])
-        reason = str(error).partition(". Check")[0].rstrip(".")
-        self._tally.damage.append((number, Damage(f"is refused: {reason}")))
+        self._tally.damage.append((number, Damage(f"is refused: {error.cause}")))
 
     def _add(self, slots: Indexes) -> None:
         np.add.at(self._counts, slots, 1)

@@ -3,16 +3,14 @@
 A file's name is a hash of all that decides its content, so nothing stale is ever found.
 """
 
-import hashlib
-from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
-from inspector.core.files import cannot_write, replacing
+from inspector.core.cache import key_of, read_checked, write_checked
+from inspector.core.files import cannot_write
 from inspector.corpus.documents import Shard
 
-_LAYOUT = 1
-_CHECKSUM = hashlib.sha256().digest_size
+_LAYOUT = 2
 
 
 class State:
@@ -26,19 +24,14 @@ class State:
 
     def load(self, key: str, shard: Shard) -> bytes | None:
         """Return what was saved, unless it is missing or damaged."""
-        with suppress(OSError):
-            saved = self._path(key, shard).read_bytes()
-            if hashlib.sha256(data := saved[_CHECKSUM:]).digest() == saved[:_CHECKSUM]:
-                return data
-        return None
+        return read_checked(self._path(key, shard))
 
     def save(self, key: str, shard: Shard, data: bytes) -> None:
         """Save nothing for a file whose changes can't be detected."""
         if shard.file.stamp is not None:
-            with replacing(self._path(key, shard)) as stream:
-                stream.write(hashlib.sha256(data).digest() + data)
+            write_checked(self._path(key, shard), data)
 
     def _path(self, key: str, shard: Shard) -> Path:
         file = shard.file
-        identity = (self._release, key, file.path, file.stamp, file.format, shard.start, shard.end)
-        return self._folder / f"{hashlib.sha256(ascii(identity).encode()).hexdigest()[:40]}.shard"
+        name = key_of(self._release, key, file.path, file.stamp, file.kind, shard.start, shard.end)
+        return self._folder / f"{name}.shard"

@@ -37,6 +37,7 @@ class ShardTally:
 
     records: int = 0
     documents: int = 0
+    without_text: int = 0
     flagged_documents: int = 0
     counts: NDArray[np.int64] = field(default_factory=lambda: np.zeros((3, 0), np.int64))
     """Three rows: the index of each token that occurs, how often, and in how many documents."""
@@ -46,6 +47,7 @@ class ShardTally:
     site_documents: Counter[str] = field(default_factory=Counter)
     site_flagged: Counter[str] = field(default_factory=Counter)
     dropped: Dropped = field(default_factory=Counter)
+    encoder_notes: list[str] = field(default_factory=list)
 
     def pack(self) -> bytes:
         """Return JSON, not a pickle, since a state folder may come from anywhere."""

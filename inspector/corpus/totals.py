@@ -29,7 +29,7 @@ class Totals:
     """The sum of the shards. They are added in the corpus's order, whichever finished first."""
 
     def __init__(self, tokens: int) -> None:
-        self.documents = self.flagged_documents = 0
+        self.documents = self.without_text = self.flagged_documents = 0
         self.shards = self.reused_shards = 0
         self.counts = np.zeros(tokens, np.int64)
         self.document_counts = np.zeros(tokens, np.int64)
@@ -39,6 +39,7 @@ class Totals:
         self.site_documents: Counter[str] = Counter()
         self.site_flagged: Counter[str] = Counter()
         self.dropped: Dropped = Counter()
+        self.encoder_notes: list[str] = []
         self.broken_files: set[CorpusFile] = set()
         self._records_before = 0
 
@@ -51,6 +52,7 @@ class Totals:
         if any(damage.ends_file for _, damage in tally.damage):
             self.broken_files.add(file)
         self.documents += tally.documents
+        self.without_text += tally.without_text
         self.flagged_documents += tally.flagged_documents
         indexes, counts, document_counts = tally.counts
         self.counts[indexes] += counts
@@ -67,6 +69,7 @@ class Totals:
         self.site_documents.update(tally.site_documents)
         self.site_flagged.update(tally.site_flagged)
         self.dropped.update(tally.dropped)
+        self.encoder_notes = self.encoder_notes or tally.encoder_notes
 
 
 def scan_files(

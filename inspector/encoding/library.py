@@ -9,6 +9,17 @@ from inspector.core.errors import InspectorError
 from inspector.core.vocabulary import Vocabulary
 
 
+class RefusedTextError(InspectorError):
+    """A library can't encode a text. `cause` says why, without the remedy."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(cause)
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"{super().__str__()}. Check the file, and --pattern if you gave one."
+
+
 class PreToken(NamedTuple):
     """A stretch of normalized text that no token reaches out of. `▁` is already a space."""
 
@@ -54,7 +65,6 @@ def calling(library: str, vocabulary: Vocabulary) -> Iterator[None]:
         raise
     except BaseException as error:  # a panic in Rust is no Exception
         reason = str(error).partition("\n")[0][:160].rstrip(".")
-        raise InspectorError(
-            f"{library} can't encode with {vocabulary.name}: {reason}. "
-            "Check the file, and --pattern if you gave one."
+        raise RefusedTextError(
+            f"{library} can't encode with {vocabulary.name}: {reason}"
         ) from error

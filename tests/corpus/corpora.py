@@ -1,18 +1,25 @@
 """A small corpus with planted spam, written in every format."""
 
+import csv
 import gzip
+import io
 import json
 from collections import Counter
+from pathlib import Path
 
 import tiktoken
 
+from inspector import scan
 from inspector.core.rules import PATTERNS
-from inspector.corpus import streams
+from inspector.corpus import compression, reader
+from inspector.corpus.documents import Reading
+from inspector.corpus.files import files_of, find_sources
 from inspector.encoding.languages import parallel_text
 
 SPAM = "1北京赛车开奖直播2娱乐城注册送彩金"
 QUERY = "/^(?:北京赛车开奖直播|娱乐城注册送彩金)$/"
 """Two tokens of the `sample` vocabulary."""
+TRACE = ("-v", "sample", "--query", QUERY)
 TEXTS = [line for code in ("en", "zh", "hi", "de") for line in parallel_text(code).splitlines()]
 PLANTED = [1, 40, 77, 120]
 for number in PLANTED:
@@ -21,6 +28,7 @@ TEXTS[9] += " 3娱乐城注册送彩金"  # one hit is not enough
 URLS = [f"https://{'SPAM' if n in PLANTED else 'good'}.example:8080/{n}" for n in range(1, 121)]
 
 NAMES = ["a.jsonl", "a.json.gz", "a.jsonl.zst", "a.parquet", "a.wet", "a.warc.wet.gz", "a.txt"]
+UNSHARDED = ["a.csv", "a.json", "a.arrow"]
 
 
 def json_lines(texts, urls):
@@ -40,7 +48,21 @@ def write(path, texts=TEXTS, urls=URLS):
         table = pyarrow.table({"text": texts, "url": urls, "size": list(map(len, texts))})
         pyarrow.parquet.write_table(table, path, row_group_size=16)
         return path
-    if ".wet" in path.name:
+    if path.suffix == ".arrow":
+        import pyarrow
+
+        table = pyarrow.table({"text": texts, "url": urls}, metadata={"huggingface": "{}"})
+        with pyarrow.ipc.new_stream(str(path), table.schema) as writer:
+            writer.write_table(table, max_chunksize=16)
+        return path
+    if path.suffix == ".csv":
+        csv.writer(out := io.StringIO()).writerows(
+            [("text", "url"), *zip(texts, urls, strict=True)]
+        )
+        parts = [out.getvalue().encode()]
+    elif path.suffix == ".json":
+        parts = [b"[" + b",".join(json_lines(texts, urls).splitlines()) + b"]"]
+    elif ".wet" in path.name:
         parts = [warc_record("warcinfo", b"format: WARC")]
         parts += [
             warc_record("conversion", t.encode(), u) for t, u in zip(texts, urls, strict=True)
@@ -49,9 +71,27 @@ def write(path, texts=TEXTS, urls=URLS):
         parts = [json_lines(texts, urls)]
     else:
         parts = ["".join(text + "\n" for text in texts).encode()]
-    compress = {".gz": gzip.compress, ".zst": streams._zstd().compress}.get(path.suffix, bytes)
+    compress = {".gz": gzip.compress, ".zst": compression.zstd().compress}.get(path.suffix, bytes)
     path.write_bytes(b"".join(map(compress, parts)))  # Common Crawl compresses each record
     return path
+
+
+def saved(name, content):
+    Path(name).write_bytes(content)
+    return name
+
+
+def read(path, field=None, encoding=None):
+    """The records of a corpus, shard by shard. Text is read by lines."""
+    reading = Reading(field=field or "text", lines=True, encoding=encoding)
+    files = files_of(find_sources(path, field=field, encoding=encoding))
+    shards = [shard for file in files for shard in reader.shards_of(file, reading)]
+    return [record for shard in shards for record in reader.records(shard, reading)]
+
+
+def flagged(vocabulary, path, **options):
+    """The numbers of the documents that hold SPAM."""
+    return [row["number"] for row in scan(vocabulary, path, query=QUERY, by="document", **options)]
 
 
 def tiktoken_counts(vocabulary, texts=TEXTS):

@@ -8,18 +8,34 @@ import pytest
 
 import inspector
 from inspector import scan
-from inspector.corpus import streams
-from tests.corpus.corpora import NAMES, PLANTED, QUERY, SPAM, TEXTS, URLS, json_lines, write
+from inspector.core.files import replacing
+from inspector.corpus import compression
+from inspector.corpus.destinations import ORIGINS
+from tests.corpus.corpora import (
+    NAMES,
+    PLANTED,
+    QUERY,
+    SPAM,
+    TEXTS,
+    TRACE,
+    UNSHARDED,
+    URLS,
+    flagged,
+    json_lines,
+    write,
+)
 from tests.support import ROOT
 
-TRACE = ("-v", "sample", "--query", QUERY)
 KEPT = [n for n in range(len(TEXTS)) if n + 1 not in PLANTED]
 
 
 def content(path):
     if path.suffix == ".parquet":
         return pyarrow.parquet.read_table(path)
-    unpack = {".gz": gzip.decompress, ".zst": streams._zstd().decompress}.get(path.suffix, bytes)
+    if path.suffix == ".arrow":
+        table = pyarrow.ipc.open_stream(path.read_bytes()).read_all()
+        return table, table.schema.metadata
+    unpack = {".gz": gzip.decompress, ".zst": compression.zstd().decompress}.get(path.suffix, bytes)
     return unpack(path.read_bytes())
 
 
@@ -44,7 +60,7 @@ def test_the_whole_loop_removes_exactly_the_planted_documents(cli):
     assert cli.rows("suspicious", "-v", "second.json") == []
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", NAMES + UNSHARDED)
 def test_the_copy_is_the_file_without_the_flagged_records(sample, name, small_shards):
     Path("in/deep").mkdir(parents=True)
     before = write(Path("in/deep", name)).read_bytes()
@@ -126,6 +142,10 @@ def test_a_file_that_changes_during_the_scan_gets_no_copy(sample):
         "in --state in/sub",
         "in/a.jsonl --clean link",
         "in/*.jsonl --clean hard",
+        "in/**/*.jsonl --clean in/sub",
+        "in/* --state in/sub",
+        "in -o in/rows.jsonl",
+        "in/*.jsonl -o in/rows.jsonl",
         "in --clean other",
         "in --clean in/a.jsonl",
         "in --clean out -o out/a.jsonl",
@@ -139,9 +159,9 @@ def test_nothing_of_the_users_is_written_over(cli, arguments):
     Path("hard/_dropped.jsonl").touch()
     Path("link").symlink_to("in")
     Path("other/a.jsonl").write_text("mine")
-    before = {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
+    before = snapshot(".")
     assert cli("scan", *arguments.split(), *TRACE).refusal
-    assert {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")} == before
+    assert snapshot(".") == before
 
 
 @pytest.mark.parametrize("options", [("--clean", "out"), ("--fail-at", 1)])
@@ -150,3 +170,47 @@ def test_cleaning_and_gates_never_use_a_fallback_vocabulary(cli, monkeypatch, tm
         monkeypatch.setenv(name, str(tmp_path / "empty"))
     assert "-v" in cli("scan", write(Path("a.jsonl")), "--offline", *options).refusal
     assert not Path("out").exists()
+
+
+def snapshot(folder):
+    return {path: path.is_file() and path.read_bytes() for path in Path(folder).rglob("*")}
+
+
+@pytest.mark.parametrize("second", ["a.jsonl", "other.jsonl"])
+@pytest.mark.parametrize("is_from_first_release", [False, True])
+def test_the_copy_of_another_corpus_is_never_replaced(cli, second, is_from_first_release):
+    for folder, name in (("x", "a.jsonl"), ("y", second)):
+        Path(folder).mkdir()
+        write(Path(folder, name))
+    cli.out("scan", "x", *TRACE, "--clean", "out")
+    if is_from_first_release:
+        Path("out", ORIGINS).unlink()
+    before = snapshot("out")
+    assert "another corpus" in cli("scan", "y", *TRACE, "--clean", "out").refusal
+    assert snapshot("out") == before
+    write(Path("x/new.jsonl"))
+    cli.out("scan", "x/a.jsonl", "x/new.jsonl", *TRACE, "--clean", "out")
+    assert len(dropped()) == 2 * len(PLANTED)
+
+
+@pytest.mark.parametrize("link", ["out/deep", "out/deep/a.jsonl"])
+def test_no_link_leads_out_of_the_folder(cli, link):
+    Path("in/deep").mkdir(parents=True)
+    write(Path("in/deep/a.jsonl"))
+    cli.out("scan", "in", *TRACE, "--clean", "out")
+    Path(link).symlink_to(Path(link).rename("elsewhere").absolute())
+    assert "is a link" in cli("scan", "in", *TRACE, "--clean", "out").refusal
+
+
+def test_a_folder_that_a_glob_does_not_match_is_outside_the_corpus(sample):
+    write(Path("a.jsonl"))
+    assert flagged(sample, "*.jsonl", clean="out") == flagged(sample, "*.jsonl") == PLANTED
+
+
+def test_the_drafts_of_a_killed_run_are_removed(sample):
+    Path("out").mkdir()
+    killed = replacing(Path("out/a.jsonl"))
+    killed.__enter__().close()
+    [draft] = Path("out").iterdir()
+    scan(sample, write(Path("a.jsonl")), query=QUERY, clean="out")
+    assert not draft.exists()

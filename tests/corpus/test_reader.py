@@ -10,20 +10,19 @@ from inspector.corpus import reader
 from inspector.corpus.documents import Damage, Document, Reading, Shard
 from inspector.corpus.files import files_of, find_sources
 from inspector.corpus.formats import lines
-from tests.corpus.corpora import NAMES, TEXTS, URLS, json_lines, warc_record, write
+from tests.corpus.corpora import (
+    NAMES,
+    TEXTS,
+    UNSHARDED,
+    URLS,
+    json_lines,
+    read,
+    saved,
+    warc_record,
+    write,
+)
 
 BY_LINE = Reading(lines=True)
-
-
-def read(path, reading=BY_LINE):
-    files = files_of(find_sources(path))
-    shards = [shard for file in files for shard in reader.shards_of(file, reading)]
-    return [record for shard in shards for record in reader.records(shard, reading)]
-
-
-def saved(name, content):
-    Path(name).write_bytes(content)
-    return name
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -49,7 +48,9 @@ def test_a_page_that_quotes_a_warc_record_is_one_document(small_shards):
     assert [document.text for document in read(write(Path("a.wet"), texts, URLS[:9]))] == texts
 
 
-@pytest.mark.parametrize("name", [name for name in NAMES if name != "a.txt"])
+@pytest.mark.parametrize(
+    "name", [name for name in NAMES + UNSHARDED if name not in ("a.txt", "a.csv")]
+)
 def test_a_cut_off_file_ends_in_damage(name):
     whole = write(Path(name)).read_bytes()
     for size in (len(whole) // 2, len(whole) - 3):
@@ -62,8 +63,8 @@ def test_a_cut_off_file_ends_in_damage(name):
     ("name", "content", "problem"),
     [
         ("a.jsonl", b'{"body": "x"}', "has no text in the field 'text' (it has body)"),
-        ("a.jsonl", b'{"text": null}', "has no text"),
-        ("a.jsonl", b'[{"text": "x"}]', "is not a JSON object"),
+        ("a.jsonl", b'{"text": 7}', "has no text in the field 'text', but 7"),
+        ("a.jsonl", b"7", "is not a JSON object"),
         ("a.jsonl", b'{"text": "\\ud800"}', "surrogate"),
         ("a.jsonl", b'{"text": "\xe9"}', "is not UTF-8"),
         ("a.jsonl", b"[" * 100_000, "is not valid JSON"),
@@ -93,15 +94,13 @@ def test_a_line_over_the_limit_is_damage_and_the_next_is_read(monkeypatch):
 )
 def test_json_lines_are_read_as_windows_saves_them(codec, option, small_shards):
     content = json_lines(TEXTS, URLS).decode().replace("\n", "\r\n").encode(codec)
-    assert read(saved("a.jsonl", content), Reading(encoding=option)) == [
-        *map(Document, TEXTS, URLS)
-    ]
+    assert read(saved("a.jsonl", content), encoding=option) == [*map(Document, TEXTS, URLS)]
 
 
 def test_nested_fields_and_pythons_nan_are_read():
     record = {"page": {"body": "x"}, "metadata": {"url": "u"}, "score": float("nan")}
     name = saved("a.jsonl", json.dumps(record).encode())
-    assert read(name, Reading(field="page.body")) == [Document("x", "u")]
+    assert read(name, field="page.body") == [Document("x", "u")]
 
 
 def test_a_folder_is_read_in_name_order_without_hidden_files_or_link_loops():

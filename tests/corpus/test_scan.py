@@ -16,6 +16,8 @@ from tests.corpus.corpora import (
     QUERY,
     SPAM,
     TEXTS,
+    TRACE,
+    UNSHARDED,
     URLS,
     counts_of,
     seen,
@@ -24,10 +26,8 @@ from tests.corpus.corpora import (
 )
 from tests.support import FAULTS, finished, path_of, real, write_ranks
 
-TRACE = ("-v", "sample", "--query", QUERY)
 
-
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", NAMES + UNSHARDED)
 def test_counts_are_tiktokens_in_every_format(sample, name, small_shards):
     path, expected = write(Path(name)), tiktoken_counts(sample)
     rows = scan(sample, path, all=True, lines=True)

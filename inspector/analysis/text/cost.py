@@ -14,7 +14,7 @@ from inspector.core.files import AnyPath
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Vocabulary
 from inspector.corpus import reader
-from inspector.corpus.files import CorpusPath, find_sources, text_size
+from inspector.corpus.files import CorpusPath, files_of, find_sources, text_size
 from inspector.encoding.dropped import describe
 from inspector.encoding.encoders import check_text
 from inspector.languages.names import parse_language
@@ -80,7 +80,7 @@ def cost(
 
     The files come first, then the named `texts`, then the built-in sentences of `languages`; with
     none of them, those of every language. The first is the reference for `premium`. A folder or a
-    glob is one text. `field` is where JSON Lines and Parquet have their text. `price` is for a
+    glob is one text. `field` is the field or column that holds the text. `price` is for a
     million tokens.
     """
     vocabularies = [vocabularies] if isinstance(vocabularies, Vocabulary) else list(vocabularies)
@@ -90,13 +90,15 @@ def cost(
         isinstance(texts, Mapping) and all(isinstance(own, str) for own in texts.values())
     ):
         raise InspectorError("`texts` is no dict of strings. Give it as {'de': 'Guten Tag'}.")
-    chosen = file_texts(find_sources(files, field=field), field, encoding, keep_line_ends)
+    sources = find_sources(files, field=field, encoding=encoding)
+    chosen = file_texts(sources, field, encoding, keep_line_ends)
     for name, own in (texts or {}).items():
         check_text(own)
         chosen.append(Text(name, [[own]], expected_size=len(own)))
     chosen += built_in_texts(languages.split(",") if isinstance(languages, str) else languages)
     budget = Budget(context, reserve, price)
-    return rows_of(run(vocabularies, chosen, budget, progress, baseline=baseline))
+    notices = reader.notices(files_of(sources), field)
+    return rows_of(run(vocabularies, chosen, budget, progress, baseline=baseline, notices=notices))
 
 
 def file_texts(
@@ -124,14 +126,18 @@ def run(
     progress: Progress,
     *,
     baseline: bool = True,
+    notices: Sequence[str] = (),
 ) -> Result[CostRow]:
-    """With no texts, count the built-in sentences of every language."""
+    """With no texts, count the built-in sentences of every language.
+
+    `notices` say how the texts' files are read.
+    """
     budget.check()
     texts = texts or built_in_texts(LANGUAGES)
     size = sum(text.expected_size for text in texts)
     by_text = [count_tokens(vocabularies, text, size, progress) for text in texts]
     names = [vocabulary.name for vocabulary in vocabularies] + ([BASELINE] if baseline else [])
-    rows, warnings = [], guess_warnings(vocabularies)
+    rows, warnings = [], [*notices, *guess_warnings(vocabularies)]
     for name, counts in zip(names, zip(*by_text, strict=True), strict=False):
         pairs = list(zip(texts, counts, strict=True))
         rows += [_row(name, text, count, counts[0].tokens, budget) for text, count in pairs]
@@ -141,7 +147,7 @@ def run(
                 f"{name}: {causes} The dropped text costs nothing, "
                 f"so these look too cheap: {wording.some(cheaper)}."
             )
-    notes = [CAVEAT] if any(text.language for text in texts) else []
+    notes = [CAVEAT, *_advice(vocabularies, rows)] if any(text.language for text in texts) else []
     notes += dict.fromkeys(note for counts in by_text for count in counts for note in count.notes)
     return Result(
         vocabularies=vocabularies,
@@ -152,6 +158,20 @@ def run(
         notes=notes,
         warnings=warnings,
     )
+
+
+def _advice(vocabularies: Sequence[Vocabulary], rows: Sequence[CostRow]) -> list[str]:
+    """Point to `extend` if one vocabulary is counted, and a built-in language is dear in it."""
+    if len(vocabularies) != 1 or vocabularies[0].model != "BPE":
+        return []
+    tokens = {r["language"]: r["tokens"] for r in rows if r["language"] and r["vocab"] != BASELINE}
+    dearest, english = max(tokens, key=tokens.__getitem__, default=""), tokens.get(LANGUAGES["en"])
+    if not english or tokens[dearest] < 2 * english:
+        return []
+    return [
+        f"{dearest} costs {tokens[dearest] / english:.1f} times as much as English. "
+        "`inspector extend TEXT --tokens 500 --save DIR/` teaches a model's tokenizer a language."
+    ]
 
 
 def overview(vocabulary: Vocabulary, audit: object, progress: Progress) -> Result[CostRow]:

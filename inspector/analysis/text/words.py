@@ -1,9 +1,10 @@
 """How well the tokens of a text follow its words, with punctuation left out."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
-from typing import TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 from inspector.analysis.result import Column, Result, guess_warnings, rows_of
 from inspector.analysis.text.word_scores import Passage, WordScore, own_passages, passages
@@ -40,6 +41,12 @@ class StraddlerRow(TokenRow):
     example: str
 
 
+class Passages(NamedTuple):
+    passages: Iterator[Passage]
+    notices: Sequence[str]
+    """How their files are read."""
+
+
 _COLUMNS = (
     Column("vocab", "vocabulary"),
     Column("tokens", "count"),
@@ -72,21 +79,30 @@ def words(
     vocabularies = [vocabularies] if isinstance(vocabularies, Vocabulary) else list(vocabularies)
     for vocabulary in vocabularies:
         check_vocabulary(vocabulary)
-    text = read(find_sources(paths), field, encoding, Path(segmented) if segmented else None)
-    scores = score(vocabularies, text, progress)
-    return rows_of(straddlers(scores)) if tokens else rows_of(run(scores))
+    sources = find_sources(paths, field=None if field == "text" else field, encoding=encoding)
+    text = read(sources, field, encoding, Path(segmented) if segmented else None)
+    return rows_of(run(vocabularies, text, tokens, progress))
 
 
 def read(
     sources: Sequence[CorpusPath], field: str, encoding: str | None, segmented: Path | None
-) -> Iterator[Passage]:
-    documents = reader.texts(files_of(sources), field, encoding)
+) -> Passages:
+    files = files_of(sources)
+    documents, notices = reader.texts(files, field, encoding), reader.notices(files, field)
     if segmented is None:
-        return chain.from_iterable(map(passages, documents))
-    return own_passages(documents, read_blocks(segmented, encoding))
+        return Passages(chain.from_iterable(map(passages, documents)), notices)
+    return Passages(own_passages(documents, read_blocks(segmented, encoding)), notices)
 
 
-def score(
+def run(
+    vocabularies: Sequence[Vocabulary], text: Passages, tokens: bool, progress: Progress
+) -> Result[Any]:
+    scores = _scores(vocabularies, text.passages, progress)
+    result: Result[Any] = _straddlers(scores) if tokens else _summary(scores)
+    return replace(result, warnings=[*text.notices, *result.warnings])
+
+
+def _scores(
     vocabularies: Sequence[Vocabulary], text: Iterable[Passage], progress: Progress
 ) -> list[WordScore]:
     scores, size = list(map(WordScore, vocabularies)), 0
@@ -100,7 +116,7 @@ def score(
     return scores
 
 
-def run(scores: Sequence[WordScore]) -> Result[WordsRow]:
+def _summary(scores: Sequence[WordScore]) -> Result[WordsRow]:
     rows = list(map(_row, scores))
     total = wording.count(max(row["words"] for row in rows), "word")
     return Result(
@@ -115,7 +131,7 @@ def run(scores: Sequence[WordScore]) -> Result[WordsRow]:
     )
 
 
-def straddlers(scores: Sequence[WordScore]) -> Result[StraddlerRow]:
+def _straddlers(scores: Sequence[WordScore]) -> Result[StraddlerRow]:
     rows: list[StraddlerRow] = [
         {
             **one.vocabulary[token_id].row(),

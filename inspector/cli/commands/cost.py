@@ -7,10 +7,10 @@ import click
 from inspector.analysis.text import cost as analysis
 from inspector.cli import options
 from inspector.cli.context import CommandContext
-from inspector.cli.corpus import field_option, open_corpus, paths_argument
+from inspector.cli.corpus import field_option, open_corpus, paths_argument, text_options
 from inspector.core.errors import InspectorError
-from inspector.corpus.files import NoSuchFileError
-from inspector.corpus.reader import plain_json_warnings
+from inspector.corpus import reader
+from inspector.corpus.files import NoSuchFileError, files_of
 
 
 @options.command(
@@ -34,7 +34,7 @@ from inspector.corpus.reader import plain_json_warnings
     "--price", type=click.FloatRange(0, 1e12), metavar="P", help="The price of a million tokens."
 )
 @field_option()
-@options.text_files()
+@text_options()
 @options.vocab(several=True, encodes=True)
 @options.output()
 def cost(
@@ -56,14 +56,13 @@ def cost(
     budget.check()
     built_in = analysis.built_in_texts(n for names in lang for n in names.split(",") if n.strip())
     try:
-        sources = open_corpus(context, files, field)
+        sources = open_corpus(context, files, field, encoding)
     except NoSuchFileError as error:
         raise InspectorError(
             f"{error} Languages go in --lang en,de, and a text itself to `inspector tokenize`."
         ) from error
     vocabularies = context.vocabularies()
-    for warning in plain_json_warnings(sources, field):
-        context.notice(warning)
     texts = analysis.file_texts(sources, field, encoding, keep_line_ends) + built_in
-    result = analysis.run(vocabularies, texts, budget, context.terminal.progress)
+    notices = reader.notices(files_of(sources), field)
+    result = analysis.run(vocabularies, texts, budget, context.terminal.progress, notices=notices)
     context.emit(result)

@@ -9,7 +9,7 @@ from inspector.analysis.origin.scan import analysis
 from inspector.analysis.origin.scan.options import By, Options
 from inspector.cli import options
 from inspector.cli.context import CommandContext
-from inspector.cli.corpus import field_option, open_corpus, paths_argument
+from inspector.cli.corpus import field_option, open_corpus, paths_argument, text_options
 from inspector.core.errors import InspectorError
 from inspector.core.outputs import is_among
 from inspector.core.wording import count
@@ -51,7 +51,7 @@ _FOLDER = click.Path(readable=False)
 )
 @field_option("text")
 @click.option("--lines", is_flag=True, help="Take each line of a text file as a document.")
-@options.text_files()
+@text_options()
 @click.option("--skip-damaged", is_flag=True, help="Count damaged records and go on.")
 @click.option(
     "--state", type=_FOLDER, metavar="DIR", help="Keep progress there, and resume from it."
@@ -85,8 +85,8 @@ def scan(
 ) -> None:
     """It finds the documents that hold chosen tokens, and is no general spam filter.
 
-    A PATH is a file, a folder, a glob or a URL of text, JSON Lines, Parquet or WET, plain or
-    compressed. --fail-at counts flagged documents.
+    A PATH is a file, a folder, a glob or a URL of text, JSON, CSV, Parquet, Arrow or WET, plain,
+    compressed or in an archive. --fail-at counts flagged documents.
     """
     chosen = Options(
         query=query,
@@ -102,6 +102,7 @@ def scan(
         ray=ray,
         state=state,
         skip_damaged=skip_damaged,
+        is_gate=bool(fail_at),
     )
     context.query(query or "")
     if by != "token" and context.chosen_format in ID_FORMATS:
@@ -110,7 +111,9 @@ def scan(
         )
     if fail_at and chosen.counts_only:
         raise InspectorError("--all and --unseen flag no document. Leave them out for --fail-at.")
-    sources = open_corpus(context, paths, field)
+    sources = open_corpus(context, paths, field, encoding)
+    if context.output:
+        analysis.check_outside(sources, "-o", [context.output])
     vocabulary = context.vocabulary(exact=bool(clean or fail_at))
     audit = context.audit(vocabulary)
     if clean:

@@ -10,6 +10,7 @@ from inspector.analysis.text import tokenize as analysis
 from inspector.cli import options
 from inspector.cli.console import is_terminal
 from inspector.cli.context import CommandContext
+from inspector.cli.corpus import text_options
 from inspector.core.errors import InspectorError
 from inspector.core.textfile import STDIN, read_blocks
 
@@ -27,7 +28,7 @@ from inspector.core.textfile import STDIN, read_blocks
     "--segmented", metavar="TEXT", help="Your own words for that: the text, with spaces, | or /."
 )
 @click.option("--variants", is_flag=True, help="Try a leading space, letter case and normal forms.")
-@options.text_files()
+@text_options()
 @options.vocab(several=True, encodes=True)
 @options.findings()
 @options.output()

@@ -8,7 +8,7 @@ import click
 from inspector.analysis.fix import train as analysis
 from inspector.cli import options
 from inspector.cli.context import CommandContext
-from inspector.cli.corpus import field_option, open_corpus, paths_argument
+from inspector.cli.corpus import field_option, open_corpus, paths_argument, text_options
 from inspector.core.errors import InspectorError
 from inspector.corpus import reader
 from inspector.encoding import training
@@ -37,7 +37,7 @@ from inspector.encoding.learn import Ties
 )
 @click.option("--save", type=options.FILE, help="Write the vocabulary, as .json or .tiktoken.")
 @field_option()
-@options.text_files()
+@text_options()
 @options.output()
 def train(
     context: CommandContext,
@@ -53,12 +53,12 @@ def train(
     """Each document is cut by o200k's pattern, and merged from bytes."""
     if bool(files) == (counts is not None):
         raise InspectorError("One corpus is needed. Give files, or --counts low:5,lower:2.")
-    sources = open_corpus(context, files, field)
+    sources = open_corpus(context, files, field, encoding)
     context.writes(save)
     if counts is None:
-        for warning in reader.plain_json_warnings(sources, field):
-            context.notice(warning)
         every_file = [file for source in sources for file in source.files]
+        for notice in reader.notices(every_file, field):
+            context.notice(notice)
         texts = reader.texts(every_file, field, encoding, keep_line_ends=keep_line_ends)
         corpus = training.corpus_of_texts(texts)
     else:

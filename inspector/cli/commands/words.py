@@ -8,7 +8,7 @@ import click
 from inspector.analysis.text import words as analysis
 from inspector.cli import options
 from inspector.cli.context import CommandContext
-from inspector.cli.corpus import field_option, open_corpus, paths_argument
+from inspector.cli.corpus import encoding_option, field_option, open_corpus, paths_argument
 
 
 @options.command(
@@ -22,7 +22,7 @@ from inspector.cli.corpus import field_option, open_corpus, paths_argument
     "--segmented", type=options.FILE, help="Your own words: the same text, with spaces, | or /."
 )
 @field_option("text")
-@click.option("--encoding", metavar="NAME", help="The files' encoding, if not UTF-8 or UTF-16.")
+@encoding_option()
 @options.vocab(several=True, encodes=True)
 @options.findings()
 @options.output()
@@ -39,8 +39,7 @@ def words(
     Words are found by jieba in Chinese, by ICU in other scripts without spaces, and elsewhere by
     spaces and punctuation. A PATH is a file, a folder, a glob or a URL.
     """
-    sources = open_corpus(context, paths, field)
+    sources = open_corpus(context, paths, field, encoding)
     context.reads(*filter(None, [segmented]))
     text = analysis.read(sources, field or "text", encoding, segmented)
-    scores = analysis.score(context.vocabularies(), text, context.terminal.progress)
-    context.emit(analysis.straddlers(scores) if tokens else analysis.run(scores))
+    context.emit(analysis.run(context.vocabularies(), text, tokens, context.terminal.progress))

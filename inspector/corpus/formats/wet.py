@@ -17,6 +17,7 @@ from inspector.corpus.documents import (
     Record,
     Shard,
 )
+from inspector.corpus.fields import bare_url
 from inspector.corpus.streams import BrokenFileError
 
 _LONGEST_HEADER = 1 << 20
@@ -95,4 +96,5 @@ def _header(stream: IO[bytes]) -> _Header | None:
         raise BrokenFileError("has a record with no Content-Length")
     if kind == "response":
         raise BrokenFileError("is a WARC file of raw pages, not a WET file of their text")
-    return _Header(raw + line, int(length), kind == "conversion", fields.get("warc-target-uri"))
+    url = fields.get("warc-target-uri")
+    return _Header(raw + line, int(length), kind == "conversion", url and bare_url(url))

@@ -14,6 +14,7 @@ from inspector.corpus.documents import (
     Reading,
     Record,
     Shard,
+    not_text,
 )
 
 
@@ -30,7 +31,8 @@ def read(stream: IO[bytes], shard: Shard, reading: Reading) -> Iterator[Record]:
         io.BytesIO(data), shard.file.name, reading.encoding, keep_line_ends=reading.keep_line_ends
     )
     try:
-        yield Document("".join(blocks))
+        text = "".join(blocks)
     except InspectorError:
-        problem = f"is not {reading.encoding or 'UTF-8'} text"
-        yield Damage(problem, "Name the file's encoding with --encoding")
+        yield not_text(reading.encoding or "utf-8")
+    else:
+        yield Document(text) if text else None

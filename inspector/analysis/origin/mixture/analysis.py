@@ -58,15 +58,23 @@ class Mixture(Result[MixtureRow]):
 
 
 def mixture(
-    vocabulary: Vocabulary, samples: Mapping[str, Sample] | None = None
+    vocabulary: Vocabulary,
+    samples: Mapping[str, Sample] | None = None,
+    *,
+    field: str | None = None,
+    encoding: str | None = None,
 ) -> list[MixtureRow]:
     """A row for each language, for code and for each sample, largest share first.
 
-    `samples` adds categories by name. Each is text as a str, or a file as a Path.
+    `samples` adds categories by name. Each is text as a str, or a corpus as a Path. `field` is
+    the field or column that holds its text.
     """
     if not isinstance(samples, Mapping | None):
         raise InspectorError('`samples` is no dict. Give one such as {"yo": Path("yoruba.txt")}.')
-    counted = [(name, read_sample(name, sample)) for name, sample in (samples or {}).items()]
+    counted = [
+        (name, read_sample(name, sample, field, encoding))
+        for name, sample in (samples or {}).items()
+    ]
     return rows_of(run(vocabulary, counted))
 
 
@@ -188,6 +196,7 @@ def _warnings(
             "high. `inspector mixture --sample NAME=FILE` adds such text."
         )
     for name, counted in samples:
+        yield from counted.notices
         if counted.size < GOOD_SIZE:
             yield (
                 f"The sample {name} has only {size(counted.size)}, so its share will be too low. "

@@ -15,10 +15,10 @@ from inspector.core.errors import InspectorError
 from inspector.core.files import AnyPath
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Vocabulary
-from inspector.core.wording import count
-from inspector.corpus import local, on_ray
-from inspector.corpus.clean import write_copies
-from inspector.corpus.destinations import destinations
+from inspector.core.wording import count, some
+from inspector.corpus import local, on_ray, reader
+from inspector.corpus.clean import plan_copies, write_copies
+from inspector.corpus.destinations import claim_folder, destinations
 from inspector.corpus.documents import Reading
 from inspector.corpus.dropped_list import write_dropped_list
 from inspector.corpus.executor import Executor
@@ -32,7 +32,7 @@ from inspector.corpus.files import (
 )
 from inspector.corpus.job import ScanJob
 from inspector.corpus.state import State
-from inspector.corpus.totals import scan_files
+from inspector.corpus.totals import Totals, scan_files
 from inspector.encoding.encoders import encoder_for
 from inspector.review.audit import Audit
 
@@ -85,7 +85,9 @@ def scan(
         skip_damaged=skip_damaged,
     )
     audit = audit or Audit(vocabulary, progress=progress)
-    result = run(vocabulary, find_sources(paths, field=field), options, audit, progress)
+    result = run(
+        vocabulary, find_sources(paths, field=field, encoding=encoding), options, audit, progress
+    )
     return rows_of(result, n)
 
 
@@ -97,8 +99,8 @@ def run(
     progress: Progress,
 ) -> Result[Any]:
     files = files_of(sources)
-    _check_folders(sources, options)
     targets = destinations(sources, Path(options.clean)) if options.clean else {}
+    _check_writes(sources, options, targets.values())
     encoder_for(vocabulary)  # refuses one that can't encode, before any worker starts
     query = options.query if options.query is not None or options.counts_only else DEFAULT_QUERY
     chosen = vocabulary.ordinary_indexes if query is None else matching_indexes(audit, parse(query))
@@ -115,13 +117,14 @@ def run(
     state = State(Path(options.state)) if options.state else None
     with _executor(options, files) as executor:
         totals = scan_files(job, files, executor, state, progress)
-        if totals.damage and not totals.documents:
-            place, damage = totals.damage[0]
-            raise InspectorError(f"No document could be read. {damage.error(*place)}")
+        _check_documents(totals, options)
         if options.clean:
+            copies = plan_copies(targets, totals)
+            claim_folder(sources, Path(options.clean), targets)
             write_dropped_list(Path(options.clean), vocabulary, query, files, totals)
-            write_copies(targets, totals, options.reading, executor, state, progress)
-    found = scan_rows.Scan(vocabulary, totals, chosen, query, options.min_hits)
+            write_copies(copies, options.reading, executor, state, progress)
+    notices = _notices(files, totals, options)
+    found = scan_rows.Scan(vocabulary, totals, chosen, query, options.min_hits, notices)
     if options.counts_only:
         return found.counts(only_unseen=options.unseen)
     result = {"token": found.tokens, "document": found.documents, "site": found.sites}[options.by]()
@@ -135,16 +138,55 @@ def run(
     return replace(result, notes=[*result.notes, written])
 
 
-def _check_folders(sources: Sequence[CorpusPath], options: Options) -> None:
-    """The next scan of a folder would read whatever this one writes into it."""
-    for flag, folder in (("--clean", options.clean), ("--state", options.state)):
-        for source in sources if folder else ():
-            read = Path(source.name)
-            if read.is_dir() and Path(folder or "").resolve().is_relative_to(read.resolve()):
-                raise InspectorError(
-                    f"{flag} would write into {source.name}, which is an input. "
-                    "Give it a folder outside the corpus."
-                )
+def check_outside(sources: Sequence[CorpusPath], flag: str, paths: Iterable[Path]) -> None:
+    """Refuse to write what the next scan of the same folder or glob would read."""
+    paths = list(paths)
+    for source in sources:
+        if source.would_read_any(paths):
+            raise InspectorError(
+                f"{flag} would write into {source.name}, which is an input. "
+                "Give it a place outside the corpus."
+            )
+
+
+def _check_writes(sources: Sequence[CorpusPath], options: Options, copies: Iterable[Path]) -> None:
+    if options.state:
+        check_outside(sources, "--state", [Path(options.state, "any.shard")])
+    if not options.clean:
+        return
+    check_outside(sources, "--clean", copies)
+    for file in files_of(sources) if options.reading.lines else ():
+        if file.format == "text" and file.kind.is_table:
+            raise InspectorError(
+                f"--clean would cut {file.name} by lines, and a row of it may have several. "
+                "Give --field the name of its text's column or, if there is no header, its number."
+            )
+
+
+def _check_documents(totals: Totals, options: Options) -> None:
+    if totals.documents:
+        return
+    if totals.damage:
+        place, damage = totals.damage[0]
+        raise InspectorError(f"No document could be read. {damage.error(*place)}")
+    if options.is_gate:
+        raise InspectorError(
+            "The corpus holds no document, so --fail-at has checked nothing. "
+            "Check the path, and --field."
+        )
+
+
+def _notices(files: Sequence[CorpusFile], totals: Totals, options: Options) -> list[str]:
+    field = options.reading.field
+    notices = reader.notices(files, field)
+    if totals.without_text:
+        records = count(totals.without_text, "record")
+        notices.append(f"The field '{field}' is null or holds no text in {records}.")
+    if options.state and (unstamped := [file.title for file in files if file.stamp is None]):
+        notices.append(
+            f"{some(unstamped, 3)}: --state saves nothing, since no ETag or time tells of a change."
+        )
+    return notices
 
 
 def _executor(options: Options, files: Sequence[CorpusFile]) -> AbstractContextManager[Executor]:

@@ -8,7 +8,7 @@ from inspector.core.errors import InspectorError, check_choice
 from inspector.core.files import AnyPath
 from inspector.corpus import on_ray
 from inspector.corpus.documents import Reading
-from inspector.corpus.streams import is_url
+from inspector.corpus.remote import is_url
 
 By = Literal["token", "document", "site"]
 
@@ -26,6 +26,8 @@ class Options:
     ray: str | None = None
     state: AnyPath | None = None
     skip_damaged: bool = False
+    is_gate: bool = False
+    """Whether the exit code will vouch for the corpus."""
 
     @property
     def counts_only(self) -> bool:

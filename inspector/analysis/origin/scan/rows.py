@@ -68,6 +68,8 @@ class Scan:
     chosen: Sequence[int]
     query: str | None
     min_hits: int
+    notices: Sequence[str]
+    """How the corpus was read."""
 
     def tokens(self) -> Result[Any]:
         seen = self._commonest_first(self.totals.counts.nonzero()[0].tolist())
@@ -154,7 +156,7 @@ class Scan:
         notes: Sequence[str] = (),
         flags: bool = True,
     ) -> Result[Any]:
-        totals, notes = self.totals, list(notes)
+        totals, notes = self.totals, [*notes, *self.totals.encoder_notes]
         if not self.chosen:
             notes.append(f"No token of {self.vocabulary.name} matches {self.query}.")
         elif flags and len(self.chosen) < self.min_hits:
@@ -188,7 +190,7 @@ class Scan:
         )
 
     def _warnings(self) -> list[str]:
-        totals, warnings = self.totals, guess_warnings([self.vocabulary])
+        totals, warnings = self.totals, [*guess_warnings([self.vocabulary]), *self.notices]
         if not totals.documents:
             warnings.append("The corpus holds no document.")
         if totals.dropped:

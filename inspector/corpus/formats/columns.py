@@ -1,0 +1,81 @@
+"""What Parquet and Arrow files share: pyarrow, and its batches of rows."""
+
+from collections.abc import Container, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import groupby
+from typing import Any
+
+from inspector.core import wording
+from inspector.core.errors import InspectorError
+from inspector.corpus.compression import check_memory
+from inspector.corpus.documents import OVERSIZED, Document, Record, is_too_large, not_text
+from inspector.corpus.fields import document_in
+from inspector.corpus.files import CorpusFile
+from inspector.corpus.streams import BrokenFileError
+
+try:
+    import pyarrow
+    import pyarrow.parquet
+except ImportError as error:
+    raise InspectorError(
+        "Reading Parquet or Arrow needs pyarrow. Run: pip install 'vocab-inspector[parquet]'"
+    ) from error
+
+__all__ = ["no_such_column", "pyarrow", "records_in", "reporting_damage", "without_rows"]
+
+
+@contextmanager
+def reporting_damage(file_name: str, format_name: str) -> Iterator[None]:
+    """Tell bad data from a lack of memory, a failed disk, and what pyarrow can't do."""
+    try:
+        yield
+    except (pyarrow.ArrowNotImplementedError, pyarrow.ArrowCapacityError, OverflowError) as error:
+        reason = str(error).partition("\n")[0].rstrip(".")
+        raise InspectorError(
+            f"pyarrow can't handle {file_name}: {reason}. Try a newer pyarrow."
+        ) from error
+    except (pyarrow.ArrowException, OSError, UnicodeDecodeError) as error:
+        check_memory(error)
+        if isinstance(error, OSError) and (error.errno or type(error) is not OSError):
+            raise
+        raise BrokenFileError(f"is cut off, or is not valid {format_name}") from error
+
+
+def no_such_column(file: CorpusFile, field: str, present: Sequence[str]) -> InspectorError:
+    return InspectorError(
+        f"{file.title} has no column '{field}' (it has {wording.some(present, 10)}). "
+        "Name the column with --field."
+    )
+
+
+def records_in(batch: Any, field: str) -> Iterator[Record]:
+    """Rows become Python objects one at a time, since each may be huge."""
+    names = batch.schema.names
+    for values in zip(*batch.columns, strict=True):
+        try:
+            row = {name: value.as_py() for name, value in zip(names, values, strict=True)}
+        except UnicodeDecodeError:
+            yield not_text("utf-8")
+            continue
+        record = document_in(row, field)
+        yield OVERSIZED if isinstance(record, Document) and is_too_large(record.text) else record
+
+
+def without_rows(batch: Any, first_number: int, without: Container[int]) -> Any:
+    """Return the rows that are not listed. pyarrow can slice types that it can't filter."""
+    runs, start = [], 0
+    for is_dropped, rows in groupby(first_number + n in without for n in range(len(batch))):
+        length = len(list(rows))
+        if not is_dropped:
+            runs.append((start, length))
+        start += length
+    if runs == [(0, len(batch))]:
+        return batch
+    columns = [_joined(column, runs or [(0, 0)]) for column in batch.columns]
+    return pyarrow.RecordBatch.from_arrays(columns, schema=batch.schema)
+
+
+def _joined(column: Any, runs: Sequence[tuple[int, int]]) -> Any:
+    if str(column.type) in ("string_view", "binary_view"):  # a slice would keep the dropped text
+        return _joined(column.cast(pyarrow.large_binary()), runs).cast(column.type)
+    return pyarrow.concat_arrays([column.slice(start, length) for start, length in runs])

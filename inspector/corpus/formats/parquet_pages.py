@@ -1,0 +1,106 @@
+"""How many rows of a Parquet file fit in memory at once.
+
+The footer does not say: a dictionary holds a long text once for any number of rows, and a page is
+unpacked whole. pyarrow does not show the sizes of pages, so their headers are read here.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import IO, Any, NamedTuple
+
+from inspector.core import wording
+from inspector.core.errors import InspectorError
+from inspector.corpus.streams import BrokenFileError
+
+BATCH_BYTES = 64 << 20
+LARGEST_PAGE = 200_000_000
+"""Reading a page takes up to three times its size."""
+
+_MOST_ROWS = 256
+_SMALL_COLUMN = 4 << 20
+"""The size of so small a column is bound enough for a row, and saves a look at its pages."""
+
+
+class _Page(NamedTuple):
+    size: int
+    values: int
+    is_dictionary: bool
+
+
+def batch_rows(stream: IO[bytes], columns: Iterable[Any], file_name: str) -> int:
+    """Return the rows to read at once from these columns of a row group."""
+    row_size = sum(_value_size(stream, column, file_name) for column in columns)
+    return min(max(BATCH_BYTES // max(row_size, 1), 1), _MOST_ROWS)
+
+
+def _value_size(stream: IO[bytes], column: Any, file_name: str) -> int:
+    """Return the most that a run of the column's values takes for each, give or take a page."""
+    total: int = column.total_uncompressed_size
+    if column.physical_type != "BYTE_ARRAY":
+        return 0
+    if total <= _SMALL_COLUMN:
+        return total
+    shares_prefixes = "DELTA_BYTE_ARRAY" in column.encodings
+    most = 0
+    for page in _pages(stream, column):
+        if page.size > LARGEST_PAGE:
+            raise InspectorError(
+                f"{file_name} has a page of {wording.size(page.size)} in the column "
+                f"'{column.path_in_schema}', and the limit is {wording.size(LARGEST_PAGE)}. "
+                "Write it again with fewer rows in a row group."
+            )
+        is_reused = page.is_dictionary or shares_prefixes
+        most = max(most, page.size if is_reused else page.size // max(page.values, 1))
+        if total <= BATCH_BYTES and not shares_prefixes:
+            break  # a dictionary comes first, and all the other pages fit in one batch
+    return most
+
+
+def _pages(stream: IO[bytes], column: Any) -> Iterator[_Page]:
+    """The numbers are those of PageHeader's fields in the format's parquet.thrift."""
+    start = min(filter(None, (column.dictionary_page_offset, column.data_page_offset)), default=0)
+    at = start
+    while at < start + column.total_compressed_size:
+        try:
+            stream.seek(at)
+            header = _struct(stream)
+            data_header = header.get(5) or header.get(8) or {}
+            yield _Page(header[2], data_header.get(1, 1), is_dictionary=7 in header)
+            at = stream.tell() + abs(header[3])
+        except (LookupError, TypeError, AttributeError, ValueError, RecursionError) as error:
+            raise BrokenFileError("is cut off, or is not valid Parquet") from error
+
+
+def _struct(stream: IO[bytes]) -> dict[int, Any]:
+    """Read the numbers and inner structs of a struct in Thrift's compact protocol."""
+    fields: dict[int, Any] = {}
+    number = 0
+    while byte := stream.read(1)[0]:
+        step, kind = divmod(byte, 16)
+        number = number + step if step else _signed(stream)
+        match kind:
+            case 1 | 2:  # a boolean, which has no more bytes
+                pass
+            case 4 | 5 | 6:
+                fields[number] = _signed(stream)
+            case 8:  # bytes
+                stream.seek(_varint(stream), 1)
+            case 12:
+                fields[number] = _struct(stream)
+            case _:
+                raise ValueError(f"A page header has no field of type {kind}.")
+    return fields
+
+
+def _signed(stream: IO[bytes]) -> int:
+    zigzag = _varint(stream)
+    return (zigzag >> 1) ^ -(zigzag & 1)
+
+
+def _varint(stream: IO[bytes]) -> int:
+    value = 0
+    for shift in range(0, 64, 7):
+        byte = stream.read(1)[0]
+        value |= (byte & 127) << shift
+        if byte < 128:
+            break
+    return value
