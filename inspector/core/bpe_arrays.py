@@ -16,27 +16,29 @@ LONGEST = 32
 """Tokens of more symbols are too few for arrays to pay."""
 
 
-def last_cuts(words: Sequence[str]) -> list[int | None]:
-    """Return how many characters of each word lie left of its last merge.
+def parents_of_all(words: Sequence[str]) -> tuple[list[int], list[int]]:
+    """Return the places of each word's left parent and of its right one, or -1 if not found.
 
-    Two symbols merge if together they are a word, and an earlier word goes first. The number is 0
-    if the earlier words don't bring a word to two parts, and None if it is too long to be tried.
-    For ["ab", "bc", "abc", "xyz"] the result is [1, 1, 2, 0]. No word may come twice, except "".
+    Two symbols merge if together they are a word, and an earlier word goes first. The parents are
+    the two words that the earlier ones make of it. In ["a", "b", "ab", "aba"] the last has the
+    parents 2 and 0. No word may come twice, except "".
     """
     sizes = np.fromiter(map(len, words), np.int64, len(words))
     starts = np.cumsum(sizes) - sizes
     characters = np.frombuffer("".join(words).encode("utf-32-le"), "<u4")
-    cuts, pairs = np.zeros_like(sizes), _Pairs(len(words))
+    # A symbol is a word's place. A character that is no word gets a number past those.
+    symbol_of = np.arange(int(characters.max(initial=0)) + 1) + len(words)
+    symbol_of[characters[starts[sizes == 1]]] = np.flatnonzero(sizes == 1)
+    parents, pairs = np.full((len(words), 2), -1), _Pairs(len(words))
     for size in range(2, min(sizes.max(initial=0), LONGEST) + 1):
         places = np.flatnonzero(sizes == size)
-        # A symbol is a word's place, or for one character, a number past those.
-        rows = characters[starts[places, None] + np.arange(size)].astype(np.int64) + len(words)
+        rows = symbol_of[characters[starts[places, None] + np.arange(size)]]
         kept, rows, latest = _merge_to_two(rows, pairs)
-        places, lefts = places[kept], rows[:, 0]
-        left_sizes = np.where(lefts < len(words), sizes.take(lefts, mode="clip"), 1)
-        cuts[places] = np.where(latest < places, left_sizes, 0)
-        pairs.add(lefts, rows[:, 1], places)
-    return list(np.where(sizes > LONGEST, np.array(None), cuts).tolist())
+        places = places[kept]
+        pairs.add(rows[:, 0], rows[:, 1], places)
+        found = (latest < places) & (rows < len(words)).all(axis=1)
+        parents[places[found]] = rows[found]
+    return parents[:, 0].tolist(), parents[:, 1].tolist()
 
 
 class _Pairs:

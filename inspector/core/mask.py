@@ -19,7 +19,7 @@ _PERCENT_ENCODED = re.compile(r"(?:%[0-9A-Fa-f]{2})+")
 _PATH_SEGMENT = re.compile(r"[^\s/?&=#]+")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Mask:
     """The words to hide. A masked view of a vocabulary carries one, and so do its results."""
 

@@ -1,7 +1,7 @@
 """Which merge builds each token: read from a published list, or recovered from ranks."""
 
 from collections.abc import Callable, Sequence, Set
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from itertools import compress, count
 from typing import Any, NamedTuple
@@ -28,7 +28,7 @@ class MergeIds(NamedTuple):
 class _PicklesFields:
     def __getstate__(self) -> dict[str, Any]:
         """Pickle the fields alone. The indexes are built again when they are needed."""
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return {each.name: getattr(self, each.name) for each in fields(self) if each.init}
 
 
 @dataclass(eq=False)
@@ -134,7 +134,8 @@ class RankedMerges(_PicklesFields):
     first_id: int | None = None
     """Where the file states ranks, the id of rank 0. Otherwise a rank is a place in `order`."""
     by_character: bool = False
-    _foresaw_all = False
+    _of_all: tuple[list[int], list[int]] | None = field(default=None, init=False)
+    """What `foresee_all` has found."""
 
     def __len__(self) -> int:
         return sum(not self._is_base(data) for data in self.data)
@@ -151,19 +152,19 @@ class RankedMerges(_PicklesFields):
 
     def parents(self, token_id: int, data: bytes) -> Parents | None:
         """Return the two tokens that the merges of lower rank make of this one."""
-        if self.rank(token_id, data) is None:
+        if self.rank(token_id, data) is None or not (places := self._parent_places(data)):
             return None
-        place_of = self._some_places if data in self._some_places else self.place_of
-        if not (cut := self._last_cut(data, place_of)):
-            return None
-        left, right = place_of.get(data[:cut]), place_of.get(data[cut:])
-        return None if left is None or right is None else (self.order[left], self.order[right])
+        return self.order[places[0]], self.order[places[1]]
 
     def foresee(self, tokens: Sequence[bytes]) -> None:
         """Index just the tokens inside these few, which is all that their parents depend on.
 
-        This is the fast way for a command that prints one page. A second page gets the whole index.
+        This is the fast way for a command that prints one page. A second page gets the whole index,
+        and a large part of the vocabulary gets `foresee_all`.
         """
+        if len(tokens) > len(self.data) // 4:
+            self.foresee_all()
+            return
         too_many = sum(len(data) ** 2 for data in tokens) > len(self.data) // 2
         if too_many or self._some_places or "place_of" in vars(self):
             return
@@ -173,26 +174,19 @@ class RankedMerges(_PicklesFields):
 
     def foresee_all(self) -> None:
         """Find every token's last merge at once, which is far faster than one by one."""
-        if self._foresaw_all or len(self.data) < _WORTH_ARRAYS:
+        if self._of_all or len(self.data) < _WORTH_ARRAYS:
             return
-        from inspector.core.bpe_arrays import last_cuts
+        from inspector.core.bpe_arrays import parents_of_all
 
         charset = "utf-8" if self.by_character else "latin-1"
         words = [data.decode(charset) for data in self.data]
         if len(self.place_of) < len(words):  # of two tokens with the same bytes, the later counts
             words = [w if self.place_of[self.data[n]] == n else "" for n, w in enumerate(words)]
-        cuts = last_cuts(words)
-        if self.by_character:
-            sized = zip(words, cuts, strict=True)
-            cuts = [cut and len(word[:cut].encode()) for word, cut in sized]
-        self._cuts.update(zip(self.data, cuts, strict=True))
-        self._foresaw_all = True
+        self._of_all = parents_of_all(words)
 
     def builds(self, token_id: int, data: bytes) -> bool:
         """Whether merging the token's own symbols ends in the token."""
-        if self._last_cut(data, self.place_of):
-            return True
-        return len(merge(self.symbols(data), self.join)) <= 1
+        return bool(self._parent_places(data)) or len(merge(self.symbols(data), self.join)) <= 1
 
     def join(self, left: bytes, right: bytes) -> tuple[float, bytes] | None:
         merged = left + right
@@ -214,7 +208,7 @@ class RankedMerges(_PicklesFields):
         return {}
 
     @cached_property
-    def _cuts(self) -> dict[bytes, int | None]:
+    def _replayed(self) -> dict[bytes, Parents | None]:
         return {}
 
     def _is_base(self, data: bytes) -> bool:
@@ -222,15 +216,22 @@ class RankedMerges(_PicklesFields):
             return len(data.decode("utf-8", "replace")) <= 1
         return len(data) <= 1
 
-    def _last_cut(self, data: bytes, place_of: dict[bytes, int]) -> int:
-        """Replay the merges of lower rank on a token, and return where the two parts left meet.
-
-        Return 0 if they don't bring it to two parts.
-        """
-        if (cut := self._cuts.get(data)) is not None:
-            return cut
+    def _parent_places(self, data: bytes) -> Parents | None:
+        if self._of_all and (place := self.place_of.get(data)) is not None:
+            lefts, rights = self._of_all
+            if lefts[place] >= 0:
+                return lefts[place], rights[place]
         if self._is_base(data):
-            return 0
+            return None
+        if data not in self._replayed:
+            self._replayed[data] = self._replay_lower(data)
+            if len(self._replayed) > _WORTH_ARRAYS + len(self.data) // 16:  # the rest will follow
+                self.foresee_all()
+        return self._replayed[data]
+
+    def _replay_lower(self, data: bytes) -> Parents | None:
+        """Replay the merges of lower rank on a token, and return the places of the two parts."""
+        place_of = self._some_places if data in self._some_places else self.place_of
         limit = place_of[data]
 
         def join_lower(left: bytes, right: bytes) -> tuple[float, bytes] | None:
@@ -239,10 +240,9 @@ class RankedMerges(_PicklesFields):
             return (place, merged) if place < limit else None
 
         parts = merge(self.symbols(data), join_lower)
-        cut = self._cuts[data] = len(parts[0]) if len(parts) == 2 else 0
-        if len(self._cuts) > _WORTH_ARRAYS + len(self.data) // 16:  # the rest will be asked for too
-            self.foresee_all()
-        return cut
+        if len(parts) == 2 and parts[0] in place_of and parts[1] in place_of:
+            return place_of[parts[0]], place_of[parts[1]]
+        return None
 
 
 Merges = ListedMerges | RankedMerges

@@ -1,5 +1,6 @@
 """Unicode scripts and blocks of characters, and the names that people give to scripts."""
 
+from bisect import bisect_right
 from collections.abc import Collection
 from functools import cache
 
@@ -41,6 +42,12 @@ def scripts_of(text: str) -> tuple[str, ...]:
     if text.isascii():
         return ("Latin",) if text.lower() != text.upper() else ()
     return tuple(sorted(set(map(script_of, text)) - _NO_SCRIPT))
+
+
+def scripts_between(first: int, last: int) -> tuple[str, ...]:
+    """Return the scripts of all the code points from the first to the last."""
+    codes = VALUES[bisect_right(RANGES, first) - 1 : bisect_right(RANGES, last)]
+    return tuple(sorted({NAMES[code] for code in codes} - _NO_SCRIPT))
 
 
 def first_bytes(scripts: Collection[str]) -> bytes:

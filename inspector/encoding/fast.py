@@ -47,8 +47,7 @@ class BatchEncoder:
     def __init__(self, vocabulary: Vocabulary, expected: int = 0) -> None:
         self._vocabulary, self._expected, self._encoded = vocabulary, expected, 0
         self._library = encoder_for(vocabulary)
-        dense = vocabulary.ids[-1] == len(vocabulary) - 1
-        self._sparse_ids = None if dense else np.array(vocabulary.ids)
+        self._sparse_ids = _sparse_ids(vocabulary)
         self.notes: list[str] = []
         """Which library encoded, and why, if there was enough text for fastokens."""
 
@@ -71,6 +70,12 @@ class BatchEncoder:
     def by_library(self, text: str) -> Indexes:
         ids = np.array(self._library.encode(text), dtype=np.intp)
         return ids if self._sparse_ids is None else np.searchsorted(self._sparse_ids, ids)
+
+
+@per_vocabulary
+def _sparse_ids(vocabulary: Vocabulary) -> Indexes | None:
+    """Return the ids, unless each is its own index."""
+    return None if vocabulary.ids[-1] == len(vocabulary) - 1 else np.array(vocabulary.ids)
 
 
 class _Fastokens:

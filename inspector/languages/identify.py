@@ -1,6 +1,5 @@
 """Which language a text or a token is in."""
 
-from collections import Counter
 from functools import cache
 
 from inspector.core.cache import cached_value, code_key, key_of
@@ -87,11 +86,6 @@ def _token_languages(vocabulary: Vocabulary) -> list[str | None]:
         if kind == "special":
             codes[vocabulary.index_of(token_id)] = None
     return codes
-
-
-def tokens_per_language(vocabulary: Vocabulary) -> Counter[str]:
-    """Count the vocabulary's tokens in each language. Those with none are left out."""
-    return Counter(filter(None, token_languages(vocabulary)))
 
 
 def _is_japanese(text: str) -> bool:

@@ -1,10 +1,13 @@
+import random
 from unittest.mock import patch
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from tiktoken._educational import bpe_encode
 
 import inspector
+from inspector.core.bpe_arrays import LONGEST
 from inspector.core.merges import RankedMerges
 from tests.support import CASES, path_of, real
 
@@ -47,15 +50,21 @@ def test_recovered_parents_are_what_tiktoken_makes_of_lower_ranks(merged):
         assert merges.parents(rank, token) == (tuple(ids) if len(ids) == 2 else None)
 
 
-@given(
-    st.lists(st.text("abé", min_size=1, max_size=7) | st.just("a" * 40), max_size=80),
-    st.booleans(),
-)
-def test_all_tokens_at_once_get_the_same_merges_as_one_by_one(texts, by_character):
-    data = [text.encode() for text in texts]
+@pytest.mark.parametrize("by_character", [False, True])
+@pytest.mark.parametrize("seed", range(20))
+def test_all_tokens_at_once_get_the_same_merges_as_one_by_one(seed, by_character):
+    """The tokens are nearly in the order of their merges. Some come twice, and some lack a part."""
+    chance, texts = random.Random(seed), list("abéx")
+    for _ in range(150):
+        texts.append((chance.choice(texts[:40]) + chance.choice(texts))[:40])
+    ordered = sorted(enumerate(texts), key=lambda item: item[0] + chance.gauss(0, seed))
+    data = [b"\xc3", b"\xa9"] * (not by_character) + [t.encode() for _, t in ordered if t != "x"]
     one_by_one, at_once = (RankedMerges(range(len(data)), data, 0, by_character) for _ in "12")
     with patch("inspector.core.merges._WORTH_ARRAYS", 0):
         at_once.foresee_all()
     for rank, token in enumerate(data):
-        assert at_once.parents(rank, token) == one_by_one.parents(rank, token)
+        parents = one_by_one.parents(rank, token)
+        assert at_once.parents(rank, token) == parents
+        if parents and len(token) <= LONGEST:
+            assert token not in at_once._replayed
         assert at_once.builds(rank, token) == one_by_one.builds(rank, token)

@@ -4,7 +4,7 @@ import inspector
 from inspector.contamination.terms import built_in
 from inspector.languages.chinese import CHINESE
 from inspector.languages.hashed import HashTable, write_table
-from inspector.languages.identify import gloss, language, language_of, tokens_per_language
+from inspector.languages.identify import gloss, language, language_of, token_languages
 from inspector.languages.names import NAMES, UNRECOGNISED, WRITTEN_IN, parse_language
 from inspector.languages.parallel import LANGUAGES
 from inspector.languages.spaced import _table, usage
@@ -35,10 +35,10 @@ def test_a_text_s_language_comes_from_its_script_or_its_word(text, code):
     assert language_of(text) == code
 
 
-def test_a_vocabulary_s_tokens_are_counted_by_language(tmp_path):
+def test_each_token_of_a_vocabulary_has_its_language(tmp_path):
     tokens = ["彩票", "彩票".encode() + b"\xe4", " house", "사랑", "();"]
     vocabulary = inspector.load(write_ranks(tmp_path / "v.tiktoken", tokens))
-    assert tokens_per_language(vocabulary) == {"zh": 2, "en": 1, "ko": 1}
+    assert token_languages(vocabulary)[256:] == ["zh", "zh", "en", "ko", None]
 
 
 @pytest.mark.parametrize(

@@ -122,10 +122,11 @@ def group(findings: Iterable[Finding], sort: Sort = "id") -> list[list[Finding]]
 
 def language_sizes(vocabulary: Vocabulary, findings: Sequence[Finding]) -> Counter[str]:
     """Count each language's tokens. A finding counts for the language that the detector gave it."""
-    from inspector.languages.identify import token_language, tokens_per_language
+    from inspector.languages.identify import token_languages
 
-    sizes = Counter(tokens_per_language(vocabulary))
-    sizes.subtract(filter(None, (token_language(vocabulary[f.id]) for f in findings)))
+    codes = token_languages(vocabulary)
+    sizes = Counter(filter(None, codes))
+    sizes.subtract(filter(None, (codes[vocabulary.index_of(f.id)] for f in findings)))
     sizes.update(filter(None, (finding.language for finding in findings)))
     return sizes
 

@@ -1,13 +1,14 @@
 """The longest tokens. With a script, only that script's characters count towards the length."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Literal
-
-import regex
+from unicodedata import category
 
 from inspector.analysis.result import Result, rows_of
-from inspector.core.display import JOINT
+from inspector.core.display import JOINT, compiled
 from inspector.core.errors import check_choice
 from inspector.core.progress import Progress
 from inspector.core.scripts import parse_script
@@ -19,8 +20,10 @@ Unit = Literal["chars", "bytes", "graphemes"]
 UNITS: tuple[Unit, ...] = ("chars", "bytes", "graphemes")
 NO_EVIDENCE = "Length is no evidence of spam. For that, run `inspector suspicious`."
 
-_ALPHABETIC = regex.compile(r"\p{Alphabetic}")
-_GRAPHEME = regex.compile(r"\X")
+_LETTERS = {"Lu", "Ll", "Lt", "Lm", "Lo", "Nl"}
+"""The categories whose characters are all alphabetic."""
+_BETWEEN = "\udc80"
+"""A character that no text holds."""
 
 
 class LongestRow(TokenRow):
@@ -74,24 +77,30 @@ def rank(
     check_choice("unit", by, UNITS)
     written = written or (vocabulary.written_in(scripts) if scripts else None)
     letters, among = written or (None, vocabulary.ordinary_indexes)
-    data, measure = vocabulary.data, _measure(by, letters)
-    lengths = {}
-    for index in among:
-        text = whole_characters(data[index])
-        if include_all or text.isalpha() or _ALPHABETIC.search(text):
-            lengths[index] = len(data[index]) if by == "bytes" and not scripts else measure(text)
+    data = list(map(vocabulary.data.__getitem__, among))
+    texts = list(map(whole_characters, data))
+    sizes = map(len, data) if by == "bytes" and not scripts else _lengths(texts, by, letters)
+    measured: Iterable[tuple[int, int]] = zip(among, sizes, strict=True)
+    each_has_a_letter = letters is not None and set(map(category, letters)) <= _LETTERS
+    if not include_all and not each_has_a_letter:
+        measured = compress(measured, map(compiled(r"\p{Alphabetic}").search, texts))
+    lengths = dict(measured)
     indexes = sorted(lengths, key=lengths.__getitem__, reverse=True)
     return Ranking("+".join(scripts) or None, indexes, lengths)
 
 
-def _measure(by: Unit, letters: frozenset[str] | None) -> Callable[[str], int]:
-    if letters is None:
-        return len if by == "chars" else lambda text: len(_GRAPHEME.findall(text))
+def _lengths(texts: list[str], by: Unit, letters: frozenset[str] | None) -> Iterable[int]:
+    """Measure each text. With `letters`, only those count, or the graphemes that hold one."""
     if by == "graphemes":
-        return lambda text: sum(not letters.isdisjoint(g) for g in _GRAPHEME.findall(text))
-    if by == "bytes":
-        return lambda text: len("".join(filter(letters.__contains__, text)).encode())
-    return lambda text: sum(map(letters.__contains__, text))
+        each = map(compiled(r"\X").findall, texts)
+        if letters is None:
+            return map(len, each)
+        return (sum(not letters.isdisjoint(g) for g in graphemes) for graphemes in each)
+    if letters is not None and texts:  # one pass over all is three times as fast as one over each
+        joined = _BETWEEN.join(texts)
+        others = "".join(set(joined) - letters - {_BETWEEN})
+        texts = re.sub(f"[{re.escape(others)}]+", "", joined).split(_BETWEEN) if others else texts
+    return map(len, map(str.encode, texts) if by == "bytes" else texts)
 
 
 @dataclass(frozen=True, kw_only=True)

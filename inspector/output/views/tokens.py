@@ -4,9 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-import regex
-
-from inspector.core.display import JOINT, beside_joint, display_text
+from inspector.core.display import JOINT, beside_joint, compiled, display_text
 from inspector.core.utf8 import loose
 from inspector.core.vocabulary import Token, Vocabulary
 from inspector.core.wording import count
@@ -34,7 +32,7 @@ def highlighted(token: Token, spans: Iterable[tuple[int, int]]) -> Line:
     if token.masked or not spans:
         return [named(token)]
     graphemes = groupby(
-        regex.finditer(r"\X", text),
+        compiled(r"\X").finditer(text),
         lambda g: any(start < g.end() and g.start() < end for start, end in spans),
     )
     return line(
