@@ -15,8 +15,8 @@ from tests.support import ANSWERS, path_of
 
 # llama.cpp spells this file's tokens and accents its own way, so the answers are not ours.
 GGUF_BERT = "gguf/ggml-vocab-bert-bge.gguf"
-GUESSED = {GGUF_BERT, "gguf/ggml-vocab-gpt-neox.gguf"}
-"""These files leave their rules out. NeoX's ids are those of llama.cpp, which guesses alike."""
+NO_PATTERN = "gguf/ggml-vocab-gpt-neox.gguf"
+"""This file names no pattern. Its answers are those of llama.cpp, which guesses alike."""
 FIRST_WITH_DIGEST = {a["digest"]: file for file, a in reversed(ANSWERS["files"].items())}
 
 pytestmark = [pytest.mark.sweep, pytest.mark.filterwarnings("ignore::UserWarning")]
@@ -62,7 +62,7 @@ def test_its_counts_and_digest_are_the_library_s(file, vocabulary):
 
 def test_it_encodes_as_its_library_does(file, vocabulary):
     ids = [inspector.tokenize(vocabulary, probe)["ids"] for probe in ANSWERS["probes"]]
-    assert (vocabulary.guess is not None) == (file in GUESSED)
+    assert (vocabulary.guess is not None) == (file == NO_PATTERN)
     same = 1 if file == GGUF_BERT else 3  # the first probe has no accents
     assert ids[:same] == ANSWERS["files"][file]["probe_ids"][:same]
 

@@ -45,20 +45,12 @@ def read(file: File, id_of: Mapping[str, int]) -> Recovered | None:
         first_line = 2
         if header.endswith("\r"):  # saved again on Windows
             text = text.replace("\r\n", "\n")
-    first_right = text.partition(" ")[2]
-    prefix = next((mark for mark in PREFIXES if first_right.startswith(mark)), "")
-    reader, pairs, ambiguous = _Reader(text, id_of, prefix), [], 0
-    while not reader.is_done():
-        readings = reader.readings()
-        if not readings:
-            return None
-        ambiguous += len(readings) > 1
-        pairs.append([readings[0].left, readings[0].right])
-        reader.pass_over(readings[0])
-    symbols = "".join(left + right for left, right in pairs)
-    if not any(char in symbols for char in _SEPARATORS):
-        return None
-    return Recovered(MergeList(pairs, first_line), ambiguous)
+    for prefix in ("", *PREFIXES):
+        pairs, ambiguous = _Reader(text, id_of, prefix).read()
+        symbols = "".join(left + right for left, right in pairs)
+        if any(char in symbols for char in _SEPARATORS):
+            return Recovered(MergeList(pairs, first_line), ambiguous)
+    return None
 
 
 class _Reader:
@@ -69,14 +61,21 @@ class _Reader:
         self._end = len(text.rstrip("\n"))
         self._at, self._last_id = 0, -1
 
-    def is_done(self) -> bool:
-        return self._at >= self._end
+    def read(self) -> tuple[list[list[str]], int]:
+        """Return the merges and how many were ambiguous, or no merges if some text is none."""
+        pairs, ambiguous = [], 0
+        while self._at < self._end:
+            readings = self._readings()
+            if not readings:
+                return [], 0
+            left, right, result = readings[0]
+            pairs.append([left, right])
+            ambiguous += len(readings) > 1
+            self._at += len(left) + len(right) + 2
+            self._last_id = max(self._last_id, result)
+        return pairs, ambiguous
 
-    def pass_over(self, merge: _Merge) -> None:
-        self._at += len(merge.left) + len(merge.right) + 2
-        self._last_id = max(self._last_id, merge.result)
-
-    def readings(self) -> list[_Merge]:
+    def _readings(self) -> list[_Merge]:
         """Return the likeliest readings of the next merge.
 
         A trainer gives each new token the next id, and builds it from tokens with lower ids.

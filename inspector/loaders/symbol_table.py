@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from inspector.core import wording
 from inspector.core.vocabulary import Vocabulary
-from inspector.loaders import fairseq, limits, word_list
+from inspector.loaders import build, fairseq, limits, word_list
 from inspector.loaders.file import File
 
 # sherpa writes the token for a space as it is, so its line seems to have only an id.
@@ -25,7 +25,9 @@ def sniff(file: File) -> bool:
         return False
     tokens, ids = {match[1] for match in matches}, [int(match[2]) for match in matches]
     of_other_kinds = [t for t in tokens if t.endswith(":") or fairseq.BASE64.fullmatch(t)]
-    if 2 * len(of_other_kinds) >= len(matches) or len(tokens) < 0.9 * len(matches):
+    if 2 * len(of_other_kinds) >= len(matches) and not build.MARKER.fullmatch(matches[0][1]):
+        return False
+    if len(tokens) < 0.9 * len(matches):
         return False
     distinct = set(ids)
     if all(a >= b for a, b in pairwise(ids)):

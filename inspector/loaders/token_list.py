@@ -9,13 +9,13 @@ from inspector.loaders.file import File
 
 _PIECE = re.compile(r"[▁Ġ].*|.+@@", re.DOTALL)
 """A token with a mark that WordPiece does not use."""
-_USUAL_MARKERS = frozenset({"<unk>", "[UNK]", "<blank>", "</s>", "<|endoftext|>"})
+_USUAL_MARKERS = vocab_txt.MARKERS | {"<unk>", "<pad>", "<blank>", "</s>", "<|endoftext|>"}
 
 
 def sniff(file: File) -> bool:
     """Recognise a list of tokens by their marks, which a list of words or of texts lacks."""
     if not file.is_json:
-        lines = file.first_lines
+        lines = [line.rstrip(" ") for line in file.first_lines]
         return vocab_txt.MARKERS.isdisjoint(lines) and _are_words(lines) and _are_pieces(lines)
     if not isinstance(file.json, list):
         return False
@@ -25,13 +25,24 @@ def sniff(file: File) -> bool:
 
 
 def load(file: File) -> Vocabulary:
-    tokens = file.json if file.is_json else file.lines()
+    tokens = file.json if file.is_json else _lines(file)
     limits.check_count(len(tokens))
     for place, token in enumerate(tokens):
         if not isinstance(token, str):
             raise limits.damaged(f"item {place} of its list is not text")
     entries = dict(enumerate(tokens))
     return word_list.from_words("token-list", entries, word_list.marked_ids(entries))
+
+
+def _lines(file: File) -> list[str]:
+    """A token may end in a carriage return, so it ends lines only if it ends the first."""
+    if "\r" in file.head_text.partition("\n")[0]:
+        lines = file.lines()
+    else:
+        text = file.text().rstrip("\n ")
+        limits.check_count(text.count("\n"))
+        lines = text.split("\n")
+    return [line.rstrip(" ") or line for line in lines]  # these lists spell a space with a mark
 
 
 def _are_words(texts: Sequence[str]) -> bool:

@@ -44,6 +44,10 @@ def test_a_table_for_speech_synthesis_has_a_space_and_ids_with_two_names(tmp_pat
     assert "Left out 1 line" in vocabulary.source.notices[0]
 
 
+def test_a_table_of_words_that_look_like_base64_is_no_tiktoken_file(tmp_path):
+    assert load(tmp_path, "<eps> 0\nable 1\nalso 2\narea 3\n")[3].text == "area"
+
+
 def test_a_damaged_line_of_a_table_is_named(tmp_path):
     lines = [f"t{number} {number}" for number in range(30)]
     with pytest.raises(inspector.InspectorError, match="line 31 is not a token, a space and an id"):
@@ -55,6 +59,7 @@ def test_a_damaged_line_of_a_table_is_named(tmp_path):
     ("tokens", "last"),
     [
         (["<unk>", "<s>", "t", "▁the"], b" the"),
+        (["<unk>", "<s>", "▁t", "▁;\r"], b" ;\r"),
         (["<blank>", "</s>", "ot@@", "ter"], b"ter "),
         ([*BYTE_TABLE[33:40], "<|endoftext|>", "ĠÃ©"], " é".encode()),
     ],
@@ -94,13 +99,16 @@ MERGES = [("o", "t"), ("ot", "\r"), ("\r", "\n"), ("t", "\n"), ("t\n", "\n"), ("
 MERGES += [(" ", "ot"), ("t", " "), (" ", " "), ("ot", "\r\n"), ("o", "o"), ("oo", "\n")]
 
 
-def test_merges_with_white_space_are_told_apart_by_the_vocabulary(tmp_path):
-    entries = [*" \r\not", *map("".join, MERGES)]
+@pytest.mark.parametrize("mark", ["", "##"])
+def test_merges_with_white_space_are_told_apart_by_the_vocabulary(tmp_path, mark):
+    entries = [*" \r\not", *(mark + entry for entry in [*" \r\not", *map("".join, MERGES)])]
+    entries = list(dict.fromkeys(entries))
     (tmp_path / "vocab.json").write_text(json.dumps({e: i for i, e in enumerate(entries)}))
-    text = "#version: 0.2\n" + "".join(f"{left} {right}\n" for left, right in MERGES)
+    text = "#version: 0.2\n" + "".join(f"{mark}{left} {mark}{right}\n" for left, right in MERGES)
     (tmp_path / "merges.txt").write_bytes(text.encode())
     vocabulary = open_vocabulary(tmp_path)
-    assert [tuple(p.text for p in token.parents) for token in list(vocabulary)[5:]] == MERGES
+    merged = list(vocabulary)[-len(MERGES) :]
+    assert [tuple(parent.text for parent in token.parents) for token in merged] == MERGES
     assert "can't read it back" in vocabulary.source.warnings[0]
 
 
