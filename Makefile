@@ -34,13 +34,13 @@ test-cluster: $(READY)-dev
 	$(BIN)/pip install -q --disable-pip-version-check -e '.[ray]'
 	scripts/test_cluster.sh $(BIN)/python
 
-# The encoder tests beside transformers, without torch. Both versions hold tokenizers at 0.x.
+# The encoders, checks and writers beside transformers, without torch. Both versions hold tokenizers at 0.x.
 # Version 4 also holds huggingface-hub at 0.x, so the hub's tests run there.
 test-transformers: $(READY)-dev
 	$(BIN)/python -m tests.vocabs
-	$(call beside_transformers,4.57.6) tests/encoding tests/fix tests/test_faults.py \
+	$(call beside_transformers,4.57.6) tests/check tests/encoding tests/fix tests/test_faults.py \
 		tests/sources/test_hub.py tests/sources/test_hub_weights.py
-	$(call beside_transformers,5.27.1) tests/encoding
+	$(call beside_transformers,5.27.1) tests/check tests/encoding tests/fix
 
 define beside_transformers
 $(BIN)/uv venv -q --seed --clear --python $(PYTHON) .venv/transformers
