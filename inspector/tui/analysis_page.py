@@ -1,9 +1,10 @@
-"""A page that shows results: those of the Origin view, or that of any one analysis."""
+"""The page that shows the Origin view, or an analysis that was chosen in the palette."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
+from rich.cells import chop_cells
 from textual import on
 
 from inspector.analysis import registry
@@ -11,7 +12,7 @@ from inspector.analysis.result import Result
 from inspector.core.errors import InspectorError
 from inspector.core.progress import Progress
 from inspector.core.vocabulary import Vocabulary
-from inspector.output.lines import Line, Span, dim, line, prose, stacked
+from inspector.output.lines import Line, Span, dim, line, prose, stacked, width
 from inspector.output.table import draw
 from inspector.review.audit import Audit
 from inspector.tui.jobs import Jobs
@@ -44,7 +45,7 @@ class AnalysisPage(Page):
         self._shown: object = None
         self._parts: list[_Part] = []
         self._outcomes: list[Result[Any] | str] = []
-        """For each part so far, its result or why it has none."""
+        """The result or the error message of each part that has finished."""
 
     @property
     def result(self) -> Result[Any] | None:
@@ -94,4 +95,15 @@ class AnalysisPage(Page):
         else:
             for warning in outcome.warnings:
                 yield from prose(outcome.vocabulary.hide(warning), self.columns, "warn")
-            yield from draw(outcome, self.columns)
+            for spans in draw(outcome, self.columns):
+                yield from _folded(spans, self.columns)
+
+
+def _folded(spans: Line, columns: int) -> Iterator[Line]:
+    """Fold a line that is one long word, such as a path. A page cuts off what does not fit."""
+    words = [span for span in spans if span.text.strip()]
+    if width(spans) <= columns or len(words) != 1 or len(words[0].text.split()) != 1:
+        yield spans
+    else:
+        parts = chop_cells("".join(span.text for span in spans), columns)
+        yield from ([words[0]._replace(text=part)] for part in parts)

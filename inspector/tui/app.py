@@ -38,6 +38,7 @@ from inspector.tui.writes import Writes
 _ABOUT_THE_LAST_VERDICT = ("n", "a")
 """Straight after a verdict, these keys are about the tokens that got it."""
 _ANYWHERE = ("quit", "command_palette", "focus_next", "focus_previous")
+"""These actions also work in a dialog, and while the user types."""
 
 
 class InspectorApp(App[None]):

@@ -15,13 +15,16 @@ GUTTER = 2
 
 
 class Canvas(ScrollView, can_focus=True):
-    """The scroll bar is on the left, where a token of uncertain width can't shift it."""
+    """The base of lists and pages.
+
+    The scroll bar is on the left, where a token of uncertain width can't shift it.
+    """
 
     def segments(self, number: int) -> Strip:
-        """Draw one line. Its number is below the count that was given to `hold`."""
+        """Draw one line. Its number is below the line count."""
         raise NotImplementedError
 
-    def hold(self, lines: int) -> None:
+    def set_line_count(self, lines: int) -> None:
         self.set_reactive(ScrollView.virtual_size, Size(1, lines))  # with no new layout
         self.scroll_to(y=min(self.scroll_y, self.max_scroll_y), animate=False, immediate=True)
         self.refresh()
@@ -57,6 +60,7 @@ class Canvas(ScrollView, can_focus=True):
         return range(start, start + size)
 
     def reveal(self, number: int) -> None:
+        """Scroll just far enough to show this line."""
         top, height = self.scroll_offset.y, self.size.height
         wanted = min(max(top, number - height + 1), number)
         self.scroll_to(y=wanted, animate=False, immediate=True, force=True)

@@ -17,7 +17,7 @@ from inspector.core.progress import Progress
 T = TypeVar("T")
 
 _HEAD_START = 3
-"""The most seconds that a job lets another group's go first."""
+"""The most seconds that a job waits for the one named by `after`."""
 _PATIENCE = 0.15
 """Seconds of work before the title bar names a job."""
 
@@ -28,6 +28,8 @@ class _CancelledError(Exception):
 
 @dataclass(eq=False)
 class Work:
+    """A running job's progress, as the title bar shows it."""
+
     task: str
     done: int = 0
     total: int | None = None
@@ -73,7 +75,7 @@ class Jobs:
     ) -> None:
         """Run `work` in a thread, and then `then` or `failed` on the screen's thread.
 
-        With `after`, the job lets that group's go first.
+        With `after`, the job first waits a few seconds at most for the job of that group.
         """
         self.cancel(group)
         job = self._newest[group] = Work(task)

@@ -98,8 +98,9 @@ MOVING = _names("move", "turn")
 FOR_A_ROW = MOVING | _names(
     "screen.enter", "parent", "family", "judge", "categorize", "note", "forget", "copy", "export"
 )
-"""These keys mean nothing until the list is there."""
+"""The keys that have to wait while a list is being made."""
 LEAVING = _names("view", "filter", "retreat", "back", "open", "help", "command_palette", "leave")
+"""The keys by which a user turns away from the list."""
 
 
 def bindings(owner: Owner) -> list[BindingType]:

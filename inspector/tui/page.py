@@ -14,7 +14,7 @@ from inspector.tui.keys import bindings
 
 
 class Page(Canvas):
-    """Its screen has an `action_follow`, which gets the link."""
+    """Following a link calls `action_follow` of the page's screen."""
 
     FOCUS_ON_CLICK = False  # the focus enlarges it, and would move a link from under the pointer
     BINDINGS = bindings("page")
@@ -39,7 +39,7 @@ class Page(Canvas):
             if span.link is not None
         ]
         self._chosen = max(min(self._chosen, len(self._links) - 1), 0) if keep_place else 0
-        self.hold(len(self.lines))
+        self.set_line_count(len(self.lines))
         if not keep_place:
             self.reveal(0)
 

@@ -31,7 +31,7 @@ class RowList(Canvas):
         moved = listing is None or self.listing is None or cursor != self.cursor
         self.listing, self._blank = listing, blank
         self.cursor = max(min(cursor, len(listing or ()) - 1), 0)
-        self.hold(len(listing or ()) or 1)
+        self.set_line_count(len(listing or ()) or 1)
         if moved:
             middle = max(self.cursor - self.size.height // 2, 0)
             self.scroll_to(y=middle, animate=False, immediate=True, force=True)

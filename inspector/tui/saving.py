@@ -92,7 +92,7 @@ def _fixes(listing: Listing, session: Session) -> list[FileKind]:
         return list(map(vocabulary.hide, result.messages))
 
     def write_pruned(path: Path, progress: Progress) -> list[str]:
-        result = prune.run(vocabulary, listed_ids(), path, progress=progress)
+        result = prune.run(vocabulary, listed_ids(), path, audit=session.audit, progress=progress)
         return _messages(result, result.summary)
 
     bans = [FileKind("Ban for", e, f".ban-{e}.json", partial(write_ban, e)) for e in ban.ENGINES]

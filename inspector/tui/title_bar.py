@@ -53,7 +53,7 @@ class TitleBar(Vertical):
             tab.set_class(tab.view == view, "current")
 
     def say(self, news: str) -> None:
-        """Show a message for a few seconds. Unlike a toast, it covers none of the evidence."""
+        """Show a message for a few seconds. Unlike a toast, it covers no rows."""
         self._news, self._news_ends = printable(news), time.monotonic() + _NEWS_SECONDS
         self._update_status()
 

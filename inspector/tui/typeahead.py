@@ -20,6 +20,7 @@ def key(keys: str, action: str, label: str = "", shown_as: str | None = None) ->
 
 
 def at_once(bindings: Iterable[BindingType]) -> list[BindingType]:
+    """Make a widget's own bindings act at once."""
     return [replace(binding, priority=True) for binding in Binding.make_bindings(bindings)]
 
 

@@ -14,7 +14,7 @@ from inspector.tui.jobs import Jobs, Work
 T = TypeVar("T")
 
 _SECONDS_TO_READ = 3
-"""What was on the screen for less than this before the end is said again afterwards."""
+"""A message that was on the screen for less than this when the app ended is printed again."""
 
 
 @dataclass

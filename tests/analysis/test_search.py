@@ -1,8 +1,10 @@
 import time
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from safetensors.numpy import save_file
 
 import inspector
 from inspector.analysis.query import match
@@ -65,6 +67,7 @@ def test_each_term(small, query, places):
         ("id:1, 2", "no spaces"),
         ("language:ko,", "a comma too many"),
         ("category:spam,casino", "'casino'"),
+        ("language:yo", "no words of Yoruba"),
         ("id:@", "needs a file"),
         ("id:@missing.csv", "Can't read missing.csv"),
         ("hex:e", "two digits"),
@@ -102,6 +105,16 @@ def test_findings_are_contaminated_or_junk(tmp_path):
         "language:tr,Korean id>255": [258],
     }.items():
         assert [row["id"] for row in inspector.search(vocabulary, query, audit=audit)] == ids
+
+
+def test_undertrained_tokens_are_read_from_the_weights(cli, tmp_path):
+    (folder := tmp_path / "model").mkdir()
+    write_ranks(folder / "tokenizer.model", [f"w{n}" for n in range(44)])
+    assert "weights" in cli("search", "is:undertrained", "-v", folder).refusal
+    weights = np.random.default_rng(0).normal(size=(300, 64)).astype(np.float32)
+    weights[[0xC0, 0xC1, *range(0xF5, 0x100), 260, 290]] = weights[0xC0]
+    save_file({"model.embed_tokens.weight": weights}, folder / "model.safetensors")
+    assert cli.ids("search", "is:undertrained", "id>255", "-v", folder) == [260, 290]
 
 
 def test_a_negated_term_is_no_option(cli, known_names):

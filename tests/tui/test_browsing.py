@@ -6,7 +6,9 @@ import pytest
 from rich.cells import cell_len
 
 import inspector
+from inspector.analysis.find import embedding_scores
 from inspector.tui import browser
+from tests.check import folders
 from tests.support import AWKWARD, real, write_ranks
 
 SAMPLE = inspector.load("sample")
@@ -81,6 +83,8 @@ def test_the_mouse_selects_follows_and_changes_the_view(play):
         assert ui.selected == 869
         await click(ui, "Defects")
         assert "0 defects" in ui.text
+        await click(ui, "Help")
+        assert "Enter tries one" in ui.text
 
     play(script, SAMPLE, query="id:424..426", size=(100, 40))
 
@@ -190,3 +194,29 @@ def test_a_block_of_the_origin_view_leads_to_its_tokens(play):
         assert "24 of 50,281 tokens" in ui.text
 
     play(script, real("p50k_base.tiktoken").named("p50k_base"), size=(80, 70))
+
+
+def test_the_palette_checks_the_model_and_folds_a_long_path(play):
+    folder = folders.model("a-model-with-a-long-name-" * 4)
+
+    async def script(ui):
+        await ui.choose("Check", "Check a model's folder")
+        page = "".join(line.strip("▎ ") for line in ui.lines)
+        assert str(folder) in page
+        assert "Passed: " in page
+
+    play(script, inspector.load(folder))
+
+
+def test_a_filter_that_waits_for_weights_does_not_hold_up_the_keys(play, monkeypatch):
+    read = threading.Event()
+    monkeypatch.setattr(embedding_scores, "undertrained_ids", lambda *_: read.wait(60) and [300])
+
+    async def script(ui):
+        ui.hurry(*"/is:undertrained", "enter", "j", "?")
+        await ui.until("Enter tries one")
+        read.set()
+        await ui.press("escape")
+        assert (ui.selected, "1 of 1,756" in ui.text) == (300, True)
+
+    play(script, SAMPLE)

@@ -135,8 +135,8 @@ def test_keys_that_waited_for_a_wrong_query_are_dropped(play, gate):
 
 def test_the_cursor_stays_on_the_last_row_after_its_verdict(play, surest_first):
     async def script(ui):
-        await ui.type("3vGx")
-        assert "the last row" in ui.lines[0]
+        ui.hurry(*"3vGx")
+        await ui.until("the last row")
         await ui.press("c")
 
     play(script, SAMPLE)

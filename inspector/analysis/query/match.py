@@ -23,7 +23,7 @@ from inspector.review.audit import Audit
 from inspector.sources.network import Network
 
 _SECONDS_ALONE = 0.01
-"""For this long a match may keep other threads waiting. All of these are in CPU time."""
+"""A match that takes longer is run again, and lets other threads work. All times are CPU time."""
 _SECONDS_A_TOKEN = 0.5
 _SECONDS_FOR_ALL = 2, 1e-5
 """A regular expression gets this long, and this much more for each token."""
@@ -184,7 +184,7 @@ def _ids_that_are(audit: Audit, name: str, progress: Progress) -> Iterable[int]:
 
 
 def _in_languages(audit: Audit, codes: Sequence[str]) -> Iterable[int]:
-    """A finding's language counts first, since its term tells more than its letters do."""
+    """Return the tokens of these languages. A finding has the language of the term it holds."""
     from inspector.languages.identify import token_languages
 
     vocabulary = audit.vocabulary

@@ -64,7 +64,7 @@ class Listing(ABC):
         return [token.id] if (token := self.token(index)) else []
 
     def opens(self, index: int) -> Place | None:
-        """Where Enter leads, if not to the detail pane."""
+        """Return where Enter leads, or None for the detail pane."""
         return None
 
     def matching(self, among: Sequence[int] | None, progress: Progress) -> Sequence[int]:
