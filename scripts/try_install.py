@@ -34,10 +34,10 @@ JOBS = {
     "prune -v sample --save pruned.tiktoken": "saved pruned.tiktoken",
     "convert -v sample --save tokenizer.json": "tokenizer.json (BPE)",
     "report -v sample -o audit.html": "Wrote audit.html",
-    "undertrained -v sample": "[weights]",
+    "check -v sample": "no errors",
     "tokenize สวัสดี --words -v sample": "[words]",
 }
-NEED_AN_EXTRA = ("[weights]", "[words]")
+NEED_AN_EXTRA = ("[words]",)
 LICENCE_FILES = ("LICENSE", "data/README.md")
 SPAM = [" 바카라사이트", " オンラインカジノ", " บาคาร่า"]
 

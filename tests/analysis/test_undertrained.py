@@ -1,5 +1,5 @@
 import json
-import sys
+from pathlib import Path
 
 import ml_dtypes
 import numpy as np
@@ -13,6 +13,12 @@ MAGIKARP = {
     40241, 30905, 39752, 40240, 30898, 45544, 36173, 30212, 42089, 30897, 30208, 23090, 37574,
     31573, 14827, 42066, 9364, 39749, 39142, 39714, 40219, 30899, 13150, 5815, 17629, 39655,
 }  # fmt: skip
+VERIFIED = {
+    40241, 30905, 39752, 40240, 30898, 45544, 36173, 30212, 42089, 30897, 30208, 23090, 37574,
+    31573, 14827, 42066, 9364, 39749, 39142, 39714, 40219, 30899, 13150, 17629, 39655, 15272, 27013,
+    30439, 25618, 4690, 11548, 20554,
+}  # fmt: skip
+"""The glitches that Land and Bartolo verified in GPT-2 ("Fishing for Magikarp", 2024)."""
 PLANTED = {260, 270, 290}
 INPUT, OUTPUT = "model.embed_tokens.weight", "lm_head.weight"
 
@@ -135,6 +141,25 @@ def test_a_pickle_is_never_opened(cli, model):
     assert "pickle" in cli("undertrained", "-v", model).refusal
 
 
-def test_without_the_extra_it_says_how_to_install_it(cli, model, monkeypatch):
-    monkeypatch.setitem(sys.modules, "ml_dtypes", None)
-    assert "[weights]" in cli("undertrained", "-v", model).refusal
+def test_special_tokens_whose_rows_are_alike_are_the_reference_unless_a_setting_names_them(cli):
+    specials = ["<a>", "<b>", "<c>", "<used>", "<eos>"]
+    words = [f"w{n}" for n in range(20)]
+    spec = {"type": "WordLevel", "vocab": {w: n for n, w in enumerate([*specials, *words])}}
+    added = [{"id": n, "content": text, "special": True} for n, text in enumerate(specials)]
+    Path("tokenizer.json").write_text(json.dumps({"model": spec, "added_tokens": added}))
+    Path("tokenizer_config.json").write_text('{"eos_token": "<eos>"}')
+    weights = matrix(rows=25)
+    save_file({INPUT: weights}, "model.safetensors")
+    assert "--unused" in cli("undertrained", "-v", ".").refusal
+    weights[[1, 2, 4, 9]] = weights[0]
+    save_file({INPUT: weights}, "model.safetensors")
+    outcome = cli("undertrained", "-v", ".", "-n", 1, "--format", "ids")
+    assert outcome.out.split() == ["9"]
+    assert "the unused special tokens: 0, 1, 2." in outcome.err
+
+
+@pytest.mark.sweep
+def test_few_of_gpt2_s_tokens_stand_out_and_they_are_the_verified_glitches(cli):
+    found = set(cli.ids("search", "is:undertrained", "-v", "openai-community/gpt2", "-n", 0))
+    assert len(found) <= 120
+    assert len(found & VERIFIED) >= 28

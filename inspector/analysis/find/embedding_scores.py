@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import median
-from typing import Any
+from typing import TYPE_CHECKING
 
 from inspector.core import wording
 from inspector.core.errors import InspectorError
@@ -13,9 +13,11 @@ from inspector.core.utf8 import NEVER_IN_UTF8
 from inspector.core.vocabulary import Vocabulary
 from inspector.loaders.model.read import settings_of
 from inspector.sources.network import Network
-from inspector.sources.weights import Embeddings, find_embeddings
+from inspector.sources.weights import find_embeddings
 
-_ROWS_AT_ONCE = 2048
+if TYPE_CHECKING:
+    from inspector.analysis.find.embedding_matrix import Matrix
+
 _ALIKE = 0.05
 """The cosine distance within which rows count as alike. Trained ones lie several times as far."""
 _FEWEST_ALIKE = 3
@@ -51,6 +53,11 @@ class Scores:
         """The ids of the under-trained tokens, lowest score first."""
         return [token_id for token_id, value in self.by_id.items() if value < self.limit]
 
+    @property
+    def verdict(self) -> str:
+        found = wording.count(len(self.standing_out), "token")
+        return f"{found} under {self.limit:.3f}, which is half of the median score"
+
 
 def undertrained_ids(vocabulary: Vocabulary, network: Network | None = None) -> list[int]:
     """Return the ids that stand out in the vocabulary's own model, lowest score first.
@@ -71,28 +78,23 @@ def score(
     announce: Callable[[str], None],
 ) -> Scores:
     """Score each text token by its embedding. `announce` is told of a large download first."""
-    try:
-        import ml_dtypes  # noqa: F401
-    except ImportError as error:
-        raise InspectorError(
-            "Reading weights needs the extra `weights` (vocab-inspector[weights]). "
-            "Run `pip install '.[weights]'` in Inspector's checkout."
-        ) from error
+    from inspector.analysis.find.embedding_matrix import Matrix  # numpy is slow to import
+
     embeddings = find_embeddings(vocabulary, weights, network, announce, prefer_output=bool(unused))
-    rows = embeddings.tensor.shape[0]
-    if any(not 0 <= token_id < rows for token_id in unused):
-        raise InspectorError(f"An unused id has no row. Give ids from 0 to {rows - 1}.")
+    matrix = Matrix(embeddings)
+    if any(not 0 <= token_id < len(matrix) for token_id in unused):
+        raise InspectorError(f"An unused id has no row. Give ids from 0 to {len(matrix) - 1}.")
     if embeddings.role == "input":
         reference = "none, as this indicator needs none"
         if unused:
             reference = "yours are only left out, as the weights have no output matrix"
-        values = _measure(embeddings, [])
+        values = matrix.norms()
     else:
         which = "the ids that you gave"
         if not unused:
-            unused, which = _known_unused(vocabulary, embeddings)
+            unused, which = _known_unused(vocabulary, matrix)
         reference = f"{which}: {wording.some([str(i) for i in unused], 13)}"
-        values = _measure(embeddings, unused)
+        values = matrix.distances(unused)
     left_out = set(unused)
     ids = [
         token_id
@@ -106,7 +108,7 @@ def score(
     return Scores(by_id, indicator, reference, embeddings.tensor.name, embeddings.model)
 
 
-def _known_unused(vocabulary: Vocabulary, embeddings: Embeddings) -> tuple[list[int], str]:
+def _known_unused(vocabulary: Vocabulary, matrix: "Matrix") -> tuple[list[int], str]:
     """Return the ids of tokens that no training text has, and a description of them."""
     never = {bytes([byte]) for byte in NEVER_IN_UTF8}
     tokens = list(zip(vocabulary.ids, vocabulary.data, strict=True))
@@ -114,7 +116,7 @@ def _known_unused(vocabulary: Vocabulary, embeddings: Embeddings) -> tuple[list[
         return ids, "the bytes that UTF-8 never has"
     if ids := [token_id for token_id, data in tokens if UNUSED_SLOT.fullmatch(data)]:
         return ids, "the placeholders"
-    if ids := _unused_specials(vocabulary, embeddings):
+    if ids := _unused_specials(vocabulary, matrix):
         return ids, "the unused special tokens"
     raise InspectorError(
         f"{vocabulary.name} has no tokens that are known to be unused, and these embeddings are "
@@ -122,14 +124,12 @@ def _known_unused(vocabulary: Vocabulary, embeddings: Embeddings) -> tuple[list[
     )
 
 
-def _unused_specials(vocabulary: Vocabulary, embeddings: Embeddings) -> list[int]:
+def _unused_specials(vocabulary: Vocabulary, matrix: "Matrix") -> list[int]:
     """Return the special tokens that no setting names, and whose rows are nearly the same.
 
     Training moves the rows of all unseen tokens alike, so one that was used lies apart.
     """
-    import numpy as np
-
-    settings, matrix = settings_of(vocabulary), _matrix(embeddings)
+    settings = settings_of(vocabulary)
     in_use = [*(t.text for t in settings.named.values()), *(t.text for t in settings.templates)]
     ids = [
         token_id
@@ -139,45 +139,5 @@ def _unused_specials(vocabulary: Vocabulary, embeddings: Embeddings) -> list[int
     ]
     if len(ids) < _FEWEST_ALIKE:
         return []
-    rows = matrix[ids].astype(np.float64)
-    middle = np.median(rows, axis=0)
-    if not (np.isfinite(rows).all() and middle.any()):
-        return []
-    alike = [i for i, far in zip(ids, _distances(rows, middle), strict=True) if far < _ALIKE]
+    alike = matrix.alike(ids, _ALIKE)
     return alike if len(alike) >= _FEWEST_ALIKE else []
-
-
-def _matrix(embeddings: Embeddings) -> Any:
-    import ml_dtypes
-    import numpy as np
-
-    tensor = embeddings.tensor
-    dtype = {"F64": "<f8", "F32": "<f4", "F16": "<f2"}.get(tensor.dtype) or ml_dtypes.bfloat16
-    return np.memmap(embeddings.path, dtype, "r", embeddings.offset, tensor.shape)
-
-
-def _distances(rows: Any, reference: Any) -> Any:
-    """Return each row's cosine distance. A row of zeros was never trained either, and gets 0."""
-    import numpy as np
-
-    norms = np.linalg.norm(rows, axis=1) * np.linalg.norm(reference)
-    cosines = np.divide(rows @ reference, norms, np.ones(len(rows)), where=norms > 0)
-    return np.maximum(1 - cosines, 0)
-
-
-def _measure(embeddings: Embeddings, unused: list[int]) -> list[float]:
-    """Return each row's cosine distance from the mean of `unused` or, with none, its norm."""
-    import numpy as np
-
-    tensor, matrix = embeddings.tensor, _matrix(embeddings)
-    mean = matrix[unused].astype(np.float64).mean(axis=0) if unused else None
-    if mean is not None and not mean.any():
-        raise InspectorError("The unused tokens' embeddings are zero. Name others with --unused.")
-    values: list[float] = []
-    for start in range(0, len(matrix), _ROWS_AT_ONCE):
-        rows = matrix[start : start + _ROWS_AT_ONCE].astype(np.float64)
-        if not np.isfinite(rows).all():
-            raise InspectorError(f"{tensor.name} holds NaN or infinity. Download it again.")
-        result = np.linalg.norm(rows, axis=1) if mean is None else _distances(rows, mean)
-        values += result.tolist()
-    return values

@@ -34,7 +34,7 @@ def undertrained(
     offline: bool = False,
     audit: Audit | None = None,
 ) -> list[UndertrainedRow]:
-    """Return the `n` tokens that the model saw least, or all for 0. Needs the extra `weights`."""
+    """Return the `n` tokens that the model saw least, or all for 0."""
     path = None if weights is None else os.fspath(weights)
     scores = score(vocabulary, path, list(unused), Network(offline), lambda notice: None)
     return rows_of(run(vocabulary, audit or Audit(vocabulary), scores), n)
@@ -52,8 +52,11 @@ def run(vocabulary: Vocabulary, audit: Audit, scores: Scores) -> Undertrained:
         limit=30,
         view="undertrained",
         summary=f"{count(len(scores.by_id), 'text token')} scored by {scores.tensor}",
-        notes=[_standing_out(scores), CAVEAT],
-        asides=[f"Indicator: {scores.indicator}. Unused tokens: {scores.reference}."],
+        notes=[CAVEAT],
+        asides=[
+            f"Indicator: {scores.indicator}. Unused tokens: {scores.reference}.",
+            f"Standing out: {scores.verdict}.",
+        ],
         about={
             "indicator": scores.indicator,
             "unused": scores.reference,
@@ -63,11 +66,6 @@ def run(vocabulary: Vocabulary, audit: Audit, scores: Scores) -> Undertrained:
         noun="tokens",
         scores=scores,
     )
-
-
-def _standing_out(scores: Scores) -> str:
-    found = count(len(scores.standing_out), "token stands", "tokens stand")
-    return f"{found} out, with a score under {scores.limit:.3f}, which is half of the median."
 
 
 def overview(vocabulary: Vocabulary, audit: Audit, progress: Progress) -> Undertrained:

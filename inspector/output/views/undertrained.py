@@ -16,6 +16,7 @@ def draw(result: Undertrained, width: int) -> Iterator[Line]:
     yield from prose(scores.model, width, first=dim("weights    "))
     yield from prose(scores.indicator, width, first=dim("indicator  "))
     yield from prose(scores.reference, width, first=dim("unused     "))
+    yield from prose(scores.verdict, width, first=dim("stand out  "))
     yield []
     bins = histogram(scores.by_id.values(), 12)
     most = log1p(max((b.size for b in bins), default=1))
