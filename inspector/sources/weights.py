@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from inspector.core import wording
 from inspector.core.errors import InspectorError
@@ -17,6 +17,12 @@ from inspector.sources.model_files import HubFiles, LocalFiles, ModelFiles
 from inspector.sources.network import Network
 from inspector.sources.safetensors import REMEDY, Checkpoint, Tensor
 
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+STORED_AS = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "BF16": "<u2"}
+"""The type of numpy in which each type of float is read. It has none for bfloat16."""
 _ITEM_SIZES = {"F64": 8, "F32": 4, "F16": 2, "BF16": 2}
 
 
@@ -56,6 +62,14 @@ def find_embeddings(
         return read(LocalFiles(place), None if place.is_dir() else place.name)
     except OSError as error:
         raise InspectorError(f"Can't read {error.filename}: {error.strerror}. {REMEDY}") from error
+
+
+def as_floats(stored: "NDArray[Any]", dtype: str) -> "NDArray[np.float64]":
+    """Return the values of an array that was read by `STORED_AS`."""
+    if dtype == "BF16":
+        # It is the upper half of a float32. Importing ml_dtypes takes longer than all scoring.
+        stored = (stored.astype("<u4") << 16).view("<f4")
+    return stored.astype("float64")
 
 
 def input_rows(folder: Path) -> tuple[int, str] | None:

@@ -26,9 +26,10 @@ def fetch(vocabulary: Vocabulary, network: Network) -> WholeModel:
     address = parse(vocabulary.source.repository or "", surely_on_hub=True)
     if address is None or vocabulary.format == "gguf":
         return WholeModel(vocabulary, True)
-    if _listing_of(vocabulary, address) is None:
-        vocabulary = _from_repository(vocabulary, address, network)
     listing = _listing_of(vocabulary, address)
+    if listing is None or not listing.complete:
+        vocabulary = _from_repository(vocabulary, address, network)
+        listing = _listing_of(vocabulary, address)
     if listing is None:
         return WholeModel(vocabulary, False)
     repository, parts = Repository(address, listing, network), vocabulary.source.files[0].parts
@@ -49,9 +50,9 @@ def _listing_of(vocabulary: Vocabulary, address: Address) -> listings.HubListing
 
 
 def _from_repository(vocabulary: Vocabulary, address: Address, network: Network) -> Vocabulary:
-    """A known name, such as gpt2, may have been served by a file from elsewhere."""
+    """A known name, such as gpt2, may have been served from a cache without asking the hub."""
     with suppress(InspectorError):
-        own = hub.load_known(address.repository, network)
+        own = hub.load(address, network)
         if own.digest == vocabulary.digest:
             own = replace(complete(own, identify(own)), name=vocabulary.name)
             return own.masking(vocabulary.masked, vocabulary.mask) if vocabulary.mask else own

@@ -6,18 +6,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inspector.core.errors import InspectorError
-from inspector.sources.weights import Embeddings
+from inspector.sources.weights import STORED_AS, Embeddings, as_floats
 
 Floats = NDArray[np.float64]
 
-_STORED_AS = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "BF16": "<u2"}
 _ROWS_AT_ONCE = 512
 
 
 class Matrix:
     def __init__(self, embeddings: Embeddings) -> None:
         self._tensor = tensor = embeddings.tensor
-        dtype = _STORED_AS[tensor.dtype]
+        dtype = STORED_AS[tensor.dtype]
         self._stored = np.memmap(embeddings.path, dtype, "r", embeddings.offset, tensor.shape)
 
     def __len__(self) -> int:
@@ -48,13 +47,10 @@ class Matrix:
             yield self._rows(slice(start, start + _ROWS_AT_ONCE))
 
     def _rows(self, which: list[int] | slice) -> Floats:
-        rows = np.asarray(self._stored[which])
-        if self._tensor.dtype == "BF16":
-            # It is the upper half of a float32. Importing ml_dtypes takes longer than all scoring.
-            rows = (rows.astype(np.uint32) << 16).view(np.float32)
+        rows = as_floats(np.asarray(self._stored[which]), self._tensor.dtype)
         if not np.isfinite(rows).all():
             raise InspectorError(f"{self._tensor.name} holds NaN or infinity. Download it again.")
-        return rows.astype(np.float64)
+        return rows
 
 
 def _norms(rows: Floats) -> Floats:
