@@ -48,7 +48,7 @@ class _Pairs:
         self.none = words
         """What two symbols make if they don't merge. It comes after every word."""
         self._bits = (4 * words).bit_length()
-        self._slots = np.full(2**self._bits + words, self.none)
+        self._slots = np.full(2**self._bits + words, self.none, np.int32)
         self._keys = np.full(words + 1, -1)
 
     def add(self, lefts: Numbers, rights: Numbers, places: Numbers) -> None:

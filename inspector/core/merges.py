@@ -184,6 +184,12 @@ class RankedMerges(_PicklesFields):
             words = [w if self.place_of[self.data[n]] == n else "" for n, w in enumerate(words)]
         self._of_all = parents_of_all(words)
 
+    def surely_built(self) -> set[int]:
+        """Return the ids of most of the tokens that `builds` is true for, far sooner than it."""
+        self.foresee_all()
+        lefts = self._of_all[0] if self._of_all else ()
+        return {token_id for token_id, left in zip(self.order, lefts, strict=False) if left >= 0}
+
     def builds(self, token_id: int, data: bytes) -> bool:
         """Whether merging the token's own symbols ends in the token."""
         return bool(self._parent_places(data)) or len(merge(self.symbols(data), self.join)) <= 1

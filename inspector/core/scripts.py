@@ -3,8 +3,10 @@
 from bisect import bisect_right
 from collections.abc import Collection
 from functools import cache
+from types import ModuleType
 
 from fontTools import unicodedata as unicode_tables
+from fontTools.unicodedata import Blocks, Scripts
 from fontTools.unicodedata.Scripts import NAMES, RANGES, VALUES
 
 from inspector.core.errors import unknown_choice
@@ -38,6 +40,11 @@ def block_of(char: str) -> str:
     return str(unicode_tables.block(char))
 
 
+def blocks_between(first: int, last: int) -> tuple[str, ...]:
+    """Return the blocks of the code points from the first to the last, in order."""
+    return tuple(name for name in _between(Blocks, first, last) if name != "No_Block")
+
+
 def scripts_of(text: str) -> tuple[str, ...]:
     if text.isascii():
         return ("Latin",) if text.lower() != text.upper() else ()
@@ -46,8 +53,13 @@ def scripts_of(text: str) -> tuple[str, ...]:
 
 def scripts_between(first: int, last: int) -> tuple[str, ...]:
     """Return the scripts of all the code points from the first to the last."""
-    codes = VALUES[bisect_right(RANGES, first) - 1 : bisect_right(RANGES, last)]
-    return tuple(sorted({NAMES[code] for code in codes} - _NO_SCRIPT))
+    return tuple(sorted({NAMES[code] for code in _between(Scripts, first, last)} - _NO_SCRIPT))
+
+
+def _between(table: ModuleType, first: int, last: int) -> list[str]:
+    """A table of fontTools has the first code point of each range, and the value of each."""
+    start, stop = (bisect_right(table.RANGES, code) for code in (first, last))
+    return list(table.VALUES[start - 1 : stop])
 
 
 def first_bytes(scripts: Collection[str]) -> bytes:

@@ -24,18 +24,24 @@ class TiktokenEncoder(Encoder):
     def __init__(self, vocabulary: Vocabulary, rules: TiktokenRules) -> None:
         self._vocabulary, self._rules = vocabulary, rules
         self._added = AddedTokens(added_tokens(vocabulary))
-        data, ids = vocabulary.data, vocabulary.ids
+        ordinary = map(vocabulary.data.__getitem__, vocabulary.ordinary_indexes)
+        self._missing = set(range(256)) - {data[0] for data in ordinary if len(data) == 1}
+        self._empty_id = vocabulary.ids[-1] + 1
+        self.may_skip_text = rules.pattern not in PATTERNS.values()
+        self.lossless = not self.may_skip_text and self._missing.issubset(NEVER_IN_UTF8)
+        if self.may_skip_text:  # a bad pattern is refused at once
+            _ = self._encoding
+
+    @cached_property
+    def _encoding(self) -> tiktoken.Encoding:
+        vocabulary, data, ids = self._vocabulary, self._vocabulary.data, self._vocabulary.ids
         ranks = {data[index]: ids[index] for index in vocabulary.ordinary_indexes}
         # tiktoken panics at an empty match, and at a byte with no token. So these get spare ids.
-        self._empty_id = ranks[b""] = vocabulary.ids[-1] + 1
-        missing = [byte for byte in range(256) if bytes([byte]) not in ranks]
-        ranks |= {bytes([byte]): self._empty_id + 1 + byte for byte in missing}
-        self.may_skip_text = rules.pattern not in PATTERNS.values()
-        self.lossless = not self.may_skip_text and all(byte in NEVER_IN_UTF8 for byte in missing)
+        ranks[b""] = self._empty_id
+        ranks |= {bytes([byte]): self._empty_id + 1 + byte for byte in self._missing}
+        pattern = self._rules.pattern
         with calling(self.library, vocabulary):
-            self._encoding = tiktoken.Encoding(
-                vocabulary.name, pat_str=rules.pattern, mergeable_ranks=ranks, special_tokens={}
-            )
+            return tiktoken.Encoding("", pat_str=pattern, mergeable_ranks=ranks, special_tokens={})
 
     def encode(self, text: str) -> list[int]:
         ids: list[int] = []

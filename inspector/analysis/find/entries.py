@@ -17,11 +17,13 @@ def never_merged(vocabulary: Vocabulary, progress: Progress) -> Iterator[Flaw]:
     """Yield the tokens that merging their own symbols does not build."""
     if (merges := vocabulary.merges) is None:
         return
-    if isinstance(merges, RankedMerges):
-        merges.foresee_all()
-    for index in tracked(vocabulary.ordinary_indexes, "Replaying merges", progress):
-        token_id, data = vocabulary.ids[index], vocabulary.data[index]
-        if token_id not in vocabulary.byte_pieces and not merges.builds(token_id, data):
+    built = merges.surely_built() if isinstance(merges, RankedMerges) else set()
+    built |= vocabulary.byte_pieces
+    ids = vocabulary.ids
+    others = [index for index in vocabulary.ordinary_indexes if ids[index] not in built]
+    for index in tracked(others, "Replaying merges", progress):
+        token_id, data = ids[index], vocabulary.data[index]
+        if not merges.builds(token_id, data):
             reason = "merging its own symbols stops short of it"
             if vocabulary.parents_origin == "published" and merges.rank(token_id, data) is None:
                 reason = "the merge list has no merge that makes it"

@@ -7,7 +7,7 @@ from inspector.analysis.result import Result, rows_of, token_rows
 from inspector.core import utf8
 from inspector.core.lineage import built_from_fragments
 from inspector.core.progress import Progress
-from inspector.core.scripts import block_of, script_of, scripts_between, scripts_of
+from inspector.core.scripts import blocks_between, script_of, scripts_between, scripts_of
 from inspector.core.vocabulary import Token, TokenRow, Vocabulary
 from inspector.core.wording import count
 
@@ -71,12 +71,9 @@ def scripts_of_fragment(data: bytes) -> tuple[str, ...]:
 
 @cache
 def _in_range(head: bytes) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The blocks and scripts that a head can start. Blocks begin at multiples of 16."""
+    """The blocks and scripts that a head can start."""
     first, last = utf8.head_range(head)
-    starts = "".join(map(chr, range(first, last + 1, 16)))
-    blocks = dict.fromkeys(block for block in map(block_of, starts) if block != "No_Block")
-    scripts = scripts_between(first, last) if last - first < 4096 else scripts_of(starts)
-    return tuple(blocks), scripts
+    return blocks_between(first, last), scripts_between(first, last)
 
 
 def run(vocabulary: Vocabulary) -> Result[FragmentRow]:

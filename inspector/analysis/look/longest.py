@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import compress
-from typing import Literal
+from itertools import compress, starmap
+from typing import Literal, NamedTuple
 from unicodedata import category
 
 from inspector.analysis.result import Result, rows_of
@@ -20,6 +20,7 @@ Unit = Literal["chars", "bytes", "graphemes"]
 UNITS: tuple[Unit, ...] = ("chars", "bytes", "graphemes")
 NO_EVIDENCE = "Length is no evidence of spam. For that, run `inspector suspicious`."
 
+_ALPHABETIC = r"\p{Alphabetic}"
 _LETTERS = {"Lu", "Ll", "Lt", "Lm", "Lo", "Nl"}
 """The categories whose characters are all alphabetic."""
 _BETWEEN = "\udc80"
@@ -31,8 +32,7 @@ class LongestRow(TokenRow):
     script: str | None
 
 
-@dataclass(frozen=True)
-class Ranking:
+class Ranking(NamedTuple):
     script: str | None
     indexes: list[int]
     """Longest first, and of equally long ones the lower id."""
@@ -83,7 +83,7 @@ def rank(
     measured: Iterable[tuple[int, int]] = zip(among, sizes, strict=True)
     each_has_a_letter = letters is not None and set(map(category, letters)) <= _LETTERS
     if not include_all and not each_has_a_letter:
-        measured = compress(measured, map(compiled(r"\p{Alphabetic}").search, texts))
+        measured = compress(measured, map(compiled(_ALPHABETIC).search, texts))
     lengths = dict(measured)
     indexes = sorted(lengths, key=lengths.__getitem__, reverse=True)
     return Ranking("+".join(scripts) or None, indexes, lengths)
@@ -147,8 +147,21 @@ def overview(vocabulary: Vocabulary, audit: object, progress: Progress) -> Longe
 
 
 def rank_each_script(vocabulary: Vocabulary, by: Unit, include_all: bool) -> list[Ranking]:
-    groups = by_script(vocabulary).items()
-    return [rank(vocabulary, [script], by, include_all, written) for script, written in groups]
+    from inspector.core.cache import cached_value, code_key, key_of
+
+    def rank_all() -> list[tuple[str | None, list[int], dict[int, int]]]:
+        groups = by_script(vocabulary).items()
+        return [(*rank(vocabulary, [script], by, True, written),) for script, written in groups]
+
+    key = key_of(vocabulary.content_key, by, code_key("analysis/look", "core"))
+    rankings = list(starmap(Ranking, cached_value("lengths", key, rank_all)))
+    if include_all:
+        return rankings
+    has_letter, texts = compiled(_ALPHABETIC).search, vocabulary.texts
+    return [
+        each._replace(indexes=[i for i in each.indexes if has_letter(texts[i] or "")])
+        for each in rankings
+    ]
 
 
 def merges_note(vocabulary: Vocabulary) -> str:
