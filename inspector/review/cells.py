@@ -30,7 +30,7 @@ _MAY_BE_CHANGED = re.compile(rf".*\d.*|['\"].*|{_TRUTH}", re.IGNORECASE | re.DOT
 _ONLY_A_VALUE = re.compile(rf"[\d\W]*\d[\d\W]*(e[+-]?\d+|[ap]m)?|{_TRUTH}", re.IGNORECASE)
 _KEPT_IN_ANY_CODE_PAGE = re.compile(r"[!->@-~]")
 """ASCII, but for the question mark that stands for a lost character."""
-_FORMULA_ERROR = re.compile(r"#[^\W\d][\w/]*[?!]|#N/A|Err:[0-9]{3}")
+_FORMULA_ERROR = re.compile(r"#¿?[A-ZА-Я][A-ZА-Я/0]+[?!]|#N/A|Err:[0-9]{3}")
 
 
 def token_of(row: SheetRow, vocabulary: Vocabulary, path: Path) -> Token:

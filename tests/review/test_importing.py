@@ -63,6 +63,7 @@ def test_only_what_was_filled_in_is_saved(cli, encoding, separator):
 @pytest.mark.parametrize("command", [("suspicious", "--mask"), ("review",)])
 def test_an_untouched_export_changes_nothing(cli, command, name):
     cli.out("review", FORMULA, SMUTX, "--confirm", "--note", "-a\n\x1b b ", *OWN)
+    cli.out("review", ZORBLAXES, "--note", "#spam?", *OWN)
     cli.out("review", ZORBLAX, "--category", "video", "--gloss", "@mine", *OWN)
     before = Path("r.json").read_bytes()
     cli.out(*command, *OWN, "-o", name)
