@@ -111,6 +111,22 @@ class ReportData:
         shares = self.result("compare").languages[0].items()
         return [(language_name(code), found, found / size) for code, (found, size) in shares]
 
+    @property
+    def undertrained(self) -> Sequence[int] | None:
+        """The ids that the model barely saw, or None without weights."""
+        if "undertrained" in self.given:
+            return list(self.result("undertrained").scores.standing_out)
+        checked = self.result("check")
+        return None if isinstance(checked, str) else checked.undertrained
+
+    @property
+    def faults(self) -> list[Row]:
+        """The errors and warnings of `check`, less the two that the first screen already counts."""
+        checked = self.result("check")
+        rows = () if isinstance(checked, str) else checked.rows
+        counted = ("contamination", "undertrained")
+        return [row for row in rows if row["severity"] != "note" and row["check"] not in counted]
+
     @cached_property
     def blocks(self) -> Blocks:
         blocks = run_blocks(self.view)

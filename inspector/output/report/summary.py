@@ -40,6 +40,25 @@ def headline(d: ReportData) -> str:
     }[grade(d)]
 
 
+def beside_headline(d: ReportData) -> str:
+    """What else is wrong with the model, as in "1 error and 31 under-trained tokens"."""
+    errors = sum(row["severity"] == "error" for row in d.faults)
+    amounts = ((errors, "error"), (len(d.undertrained or ()), "under-trained token"))
+    return listed([count(number, noun) for number, noun in amounts if number])
+
+
+def soundness(d: ReportData) -> str:
+    """The worst that `check` found in the model's files."""
+    checked = d.result("check")
+    if isinstance(checked, str):
+        return "They could not be checked."
+    if not d.faults:
+        return "No fault was found" + (", but some checks failed to run." if checked.failed else ".")
+    severities = Counter(row["severity"] for row in d.faults)
+    text = listed([count(number, severity) for severity, number in severities.items()])
+    return f"{text}{'. The worst' if len(d.faults) > 1 else ''}: {d.faults[0]['message']}"
+
+
 def amount(d: ReportData) -> str:
     found, total, junk = d.score["contaminated"], d.score["tokens"], d.score["junk"]
     text = f"None of its {total:,} tokens is a likely sign of spam."
