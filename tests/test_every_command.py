@@ -3,6 +3,7 @@
 A new analysis is found by itself. It needs an entry here only if it needs arguments.
 """
 
+import os
 import pickle
 import re
 from dataclasses import replace
@@ -17,7 +18,10 @@ import inspector
 from inspector.analysis import registry
 from inspector.analysis.result import Result
 from inspector.cli.main import cli as root
+from inspector.encoding.encoders import encoder_for
 from inspector.output.export import ID_FORMATS
+from tests.analysis.test_probe import LATIN, Parrot
+from tests.server_mock import MockServer, serving
 from tests.support import ROOT, write_ranks
 from tests.vocabs import DATA
 
@@ -41,6 +45,8 @@ ARGUMENTS = {
     "scan": [f"corpus.txt --jobs 1 {more}" for more in ("", "--by document", "--all")],
     "ban": ["--for vllm"],
     "prune": ["--save pruned.tiktoken"],
+    "extend": ["corpus.txt --tokens 60 -n 0 --save extended.tiktoken"],
+    "probe": ["id:256..300 --all --server {server}", "--dry-run"],
     "convert": ["--save converted.json"],
     "train": ["corpus.txt --merges 200 -n 0", f"--counts {IN_LETTERS}:9 --merges 7"],
     "tokenize": [f"{TEXT} --trace --words --variants", f"{IN_LETTERS} --trace --words"],
@@ -57,6 +63,8 @@ CALLS = {
     "scan": lambda v: inspector.scan(v, "corpus.txt"),
     "ban": lambda v: inspector.ban(v, engine="vllm"),
     "prune": lambda v: inspector.prune(v, save_as="api.tiktoken"),
+    "extend": lambda v: inspector.extend(v, "corpus.txt", tokens=2, save_as="more.tiktoken"),
+    "probe": lambda v: inspector.probe(v, server=os.environ["TEST_SERVER"]),
     "convert": lambda v: inspector.convert(v, "api.json"),
     "train": lambda v: inspector.train("low lower", 2),
     "tokenize": lambda v: inspector.tokenize(v, "a"),
@@ -72,10 +80,10 @@ each_analysis = pytest.mark.parametrize("analysis", ANALYSES, ids=lambda analysi
 
 
 @pytest.fixture
-def run(cli, tmp_path):
+def run(cli, tmp_path, monkeypatch):
     """Runs a command on a small vocabulary that has explicit tokens."""
     halves = [char.encode()[:2] for char in BUILT_IN]
-    tokens = [*halves, *TOKENS, " " + OWN, "or", "hu", "hub"]
+    tokens = [*halves, *TOKENS, " " + OWN, "or", "hu", "hub", *LATIN]
     write_ranks(tmp_path / "v.tiktoken", tokens)
     write_ranks(tmp_path / "other.tiktoken", ["ab"])
     Path("terms.csv").write_text(f"term,category\n{OWN},adult\n{IN_BYTES},adult\n", "utf-8")
@@ -92,7 +100,13 @@ def run(cli, tmp_path):
             shared.append("--mask")
         return cli(*shared, name, *arguments.format(**values).split(), *more)
 
-    return run
+    vocabulary = inspector.load("v.tiktoken")
+    parrot = Parrot(vocabulary)
+    parrot.stumbles = lambda text, frame: {f"{TEXT}!": 0.9} if text in SECRETS else None
+    with serving(MockServer(parrot, encoder_for(vocabulary).encode)) as mock:
+        values["server"] = mock.url
+        monkeypatch.setenv("TEST_SERVER", mock.url)
+        yield run
 
 
 def options_of(name):

@@ -71,6 +71,7 @@ OTHER_ROWS = {
     "scan": "origin.scan.rows.ScanRow",
     "scan --by document": "origin.scan.rows.DocumentRow",
     "scan --by site": "origin.scan.rows.SiteRow",
+    "words": "text.words.WordsRow",
     "words --tokens": "text.words.StraddlerRow",
 }
 """The rows that options bring. A command's usual row is read from what its `run` returns."""

@@ -32,6 +32,8 @@ class Source:
     """The hub repository that holds the vocabulary's model, as `org/name[@revision]`."""
     known_as: str | None = None
     """Its name in the catalogue."""
+    by_name: bool = False
+    """Whether it was opened by that name, so that its file is a copy with no model beside it."""
     notices: tuple[str, ...] = ()
     """What to tell the user about how the vocabulary was found and read."""
     warnings: tuple[str, ...] = ()

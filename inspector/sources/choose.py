@@ -150,7 +150,7 @@ def _open_known(known: Known, network: Network) -> Vocabulary:
         vocabulary = _open_model(known, known.repository, network)
     else:
         vocabulary = replace(tiktoken.load_intact(SAMPLE), guess=None)
-    vocabulary = complete(vocabulary, known).with_source(repository=known.repository)
+    vocabulary = complete(vocabulary, known).with_source(repository=known.repository, by_name=True)
     return replace(vocabulary, name=known.name)
 
 

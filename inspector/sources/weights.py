@@ -85,7 +85,7 @@ def _own_model(vocabulary: Vocabulary) -> Address | Path:
     source = vocabulary.source
     if source.repository and (address := parse(source.repository, surely_on_hub=True)):
         return address
-    if source.known_as == vocabulary.name or not source.files:
+    if source.by_name or not source.files:
         raise InspectorError(f"{vocabulary.name} has no published model of its own. {REMEDY}")
     return source.files[0].parent
 

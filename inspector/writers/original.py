@@ -53,7 +53,7 @@ def find_original(vocabulary: Vocabulary, network: Network) -> Original:
         )
     if source.repository and (address := parse(source.repository, surely_on_hub=True)):
         return _from_hub(address, network)
-    if source.files and source.known_as != vocabulary.name:
+    if source.files and not source.by_name:
         folder = source.files[0].parent
         was_named = os.path.realpath(Path(vocabulary.name).expanduser()) == os.path.realpath(folder)
         if was_named or any((folder / name).is_file() for name in _SETTINGS):

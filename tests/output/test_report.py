@@ -8,7 +8,8 @@ import inspector
 from inspector.cli.main import run
 from inspector.contamination.findings import TRADES
 from inspector.sources.choose import SAMPLE
-from tests.support import CASES, real, write_ranks
+from tests.model.llama import model_folder
+from tests.support import CASES, FAULTS, real, write_ranks
 
 SECTIONS = "summary mixture ancestry map families ranks scripts lengths longest defects cost method"
 
@@ -69,3 +70,19 @@ def test_the_page_names_files_and_never_their_paths(tmp_path):
     html = page.read_text(encoding="utf-8")
     assert "<title>Vocabulary audit: mine.tiktoken, vocab.json, sample.tiktoken</title>" in html
     assert [path for path in (tmp_path, CASES, SAMPLE.parent) if str(path) in html] == []
+
+
+def test_the_first_screen_gives_the_worst_fault_of_a_model(tmp_path):
+    page = written(tmp_path, "-v", FAULTS / "eos-mismatch").read_text(encoding="utf-8")
+    first = page.partition('<section id="summary">')[2].partition("</section>")[0]
+    assert "1 error</span>" in first
+    assert "generation_config.json stops only at" in first
+    assert str(FAULTS) not in page
+
+
+@pytest.mark.sweep
+def test_the_headline_counts_the_under_trained_tokens_of_a_folder(tmp_path):
+    folder = model_folder("gpt2")
+    found = len(inspector.search(inspector.load(folder), "is:undertrained"))
+    page = written(tmp_path, "-v", folder).read_text(encoding="utf-8")
+    assert f">{found} under-trained tokens<" in page.partition("</h1>")[0]

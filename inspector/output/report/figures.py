@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from inspector.analysis.compare import distributions
-from inspector.analysis.find.undertrained import Scores
+from inspector.analysis.find.embedding_scores import Scores
 from inspector.analysis.origin.mixture.analysis import NOTABLE
 from inspector.contamination.findings import TRADES
 from inspector.output.report import charts

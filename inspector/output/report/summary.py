@@ -53,7 +53,9 @@ def soundness(d: ReportData) -> str:
     if isinstance(checked, str):
         return "They could not be checked."
     if not d.faults:
-        return "No fault was found" + (", but some checks failed to run." if checked.failed else ".")
+        return "No fault was found" + (
+            ", but some checks failed to run." if checked.failed else "."
+        )
     severities = Counter(row["severity"] for row in d.faults)
     text = listed([count(number, severity) for severity, number in severities.items()])
     return f"{text}{'. The worst' if len(d.faults) > 1 else ''}: {d.faults[0]['message']}"
