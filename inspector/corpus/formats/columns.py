@@ -1,7 +1,8 @@
 """What Parquet and Arrow files share: pyarrow, and its batches of rows."""
 
-from collections.abc import Container, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Container, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -22,6 +23,8 @@ except ImportError as error:
     ) from error
 
 __all__ = ["no_such_column", "pyarrow", "records_in", "reporting_damage", "without_rows"]
+
+_MOST_CONVERTED = 1 << 27
 
 
 @contextmanager
@@ -49,16 +52,24 @@ def no_such_column(file: CorpusFile, field: str, present: Sequence[str]) -> Insp
 
 
 def records_in(batch: Any, field: str) -> Iterator[Record]:
-    """Rows become Python objects one at a time, since each may be huge."""
-    names = batch.schema.names
-    for values in zip(*batch.columns, strict=True):
-        try:
-            row = {name: value.as_py() for name, value in zip(names, values, strict=True)}
-        except UnicodeDecodeError:
-            yield not_text("utf-8")
-            continue
-        record = document_in(row, field)
+    for row in _rows(batch):
+        record = not_text("utf-8") if row is None else document_in(row, field)
         yield OVERSIZED if isinstance(record, Document) and is_too_large(record.text) else record
+
+
+def _rows(batch: Any) -> Iterable[dict[str, Any] | None]:
+    """Return the rows as Python objects, and None for one whose text is not UTF-8."""
+    # Rows can share their bytes, so at worst each is as large as the whole batch.
+    if len(batch) * batch.get_total_buffer_size() <= _MOST_CONVERTED:
+        with suppress(UnicodeDecodeError):
+            return list(batch.to_pylist())
+    return map(partial(_row, batch.schema.names), zip(*batch.columns, strict=True))
+
+
+def _row(names: Sequence[str], values: Sequence[Any]) -> dict[str, Any] | None:
+    with suppress(UnicodeDecodeError):
+        return {name: value.as_py() for name, value in zip(names, values, strict=True)}
+    return None
 
 
 def without_rows(batch: Any, first_number: int, without: Container[int]) -> Any:

@@ -22,6 +22,8 @@ from inspector.corpus.formats.json_array import DECODER, checked_document
 from inspector.corpus.streams import peek
 
 _MARK = codecs.BOM_UTF8
+_CR, _NUL = b"\r\0"
+"""As numbers, which `in` finds several times as fast as bytes."""
 _ONE_OBJECT = "Give one whole JSON object on each line, or one array of them"
 
 
@@ -91,7 +93,7 @@ def _lines_to_lf(stream: IO[bytes], shard: Shard) -> Iterator[bytes | None]:
 
 def _cut_at_cr(lines: Iterator[bytes | None]) -> Iterator[bytes | None]:
     for line in lines:
-        if line and b"\r" in line:
+        if line and _CR in line:
             yield from line.splitlines(keepends=True)
         else:
             yield line
@@ -117,7 +119,7 @@ def _decoded_lines(stream: IO[bytes], codec: str) -> Iterator[bytes | None]:
 
 
 def _text_record(line: bytes) -> Record:
-    return not_text("utf-8") if b"\0" in line else Document(line.rstrip(b"\r\n").decode())
+    return not_text("utf-8") if _NUL in line else Document(line.rstrip(b"\r\n").decode())
 
 
 def _json_record(line: bytes, field: str) -> Record:

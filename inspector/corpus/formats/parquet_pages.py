@@ -12,9 +12,12 @@ from inspector.core.errors import InspectorError
 from inspector.corpus.streams import BrokenFileError
 
 BATCH_BYTES = 64 << 20
-LARGEST_PAGE = 200_000_000
-"""Reading a page takes up to three times its size."""
+LARGEST_PAGE = 250_000_000
+"""Reading a page takes up to three times its size, and a scan is to fit in 1 GB."""
+LARGEST_PAGE_OF_HUGE_ROWS = 80_000_000
+"""Encoding a document takes some 25 times its size on top."""
 
+_HUGE_ROW = 4_000_000
 _MOST_ROWS = 256
 _SMALL_COLUMN = 4 << 20
 """The size of so small a column is bound enough for a row, and saves a look at its pages."""
@@ -42,14 +45,16 @@ def _value_size(stream: IO[bytes], column: Any, file_name: str) -> int:
     shares_prefixes = "DELTA_BYTE_ARRAY" in column.encodings
     most = 0
     for page in _pages(stream, column):
-        if page.size > LARGEST_PAGE:
+        average = page.size // max(page.values, 1)
+        limit = LARGEST_PAGE_OF_HUGE_ROWS if average > _HUGE_ROW else LARGEST_PAGE
+        if page.size > limit:
             raise InspectorError(
                 f"{file_name} has a page of {wording.size(page.size)} in the column "
-                f"'{column.path_in_schema}', and the limit is {wording.size(LARGEST_PAGE)}. "
+                f"'{column.path_in_schema}', and the limit is {wording.size(limit)}. "
                 "Write it again with fewer rows in a row group."
             )
         is_reused = page.is_dictionary or shares_prefixes
-        most = max(most, page.size if is_reused else page.size // max(page.values, 1))
+        most = max(most, page.size if is_reused else average)
         if total <= BATCH_BYTES and not shares_prefixes:
             break  # a dictionary comes first, and all the other pages fit in one batch
     return most
@@ -63,8 +68,8 @@ def _pages(stream: IO[bytes], column: Any) -> Iterator[_Page]:
         try:
             stream.seek(at)
             header = _struct(stream)
-            data_header = header.get(5) or header.get(8) or {}
-            yield _Page(header[2], data_header.get(1, 1), is_dictionary=7 in header)
+            inner = header.get(5) or header.get(7) or header.get(8) or {}
+            yield _Page(header[2], inner.get(1, 1), is_dictionary=7 in header)
             at = stream.tell() + abs(header[3])
         except (LookupError, TypeError, AttributeError, ValueError, RecursionError) as error:
             raise BrokenFileError("is cut off, or is not valid Parquet") from error
