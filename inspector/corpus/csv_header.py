@@ -31,7 +31,8 @@ def find_header(lines: Sequence[str], field: str, usual_separator: str) -> Heade
         if field.lower() not in line.lower() or (field.isdecimal() and number > 1):
             continue
         for separator, names in splits(line, usual_separator):
-            if (column := column_named(names, field)) is not None:
+            column, above = column_named(names, field), lines[: number - 1]
+            if column is not None and all(_is_title(other, separator, names) for other in above):
                 is_spaced = len(names) > 1 and line.count(f"{separator} ") == len(names) - 1
                 return Header(separator, names, column, number, is_spaced)
     if field.isdecimal() and lines:
@@ -45,15 +46,29 @@ def splits(
     line: str, usual_separator: str, *, prefer_usual: bool = False
 ) -> list[tuple[str, list[str]]]:
     """Return the line's cells by each separator, those with the most cells first."""
-    found = []
-    for separator in dict.fromkeys(usual_separator + SEPARATORS):
-        cells = [line]
-        with suppress(csv.Error):
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-        found.append((separator, [cell.strip() for cell in cells]))
+    separators = dict.fromkeys(usual_separator + SEPARATORS)
+    found = [(separator, first_cells([line], separator)) for separator in separators]
     if prefer_usual and len(found[0][1]) > 1:
         return found
     return sorted(found, key=lambda split: -len(split[1]))
+
+
+def first_cells(lines: Sequence[str], separator: str) -> list[str]:
+    """Return the cells of the first row in these lines."""
+    with suppress(csv.Error):
+        rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        return [cell.strip() for cell in next(rows, [])]
+    return list(lines[:1])
+
+
+def _is_title(line: str, separator: str, names: Sequence[str]) -> bool:
+    """A line that is as full as the one below is the real header, and that one is data."""
+    cells = first_cells([line], separator)
+    return names_separator(line) or sum(map(bool, cells)) < sum(map(bool, names))
+
+
+def names_separator(line: str) -> bool:
+    return line.lower().startswith("sep=")
 
 
 def column_named(names: Sequence[str], name: str) -> int | None:

@@ -9,7 +9,13 @@ from typing import IO, Literal, NamedTuple, TypeVar
 from inspector.core import wording
 from inspector.corpus import charsets, remote
 from inspector.corpus.compression import SUFFIXES, Compression, compression_of, decompressing
-from inspector.corpus.csv_header import LINES_SEARCHED, find_header, splits
+from inspector.corpus.csv_header import (
+    LINES_SEARCHED,
+    find_header,
+    first_cells,
+    names_separator,
+    splits,
+)
 from inspector.corpus.streams import BrokenFileError, peek
 
 Format = Literal["text", "jsonl", "json", "csv", "parquet", "arrow", "wet", "metadata", "other"]
@@ -140,8 +146,9 @@ def _text_kind(
         return Kind(notice=plain_notice("jsonl"))
     if _JSON_ARRAY.match(text):
         return Kind("json") if field else Kind(notice=plain_notice("json"))
-    header = find_header(_first_lines(text)[:1], field or "text", ",")
-    if header and header.lines and len(header.names) > 1:
+    lines = _first_lines(text)
+    header = find_header(lines[:1], field or "text", ",")
+    if header and 1 < len(header.names) == len(first_cells(lines[1:], header.separator)):
         return Kind("csv") if field else Kind(notice=plain_notice("csv"), is_table=True)
     if field and is_pipe:
         return Kind("csv" if header else "jsonl")
@@ -164,7 +171,7 @@ def _table_kind(name: str, text: str, field: str | None) -> Kind:
         )
         return Kind(notice=notice, is_table=True)
     above = lines[: header.lines - 1] if header and header.lines else []
-    if any(line.strip() and not line.lower().startswith("sep=") for line in above):
+    if any(line.strip() and not names_separator(line) for line in above):
         notice = f"line {len(above) + 1} is taken for the header, and nothing above it is read."
         return Kind("csv", notice=notice, is_table=True)
     return Kind("csv", is_table=True)

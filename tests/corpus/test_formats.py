@@ -18,6 +18,7 @@ import pytest
 
 import inspector
 from inspector import InspectorError, scan
+from inspector.analysis.origin.mixture.samples import count_words, read_sample
 from inspector.corpus.documents import Damage, Document, NoText
 from inspector.corpus.formats import json_array
 from tests.corpus.corpora import PLANTED, QUERY, SPAM, TEXTS, TRACE, flagged, read, saved, write
@@ -82,6 +83,7 @@ def test_tables_of_other_makers(name, content, field, expected):
         (b'n,text\n1,a\n2,"b\n3,c\n', "quote that is not closed at the end of its cell, at row 2"),
         (b"n,text\n1,a\n2,caf\xe9\n", "row 2 is not UTF-8 text"),
         (b"text,text\na,b\n", "several columns"),
+        (b"n,kind,body\n1,text,a\n2,text,b\n", "no column 'text' (it has n, kind, body)"),
         (b"n;body\n1;a\n", "no column 'text' (it has n, body)"),
         ("n,text\n1,a\n".encode("utf-16-le"), "--encoding"),
     ],
@@ -271,9 +273,17 @@ def test_a_url_in_angle_brackets_has_a_site(sample):
 )
 def test_every_function_gives_the_same_notice(sample, name, content, field, notice):
     path, named = Path(saved(name, content.encode())), {"field": field} if field else {}
-    for call in (scan, inspector.cost, inspector.words):
+    calls = [scan, inspector.cost, inspector.words]
+    for call in calls:
         with pytest.warns(UserWarning, match=notice):
             call(sample, path, **named)
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.csv", "a.parquet"])
+def test_a_sample_for_the_mixture_is_a_corpus(name):
+    counted = read_sample("mine", write(Path(name)))
+    assert counted.words == count_words(TEXTS).words
+    assert "does not apply" in read_sample("mine", write(Path("a.txt")), "text").notices[0]
 
 
 @pytest.mark.skipif(not Path("/dev/fd").exists(), reason="A pipe has no name here.")

@@ -37,6 +37,7 @@ def test_counts_are_tiktokens_in_every_format(sample, name, small_shards):
     assert [(row["number"], row["hits"]) for row in flagged] == [(n, 2) for n in PLANTED]
 
 
+@pytest.mark.sweep
 def test_counts_are_sentencepieces_and_tokenizers_own():
     path = write(Path("a.jsonl"))
     model = sentencepiece.SentencePieceProcessor(model_file=str(path_of("mistral")))

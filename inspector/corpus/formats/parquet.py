@@ -3,6 +3,7 @@
 import io
 from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from inspect import signature
 from typing import IO, Any
 
 from inspector.core.errors import InspectorError
@@ -129,12 +130,17 @@ def _writer(out: IO[bytes], table: Any) -> Any:
     schema, metadata = table.schema_arrow, table.metadata
     footer = {k: v for k, v in (metadata.metadata or {}).items() if k != b"ARROW:schema"}
     codec = metadata.row_group(0).column(0).compression if table.num_row_groups else None
-    types = {column.physical_type for column in table.schema if _is_time(column)}
+    types = {column.physical_type for column in table.schema if _is_timestamp(column)}
+    clocks = [str(c.logical_type) for c in table.schema if c.logical_type.type == "TIME"]
+    is_utc = bool(clocks) and all("isAdjustedToUTC=true" in clock for clock in clocks)
+    option = "write_time_adjusted_to_utc"  # a pyarrow that lacks it writes every time as UTC
+    has_option = option in signature(pyarrow.parquet.ParquetWriter).parameters
     return pyarrow.parquet.ParquetWriter(
         out,
         schema.with_metadata(footer | (schema.metadata or {})),
         compression=codec if codec in _CODECS else "NONE",
         use_deprecated_int96_timestamps=types == {"INT96"},
+        **{option: is_utc} if has_option else {},
     )
 
 
@@ -143,7 +149,7 @@ def _write_group(writer: Any, batches: Sequence[Any]) -> None:
         writer.write_table(pyarrow.Table.from_batches(batches))
 
 
-def _is_time(column: Any) -> bool:
+def _is_timestamp(column: Any) -> bool:
     return bool(column.physical_type == "INT96" or column.logical_type.type == "TIMESTAMP")
 
 
