@@ -9,7 +9,7 @@ import pytest
 import inspector
 from inspector.analysis.result import Result
 from inspector.core.vocabulary import TokenRow
-from inspector.encoding.languages import LANGUAGES, parallel_text
+from inspector.languages.parallel import LANGUAGES, parallel_text
 from inspector.output import export
 from tests.support import ANSWERS, path_of
 

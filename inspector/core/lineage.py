@@ -35,14 +35,16 @@ def _built_from_fragments(vocabulary: Vocabulary) -> dict[int, list[int]]:
     fragments = {ids[index] for index in vocabulary.fragment_indexes}
     if merges is None or not fragments:
         return {}
-    within = {fragment: {fragment} for fragment in fragments}  # a token and its ancestors
+    within = {fragment: frozenset([fragment]) for fragment in fragments}  # itself and its ancestors
     builds: defaultdict[int, list[int]] = defaultdict(list)
+    none: frozenset[int] = frozenset()
     indexes = [index for index in vocabulary.ordinary_indexes if not data[index].isascii()]
     for index in sorted(indexes, key=lambda index: len(data[index])):  # parents come first
         token_id = ids[index]
-        found = within.setdefault(token_id, set())
-        for parent in merges.parents(token_id, data[index]) or ():
-            found.update(within.get(parent, ()))
-        for fragment in found if token_id not in fragments else ():
-            builds[fragment].append(token_id)
+        left, right = merges.parents(token_id, data[index]) or (-1, -1)
+        if left in within or right in within:
+            found = within.get(left, none) | within.get(right, none)
+            within[token_id] = found | {token_id} if token_id in fragments else found
+            for fragment in found if token_id not in fragments else ():
+                builds[fragment].append(token_id)
     return {fragment: sorted(ids) for fragment, ids in builds.items()}

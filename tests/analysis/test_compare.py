@@ -37,6 +37,7 @@ def test_the_counts_are_those_of_the_other_commands():
     assert 0 < row["worst_share"] < 1
 
 
+@pytest.mark.sweep
 def test_an_ancestor_s_findings_count_as_inherited(known_names):
     (row,) = inspector.compare(real("llama3"))
     findings = inspector.suspicious(real("llama3"))

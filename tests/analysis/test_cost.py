@@ -5,7 +5,7 @@ import tiktoken
 
 import inspector
 from inspector.analysis.text import measure
-from inspector.encoding.languages import LANGUAGES, parallel_text
+from inspector.languages.parallel import LANGUAGES, parallel_text
 from tests.corpus import corpora
 from tests.support import FAULTS, path_of, real
 

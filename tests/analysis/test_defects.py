@@ -22,6 +22,7 @@ def test_r50k_has_no_defect():
     assert inspector.defects(real("r50k")) == []
 
 
+@pytest.mark.sweep
 def test_qwen_s_normalizer_is_blamed_for_its_share():
     causes = Counter(row["cause"] for row in inspector.defects(real("qwen"), "no-round-trip"))
     assert (causes.total(), causes["the normalizer changes it"]) == (1909, 236)

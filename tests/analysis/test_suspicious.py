@@ -32,7 +32,7 @@ def test_since_lists_and_gates_only_bytes_that_the_old_vocabulary_lacks(listed, 
 
 
 def test_since_never_runs_on_a_fallback_vocabulary(listed, cli, tmp_path, monkeypatch):
-    for name in ("TIKTOKEN_CACHE_DIR", "INSPECTOR_CACHE_DIR"):
+    for name in ("TIKTOKEN_CACHE_DIR", "INSPECTOR_CACHE_DIR", "HF_HUB_CACHE"):
         monkeypatch.setenv(name, str(tmp_path / "empty"))
     assert cli("suspicious", "--offline").code == 0
     assert "o200k" in cli("suspicious", "--offline", "--since", "./old").refusal

@@ -17,6 +17,7 @@ def test_o200k_s_parents():
     assert real("o200k")[4046].parent_ids == (3302, 3752)
 
 
+@pytest.mark.sweep
 def test_parents_recovered_from_r50k_are_gpt2_s_published_merges():
     r50k, gpt2 = real("r50k"), real("gpt2")
     assert (r50k.parents_origin, gpt2.parents_origin) == ("recovered", "published")

@@ -13,7 +13,7 @@ from inspector.output.lines import (
 )
 from inspector.output.table import finding_label, heading
 from inspector.output.views.tokens import (
-    seam,
+    with_joint,
 )
 
 
@@ -38,5 +38,5 @@ def _table(vocabulary: Vocabulary, rows: Sequence[Row], per_script: bool) -> Ite
         columns[">rank"] = [row["rank"] for row in rows]
     if rows and "category" in rows[0]:
         columns["finding"] = list(map(finding_label, rows))
-    columns["token"] = [seam(vocabulary[row["id"]]) for row in rows]
+    columns["token"] = [with_joint(vocabulary[row["id"]]) for row in rows]
     return table(list(columns), zip(*columns.values(), strict=True))

@@ -12,7 +12,7 @@ from inspector.core.wording import some
 from inspector.output.lines import Line, Span, bar, dim, flow, line, table, with_details
 from inspector.output.lines import width as line_width
 from inspector.output.table import finding_label, heading
-from inspector.output.views.tokens import named, seam
+from inspector.output.views.tokens import named, with_joint
 
 _BEFORE_TOKEN = 43
 """The width of the columns before the token, with ids of six digits."""
@@ -62,7 +62,7 @@ def _findings(vocabulary: Vocabulary, rows: Sequence[FindingRow], width: int) ->
 
 def _token(token: Token, room: int) -> Line:
     """Draw the token with its last merge marked, if there is room for that."""
-    marked = seam(token)
+    marked = with_joint(token)
     return marked if line_width(marked) <= room else line(named(token))
 
 

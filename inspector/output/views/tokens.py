@@ -44,7 +44,7 @@ def highlighted(token: Token, spans: Iterable[tuple[int, int]]) -> Line:
     )
 
 
-def seam(token: Token) -> Line:
+def with_joint(token: Token) -> Line:
     """Draw a token with its last merge marked. A merge inside a character is shown after it."""
     whole = Span(beside_joint(token.display), "", token.id)
     if token.masked or (parents := token.parents) is None:

@@ -13,7 +13,7 @@ from inspector.core.progress import Progress
 from inspector.core.vocabulary import by_script
 from inspector.core.wording import count, percent
 from inspector.output.lines import Cell, Line, Span, bar, bold, dim, line, prose
-from inspector.output.views.tokens import seam
+from inspector.output.views.tokens import with_joint
 from inspector.tui.listings.base import ListColumn, Listing
 from inspector.tui.session import Place, Session
 
@@ -65,7 +65,7 @@ class ScriptListing(Listing):
             token = vocabulary[top["id"]]
             number = Span(str(token.id), "", token.id)
             padding = " " * (8 - len(number.text))
-            halves = [span._replace(link=None) for span in seam(token)]
+            halves = [span._replace(link=None) for span in with_joint(token)]
             yield line(dim(f"{top['length']:3}"), padding, number, "  ", halves)
 
     def result(self) -> Result[Any]:

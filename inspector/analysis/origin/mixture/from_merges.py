@@ -69,6 +69,7 @@ def demand_from_merges(
     base = list(dict.fromkeys(_base_tokens(vocabulary)))
     tokens = list(dict.fromkeys([*base, *merged]))
     merges = RankedMerges(range(len(tokens)), tokens, first_id=0)
+    merges.foresee_all()
     parents = [merges.parents(rank, data) for rank, data in enumerate(tokens)]
     if parents[len(base) :].count(None) > len(merged) / 4:
         return None

@@ -1,3 +1,0 @@
-"""Moved to `inspector.core.vocabulary`."""
-
-from inspector.core.vocabulary import by_script as by_script
