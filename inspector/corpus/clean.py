@@ -12,7 +12,7 @@ from typing import IO
 from inspector.core.errors import InspectorError
 from inspector.core.files import cannot_write, replacing
 from inspector.core.progress import Progress
-from inspector.corpus.compression import compressing, decompressing
+from inspector.corpus.compression import compressing
 from inspector.corpus.documents import Reading, Shard
 from inspector.corpus.executor import Executor
 from inspector.corpus.files import CorpusFile, has_changed
@@ -97,7 +97,7 @@ def plan_copies(targets: Mapping[CorpusFile, Path], totals: Totals) -> list[Copy
 def _content_of(copy: Copy, stored: IO[bytes]) -> Iterator[IO[bytes]]:
     file = copy.file
     try:
-        with decompressing(stored, file.compression) as stream:
+        with file.content(stored) as stream:
             yield stream
     except BrokenFileError as error:
         if not copy.is_broken:  # in a column that the scan did not read
@@ -111,33 +111,14 @@ def write_copies(
     state: State | None,
     progress: Progress,
 ) -> None:
-    try:
-        _write_missing(copies, reading, executor, state, progress)
-    finally:
-        _remove_drafts([copy.target for copy in copies])
-
-
-def _remove_drafts(targets: Sequence[Path]) -> None:
-    """Remove what `replacing` leaves if its process is killed, in this run or an earlier one."""
-    names = {(target.parent, target.name[:60]) for target in targets}
-    for folder in {folder for folder, _ in names}:
-        for draft in folder.glob(".*.????????.part"):
-            if (folder, draft.name[1:].rsplit(".", 2)[0]) in names:
-                with suppress(OSError):
-                    draft.unlink()
-
-
-def _write_missing(
-    copies: Sequence[Copy],
-    reading: Reading,
-    executor: Executor,
-    state: State | None,
-    progress: Progress,
-) -> None:
+    targets = [copy.target for copy in copies]
     if state:
         copies = [c for c in copies if not state.load(_key(c, reading), Shard(c.file))]
     advance = advancing("Writing the clean corpus", sum(copy.size for copy in copies), progress)
-    with closing(executor.run(_CleanJob(reading), copies, advance)) as finished:
+    with (
+        _removing_drafts(targets),
+        closing(executor.run(_CleanJob(reading), copies, advance)) as finished,
+    ):
         for place, _ in finished:
             copy = copies[place]
             if has_changed(copy.file):
@@ -147,6 +128,20 @@ def _write_missing(
                 )
             if state:
                 state.save(_key(copy, reading), Shard(copy.file), b"written")
+
+
+@contextmanager
+def _removing_drafts(targets: Sequence[Path]) -> Iterator[None]:
+    """Remove what `replacing` leaves if its process is killed, in this run or an earlier one."""
+    try:
+        yield
+    finally:
+        names = {(target.parent, target.name[:60]) for target in targets}
+        for folder in {folder for folder, _ in names}:
+            for draft in folder.glob(".*.????????.part"):
+                if (folder, draft.name[1:].rsplit(".", 2)[0]) in names:
+                    with suppress(OSError):
+                        draft.unlink()
 
 
 def _key(copy: Copy, reading: Reading) -> str:

@@ -36,14 +36,19 @@ def compression_of(head: bytes) -> Compression | None:
 
 
 @contextmanager
-def decompressing(stream: IO[bytes], compression: Compression | None) -> Iterator[IO[bytes]]:
-    """Raises BrokenFileError where the data is cut off or corrupt."""
+def decompressing(
+    stream: IO[bytes], compression: Compression | None, *, must_seek: bool = False
+) -> Iterator[IO[bytes]]:
+    """Raises BrokenFileError where the data is cut off or corrupt.
+
+    With `must_seek`, the caller has to tell by itself that the data ends early.
+    """
     if compression is None:
         yield stream
         return
     corrupt = (zlib.error, lzma.LZMAError, zstd().ZstdError, OSError)
     try:
-        with _reader(stream, compression) as inner:
+        with _reader(stream, compression, must_seek) as inner:
             yield inner
     except EOFError as error:
         raise BrokenFileError("is cut off") from error
@@ -60,10 +65,12 @@ def check_memory(error: Exception) -> None:
         raise MemoryError from error
 
 
-def _reader(stream: IO[bytes], compression: Compression) -> Any:
+def _reader(stream: IO[bytes], compression: Compression, must_seek: bool) -> Any:
     match compression:
         case "gzip":
             return gzip.GzipFile("", "rb", fileobj=stream)
+        case "bzip2" | "xz" if must_seek:
+            return bz2.BZ2File(stream) if compression == "bzip2" else lzma.LZMAFile(stream)
         case "bzip2":
             return io.BufferedReader(_EveryStream(stream, bz2.BZ2Decompressor), BUFFER)
         case "xz":

@@ -1,7 +1,11 @@
-"""Gets the text and the URL out of a record of JSON, Parquet or Arrow."""
+"""Gets the text and the URL out of a record of JSON, CSV, Parquet or Arrow."""
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
+
+import orjson
 
 from inspector.core import wording
 from inspector.corpus.documents import Damage, Document, NoText, Record, not_text
@@ -26,12 +30,15 @@ _NEVER_SAID = frozenset(
         *("image", "image_url", "audio", "input_audio", "video", "file", "source", "inline_data"),
     )
 )
+_JSON_START = re.compile(r'(\[\s*)?\{\s*"')
 _MISSING = object()
 
 
 def document_in(record: dict[str, Any], field: str) -> Record:
     """A list of turns is one document, with a line break between them."""
     value = _lookup(record, field)
+    if field not in _SAID:  # in `text` and `content`, JSON is the document
+        value = list(map(_parsed, value)) if isinstance(value, list) else _parsed(value)
     if isinstance(value, str):
         return Document(value, _url_in(record))
     if value is None:
@@ -39,14 +46,27 @@ def document_in(record: dict[str, Any], field: str) -> Record:
     if not _holds_text(value):
         return _wrong_field(record, field, value)
     try:
-        text = text_of(value)
+        text = _text_of(value)
     except UnicodeDecodeError:
         return not_text("utf-8")
+    except RecursionError:
+        return Damage("is nested too deeply")
     return Document(text, _url_in(record)) if text else NoText()
 
 
-def text_of(turns: object) -> str:
-    """text_of([{"from": "human", "value": "Hi"}, {"from": "gpt", "value": "Yes?"}]) has 2 lines."""
+def _parsed(value: object) -> object:
+    """Return the turn or turns in a string of JSON, which is how a table often holds a chat."""
+    if isinstance(value, str) and _JSON_START.match(value):
+        with suppress(orjson.JSONDecodeError):
+            parsed = orjson.loads(value)
+            turns = parsed if isinstance(parsed, list) else [parsed]
+            if all(isinstance(turn, dict) and ("role" in turn or "from" in turn) for turn in turns):
+                return turns
+    return value
+
+
+def _text_of(turns: object) -> str:
+    """[{"from": "human", "value": "Hi"}, {"from": "gpt", "value": "Yes?"}] has two lines."""
     return "\n".join(filter(None, _words(turns)))
 
 

@@ -19,7 +19,7 @@ from inspector.core.errors import InspectorError
 from inspector.core.files import AnyPath
 from inspector.core.textfile import STDIN, check_encoding
 from inspector.corpus import remote, streams
-from inspector.corpus.compression import Compression
+from inspector.corpus.compression import Compression, decompressing
 from inspector.corpus.identify import Format, Kind, identify, named_kind, wet_kind
 from inspector.corpus.remote import WILDCARD, is_url
 
@@ -68,6 +68,10 @@ class CorpusFile:
     def open(self) -> AbstractContextManager[IO[bytes]]:
         """Open it as it is stored."""
         return streams.reading(self.pipe or self.path, self.title)
+
+    def content(self, stored: IO[bytes]) -> AbstractContextManager[IO[bytes]]:
+        """Take the compression off what `open` gave."""
+        return decompressing(stored, self.compression, must_seek=self.format == "parquet")
 
 
 @dataclass(frozen=True)

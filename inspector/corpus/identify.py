@@ -89,8 +89,8 @@ def identify(
     if kind is None:
         text = head.decode(charsets.codec_of(head, encoding), "replace").removeprefix(charsets.MARK)
         kind = _text_kind(name, text, named, field, is_pipe)
-    if kind.format == "parquet" and (is_pipe or compression in ("bzip2", "xz")):
-        obstacle = ("is Parquet, which is read from its end", "Save it as a plain .parquet file")
+    if kind.format == "parquet" and is_pipe:
+        obstacle = ("is Parquet, which is read from its end", "Save it to a file")
         kind = Kind("other", obstacle=obstacle)
     return kind._replace(compression=compression)
 

@@ -10,7 +10,6 @@ from inspector.core import wording
 from inspector.core.errors import InspectorError
 from inspector.core.textfile import decode_blocks
 from inspector.corpus import remote
-from inspector.corpus.compression import decompressing
 from inspector.corpus.documents import Damage, Document, Reading, Record, Shard
 from inspector.corpus.files import CorpusFile, CorpusPath, files_of
 from inspector.corpus.identify import named_kind, plain_notice
@@ -56,7 +55,7 @@ def records(shard: Shard, reading: Reading, advance: Advance | None = None) -> I
                 raise BrokenFileError(*file.kind.obstacle)
             if file.compression and file.size == 0:
                 raise BrokenFileError("is cut off")
-            with decompressing(stored, file.compression) as stream:
+            with file.content(stored) as stream:
                 read = format_module(file, reading).read(stream, shard, reading)
                 for number, record in enumerate(read, 1):
                     yield record
@@ -111,7 +110,7 @@ def _is_taken_as_text(file: CorpusFile, field: str | None) -> bool:
 
 def _blocks(file: CorpusFile, reading: Reading) -> Iterator[str]:
     try:
-        with file.open() as stored, decompressing(stored, file.compression) as stream:
+        with file.open() as stored, file.content(stored) as stream:
             yield from decode_blocks(
                 stream, file.title, reading.encoding, keep_line_ends=reading.keep_line_ends
             )

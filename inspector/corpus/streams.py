@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import IO, Any, cast
 
 from inspector.core.errors import InspectorError
@@ -51,31 +51,44 @@ class Pipe(io.RawIOBase):
         super().close()
 
 
+class _Remote(io.RawIOBase):
+    """A file of fsspec, which names its own failures lest they be taken for those of a writer."""
+
+    def __init__(self, file: Any, url: str) -> None:
+        self._file, self._url = file, url
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        self._file.seek(offset, whence)
+        return int(self._file.tell())
+
+    def readinto(self, buffer: Any) -> int:
+        with reporting_errors(self._url):
+            data = self._file.read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
+
 @contextmanager
 def reading(source: str | Pipe, name: str, *, only_head: bool = False) -> Iterator[IO[bytes]]:
     """Open a path, a URL or a pipe as it is stored. `name` stands for it in an error."""
-    with reporting_errors(name), _open(source, only_head) as stream:
-        yield stream
-
-
-def _open(source: str | Pipe, only_head: bool) -> Any:
-    if isinstance(source, Pipe):
-        return _buffered(nullcontext(source))
-    if remote.is_url(source):
-        return _buffered(remote.open_url(source, BUFFER if only_head else None))
-    return open(source, "rb", buffering=BUFFER)  # noqa: PTH123
-
-
-@contextmanager
-def _buffered(opening: Any) -> Iterator[IO[bytes]]:
-    """A raw file can't peek, or limit the length of a line. Nor can those of fsspec."""
-    with opening as raw:
-        stream = io.BufferedReader(raw, BUFFER)
-        try:
-            yield stream
-        finally:
-            if not stream.closed:
-                stream.detach()
+    with reporting_errors(name):
+        if isinstance(source, Pipe):
+            if source.closed:
+                raise InspectorError(f"{name} can be read only once. Save it to a file.")
+            with io.BufferedReader(source, BUFFER) as stream:
+                yield stream
+        elif remote.is_url(source):
+            with remote.open_url(source, BUFFER if only_head else None) as file:
+                yield io.BufferedReader(_Remote(file, name), BUFFER)
+        else:
+            with open(source, "rb", buffering=BUFFER) as local:  # noqa: PTH123
+                yield local
 
 
 @contextmanager

@@ -67,7 +67,7 @@ def test_a_table_is_read_and_cleaned_by_rows(sample, name, separator, above, cod
         ("a.csv", "n,text,,\r1,a\r,,,\r2,b,,,\r", "text", ["a", None, "b"]),
         ("a.csv", '1,"a;b;c"\n0,d\n', "2", ["a;b;c", "d"]),
         ("a.csv", f"text\n{'a' * 200_000}\n", "text", ["a" * 200_000]),
-        ("a.csv", table([["text"], [json.dumps([{"content": "中"}])]]), "text", ["中"]),
+        ("a.csv", table([["c"], [json.dumps([{"role": "user", "content": "中"}])]]), "c", ["中"]),
     ],
     ids=["no quoting", "spaces", "empty cells", "no header", "long cell", "chat"],
 )
@@ -147,6 +147,8 @@ CHATS = {
     "reasoning": [{"reasoning_content": "a", "content": "b", "country": "Chad"}],
     "pairs": [{"human": "a", "assistant": "b"}],
     "strings": ["a", "b"],
+    "JSON": json.dumps([{"from": "human", "value": "a"}, {"from": "gpt", "value": "b"}]),
+    "JSON turns": [json.dumps({"role": "user", "content": word}) for word in "ab"],
     "lists": [["a", "b"]],
     "Sequence": {"from": ["human", "gpt"], "value": ["a", "b"]},
 }
@@ -237,6 +239,11 @@ def test_compression_is_told_by_content_and_read_to_the_real_end(pack):
     for end in (b"?" + second[1:], second[:3], second[:-2]):
         records = read(saved("a.jsonl", first + end))
         assert records[0].text == "a" and records[-1].ends_file
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress])
+def test_parquet_may_be_compressed_from_outside(pack):
+    assert texts(saved("packed", pack(write(Path("a.parquet")).read_bytes()))) == TEXTS
 
 
 def test_parquet_that_is_named_for_the_gzip_inside_it_is_read():

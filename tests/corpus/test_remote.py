@@ -112,6 +112,18 @@ def test_an_object_that_is_replaced_during_the_scan_gets_no_copy(sample, store):
     assert not Path("out/a[1].jsonl").exists()
 
 
+def test_a_read_that_fails_during_the_copy_is_not_blamed_on_the_folder(sample, store):
+    def time_out(*arguments, **options):
+        raise TimeoutError
+
+    def fail_from_now(task, done, total):
+        if task == "Scanning" and done == total:
+            store.cat_file = time_out
+
+    with pytest.raises(InspectorError, match=r"Can't read .* stopped answering"):
+        scan(sample, "store://b/in", query=QUERY, clean="out", progress=fail_from_now)
+
+
 def test_state_knows_a_hub_file_by_its_blob_and_says_when_it_knows_nothing(sample, store):
     store.version_key = "colour"
     with pytest.warns(UserWarning, match="--state saves nothing"):

@@ -3,11 +3,8 @@
 import csv
 from collections import deque
 from collections.abc import Container, Iterator
-from contextlib import suppress
 from itertools import islice
 from typing import IO
-
-import orjson
 
 from inspector.core import wording
 from inspector.core.errors import InspectorError
@@ -18,15 +15,13 @@ from inspector.corpus.documents import (
     OVERSIZED,
     TOO_LARGE,
     Damage,
-    Document,
-    NoText,
     Reading,
     Record,
     Shard,
     is_too_large,
     not_text,
 )
-from inspector.corpus.fields import text_of
+from inspector.corpus.fields import document_in
 from inspector.corpus.files import CorpusFile
 from inspector.corpus.identify import usual_separator
 from inspector.corpus.streams import BrokenFileError, peek
@@ -144,7 +139,5 @@ def _record(cells: list[str], header: Header, url_column: int | None, codec: str
         return not_text(codec)
     if is_too_large(text):
         return OVERSIZED
-    if text.startswith('[{"'):  # a cell can hold a chat only as JSON
-        with suppress(orjson.JSONDecodeError, RecursionError):
-            text = text_of(orjson.loads(text)) or text
-    return Document(text, url) if text else NoText()
+    name = header.names[header.column].lower()
+    return document_in({"url": url, name: text or None}, name)
