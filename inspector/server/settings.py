@@ -40,9 +40,10 @@ class Server:
     def is_local(self) -> bool:
         host = urlsplit(self.url).hostname or ""
         try:
-            return ip_address(host).is_loopback
+            address = ip_address(host)
         except ValueError:
             return host == "localhost"
+        return address.is_loopback or address.is_unspecified
 
 
 def _check_url(url: str) -> None:

@@ -39,11 +39,17 @@ class Transport:
         self._server = server
         self._closed = Event()
         self._resume_at = 0.0
-        http = openai.DefaultHttpxClient(
-            follow_redirects=False,
-            trust_env=not server.is_local,  # a proxy has no business with this machine's server
-            event_hooks={"request": [self._replace_headers]},
-        )
+        try:
+            http = openai.DefaultHttpxClient(
+                follow_redirects=False,
+                trust_env=not server.is_local,  # a proxy can't reach this machine's server
+                event_hooks={"request": [self._replace_headers]},
+            )
+        except (ImportError, OSError, ValueError) as error:  # its text may hold a proxy's password
+            raise self.error(
+                "can't be reached with the proxy or the certificates that the environment names. "
+                "Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE."
+            ) from error
         # The package's own retries would repeat time-outs, and pause only the thread that was told.
         self._openai = openai.OpenAI(
             base_url=server.url,
@@ -52,6 +58,9 @@ class Transport:
             max_retries=0,
             http_client=http,
         )
+        # These are replaced before they are sent, but one that is not ASCII would fail before that.
+        blank = dict.fromkeys(self._openai.default_headers, "")
+        self._openai = self._openai.with_options(default_headers=blank)
 
     def close(self) -> None:
         self._closed.set()
@@ -93,8 +102,7 @@ class Transport:
             sent = error.response
             return Response(sent.status_code, _json(sent.content), _seconds_to_wait(sent.headers))
         except openai.APITimeoutError:
-            late = {"error": f"no answer in {self._server.timeout:g} s"}
-            return Response(0, late, timed_out=True)
+            return Response(0, {"error": "timed out"}, timed_out=True)
         except openai.APIConnectionError as error:
             return Response(0, {"error": str(error.__cause__ or "") or "the connection broke"})
         return Response(200, _json(content))

@@ -2,6 +2,8 @@
 
 import json
 import re
+import signal
+import threading
 from functools import cache
 from pathlib import Path
 
@@ -11,7 +13,7 @@ import inspector
 from inspector.encoding.encoders import encoder_for
 from inspector.server import transport
 from tests.server_mock import Http, MockServer, Said, error, serving
-from tests.support import write_ranks
+from tests.support import process, write_ranks
 
 LATIN = [a + b for a in "bcdfgh" for b in "aeiouwxyz"]
 CYRILLIC = list("абвгдежзиклмноп")
@@ -140,7 +142,7 @@ def test_invalid_utf8_is_a_failure_and_another_error_leaves_one_token_untested(m
         "jj": "fine",
         "zz": "untested",
     }
-    assert rows["zz"]["note"] == "the server failed on it (HTTP 500: Oops)"
+    assert rows["zz"]["note"] == "the server failed (HTTP 500: Oops)"
 
 
 def test_each_token_is_really_in_its_prompt(mock, outcomes):
@@ -190,10 +192,14 @@ def test_a_model_that_fails_the_controls_gives_no_outcomes(mock, probe, fails):
     assert not Path("glitches.ids").exists()
 
 
-def test_a_small_script_that_fails_its_controls_gives_no_outcomes(mock, outcomes):
-    mock.model.stumbles = lambda text, frame: text in "бгц" and "Sorry"
+def test_a_small_script_that_fails_its_controls_gives_no_outcomes(mock, probe, outcomes):
+    asked = "qq", "zz", "qqzz", "jj", "kk", "ц"
+    planned = json.loads(probe(query(*asked), "--dry-run", "--format", "json").out)
+    hard = {"ц", *(TOKENS[token_id - 256] for token_id in planned["control_ids"][-2:])}
+    assert not any(map(str.isascii, hard))
+    mock.model.stumbles = lambda text, frame: text in hard and "Sorry"
     with pytest.warns(UserWarning, match="fails 2 of 4 controls in Cyrillic"):
-        rows = outcomes("qq", "zz", "qqzz", "jj", "kk", "ц")
+        rows = outcomes(*asked)
     assert [text for text, row in rows.items() if row["outcome"] != "fine"] == ["ц"]
     assert rows["ц"]["outcome"] == "untested"
 
@@ -206,7 +212,7 @@ def test_controls_that_the_server_fails_on_give_no_outcomes(mock, probe):
 def test_the_summary_has_both_rates_and_the_ids_feed_other_commands(cli, mock, probe, path):
     outcome = probe(query("qq", "qqzz", "zz"), "--tokens", 2, "-o", "glitches.ids")
     assert "tiny fails to repeat 0 of 2 candidates, and 0 of 20 controls." in outcome.err
-    assert "1 token untested: it is past the limit of --tokens." in outcome.err
+    assert "Untested, 1 token: past the limit of --tokens." in outcome.err
     assert probe(query("qq", "qqzz", "zz"), "-o", "glitches.ids").code == 0
     banned = cli.out("ban", "id:@glitches.ids", "-v", path, "--for", "vllm")
     assert list(json.loads(banned)["logit_bias"]) == [str(id_of("qqzz"))]
@@ -273,3 +279,18 @@ def test_the_report_shows_outcomes_and_replies(cli, mock, path, explicit):
     mock.model = lambda prompt: Http(0)
     assert "does not answer" in cli(*arguments).refusal
     assert Path("page.html").read_text(encoding="utf-8") == page
+
+
+@pytest.mark.sweep
+def test_ctrl_c_ends_a_run_while_the_server_is_silent(mock, path):
+    asked, over = threading.Event(), threading.Event()
+    mock.model.stumbles = lambda text, frame: str(asked.set() or over.wait(100))
+    child = process("probe", query("qq"), "-v", path, "--pattern", "gpt2", "--server", mock.url)
+    try:
+        assert asked.wait(60)
+        child.send_signal(signal.SIGINT)
+        out, err = child.communicate(timeout=30)
+    finally:
+        over.set()
+        child.kill()
+    assert (child.returncode, out, err.strip()) == (130, b"", b"")

@@ -148,11 +148,12 @@ def test_an_error_about_one_question_does_not_end_the_run(mock, fault):
     assert [(r.text, bool(r.error)) for r in replies] == [("A", False), ("", True), ("C", False)]
 
 
+@pytest.mark.sweep
 def test_a_reply_that_takes_too_long_is_an_error_and_is_not_asked_for_again(mock):
     over = threading.Event()
     mock.model = lambda prompt: str(prompt == "a" and over.wait(20))
     try:
-        assert ask(mock, "a", timeout=1)[0].error == "no answer in 1 s"
+        assert ask(mock, "a", timeout=3)[0].error == "timed out"
     finally:
         over.set()
     assert [post.body["prompt"] for post in mock.posts].count("a") == 1

@@ -14,7 +14,7 @@ OTHERS = {
     "OPENAI_ADMIN_KEY": "foreign-admin",
     "OPENAI_ORG_ID": "foreign-organisation",
     "OPENAI_PROJECT_ID": "foreign-project",
-    "OPENAI_CUSTOM_HEADERS": "Authorization: Bearer foreign\nX-Key: foreign\nUser-Agent: foreign",
+    "OPENAI_CUSTOM_HEADERS": "Authorization: Bearer foreign\nX-Key: foreigné\nUser-Agent: foreign",
 }
 
 
@@ -29,6 +29,7 @@ def test_no_other_key_is_sent(mock, monkeypatch, key):
         monkeypatch.setenv(name, value)
     ask(mock, "a")
     assert "foreign" not in repr(mock.requests)
+    assert {post.headers["content-type"] for post in mock.posts} == {"application/json"}
     sent = {request.headers.get("authorization") for request in mock.requests}
     assert sent == {f"Bearer {KEY}" if key else None}
 

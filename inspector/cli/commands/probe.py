@@ -6,6 +6,7 @@ import click
 
 from inspector.analysis.find.probe import analysis
 from inspector.analysis.find.probe.candidates import choose_candidates
+from inspector.analysis.find.probe.dry_run import rehearse
 from inspector.cli import options, server_options
 from inspector.cli.commands.undertrained import score, weights_options
 from inspector.cli.context import CommandContext
@@ -48,7 +49,7 @@ def probe(
     candidates = choose_candidates(context.audit(vocabulary), query, scores)
     progress = context.terminal.progress
     if dry_run or server is None:
-        context.emit(analysis.rehearse(vocabulary, candidates, api, tokens, progress))
+        context.emit(rehearse(vocabulary, candidates, api, tokens, progress))
     else:
         context.emit(
             analysis.run(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from inspector.analysis.find.probe.analysis import Probe, ProbeRow
-from inspector.core.display import MASK, display_text
+from inspector.core.display import MASK
 from inspector.core.wording import clipped
 from inspector.output.lines import Line, Span, dim, line, table
 from inspector.output.table import heading
@@ -24,17 +24,18 @@ def draw(result: Probe, width: int) -> Iterator[Line]:
                 row["id"],
                 Span(row["outcome"], _ROLES[row["outcome"]]),
                 result.grades[row["id"]].probability_text,
-                _exchange(row, room),
+                _exchange(result, row, room),
             )
             for row in result.rows
         ),
     )
 
 
-def _exchange(row: ProbeRow, room: int) -> Line:
+def _exchange(result: Probe, row: ProbeRow, room: int) -> Line:
     """Draw the token and, if it differs, the reply. Each gets `room` characters."""
     token = Span(clipped(row["display"] or MASK, room), "", row["id"])
     reply = row["reply"]
     if reply is None or not row["display"] or reply.strip() == (row["text"] or "").strip() != "":
         return [token]
-    return line(token, dim(" → "), clipped(display_text(reply), room) or dim("(nothing)"))
+    excerpt = result.grades[row["id"]].excerpt(result.vocabulary, room)
+    return line(token, dim(" → "), excerpt or dim("(nothing)"))

@@ -2,12 +2,13 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from inspector.analysis.find.embedding_scores import score
 from inspector.analysis.find.probe.candidates import Candidates, choose_candidates
 from inspector.analysis.find.probe.controls import failing_scripts, script_group
+from inspector.analysis.find.probe.dry_run import rehearse
 from inspector.analysis.find.probe.grading import (
     GLITCH_BELOW,
     OUTCOMES,
@@ -17,32 +18,22 @@ from inspector.analysis.find.probe.grading import (
     untested,
 )
 from inspector.analysis.find.probe.plan import Plan, make_plan
-from inspector.analysis.find.probe.prompts import prompts_for
-from inspector.analysis.find.probe.tokenizer import another_tokenizer, check_tokenizer, samples
+from inspector.analysis.find.probe.rows import ProbeRow, probe_rows, untested_notes
+from inspector.analysis.find.probe.tokenizer import another_tokenizer, check_tokenizer
 from inspector.analysis.find.probe.trial import MISCOUNTED, Trial
 from inspector.analysis.query.grammar import parse
-from inspector.analysis.result import Column, Result, guess_warnings, rows_of, token_rows
-from inspector.core.errors import InspectorError, check_choice
+from inspector.analysis.result import Result, guess_warnings, rows_of
+from inspector.core.errors import InspectorError
 from inspector.core.progress import Progress, silent
-from inspector.core.vocabulary import Token, TokenRow, Vocabulary
-from inspector.core.wording import clipped, count, listed
+from inspector.core.vocabulary import Token, Vocabulary
+from inspector.core.wording import count, listed
 from inspector.encoding.encoders import encoder_for
 from inspector.review.audit import Audit
-from inspector.server.client import OPENING, Client, connect
-from inspector.server.settings import APIS, PARALLEL, TIMEOUT, Server
+from inspector.server.client import Client, connect
+from inspector.server.settings import PARALLEL, TIMEOUT, Server
 from inspector.sources.network import Network
 
-_LONGEST_REPLY = 200
 _MAY_BE_MISCOUNTED = 0.1
-_MOST_REASONS = 6
-
-
-class ProbeRow(TokenRow):
-    outcome: Outcome
-    probability: float | None
-    reply: str | None
-    at_most: bool
-    note: str | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,10 +112,12 @@ def run(
         f"{client.model} fails to repeat {_rate(outcomes, 'candidate')}, "
         f"and {_rate(of_controls, 'control')}."
     )
+    if not plan.asked:
+        summary = f"There is no token to ask {client.model} about."
     return Probe(
         vocabularies=[vocabulary],
         row_type=ProbeRow,
-        rows=_rows(vocabulary, shown, grades),
+        rows=probe_rows(vocabulary, shown, grades),
         rows_are="tokens",
         view="probe",
         summary=summary,
@@ -132,8 +125,8 @@ def run(
         notes=[
             f"The candidates are {candidates.source}. Outcomes: "
             f"{listed([f'{outcomes[outcome]:,} {outcome}' for outcome in OUTCOMES])}.",
-            _method(client.api, grades.values()),
-            *_untested_notes(grades.values()),
+            *([_method(client.api, grades.values())] if plan.asked else []),
+            *untested_notes(grades.values()),
             *_reuse_notes(len(client.reused)),
         ],
         warnings=[*([] if checked else guess_warnings([vocabulary])), *warnings],
@@ -146,53 +139,6 @@ def run(
         },
         noun="tokens",
         grades=grades,
-    )
-
-
-def rehearse(
-    vocabulary: Vocabulary,
-    candidates: Candidates,
-    api: str | None,
-    most: int | None = None,
-    progress: Progress = silent,
-) -> Result[ProbeRow]:
-    """List the tokens that `run` would ask about, and count what that takes. Nothing is sent."""
-    api = api or APIS[0]
-    check_choice("API", api, APIS)
-    plan = make_plan(vocabulary, candidates, api, most, progress)
-    sizes = [len(encoder_for(vocabulary).encode(text)) for text in (OPENING, *samples(vocabulary))]
-    sizes += [next(prompts_for(token, api)).size for token in (*plan.controls, *plan.asked)]
-    summary = (
-        f"Asking about {count(len(plan.asked), 'candidate')} and "
-        f"{count(len(plan.controls), 'control')} through {api} takes about "
-        f"{count(len(sizes), 'request')} and {count(sum(sizes), 'prompt token')}. Nothing was sent."
-    )
-    grades = {token.id: untested("this is a dry run") for token in plan.asked}
-    return Result(
-        vocabularies=[vocabulary],
-        row_type=ProbeRow,
-        rows=_rows(vocabulary, list(grades), grades),
-        rows_are="tokens",
-        columns=(
-            Column("id", "number"),
-            Column("scripts", "scripts"),
-            Column("id", "token", "token"),
-        ),
-        summary=summary,
-        asides=[summary],
-        notes=[
-            f"The candidates are {candidates.source}.",
-            "Each token that the model fails on takes a second request.",
-            *_untested_notes(plan.left_out.values()),
-        ],
-        warnings=guess_warnings([vocabulary]),
-        about={
-            "api": api,
-            "requests": len(sizes),
-            "prompt_tokens": sum(sizes),
-            "control_ids": [token.id for token in plan.controls],
-        },
-        noun="tokens",
     )
 
 
@@ -234,25 +180,6 @@ def _check_counts(client: Client, vocabulary: Vocabulary, grades: Mapping[Token,
         raise another_tokenizer(client, vocabulary, evidence)
 
 
-def _rows(
-    vocabulary: Vocabulary, ids: Sequence[int], grades: Mapping[int, Grade]
-) -> Sequence[ProbeRow]:
-    def make_row(token: Token) -> ProbeRow:
-        grade = grades[token.id]
-        # The reply to an explicit token may be a piece of it, which the mask would not know.
-        reply = "" if token.masked and grade.reply else grade.reply
-        return {
-            **token.row(),
-            "outcome": grade.outcome,
-            "probability": grade.probability,
-            "reply": reply and clipped(vocabulary.hide(reply), _LONGEST_REPLY),
-            "at_most": grade.at_most,
-            "note": grade.note,
-        }
-
-    return token_rows(vocabulary, list(map(vocabulary.index_of, ids)), make_row)
-
-
 def _badness(grade: Grade) -> tuple[int, float]:
     return OUTCOMES.index(grade.outcome), 1 if grade.probability is None else grade.probability
 
@@ -271,11 +198,6 @@ def _method(api: str, grades: Iterable[Grade]) -> str:
         f"Asked through {api}, without probabilities. A glitch is repeated after neither of two "
         "prompts, and a weak token after only one."
     )
-
-
-def _untested_notes(grades: Iterable[Grade]) -> list[str]:
-    reasons = Counter(grade.note for grade in grades if grade.note).most_common(_MOST_REASONS)
-    return [f"{count(number, 'token')} untested: {why}." for why, number in reasons]
 
 
 def _reuse_notes(reused: int) -> list[str]:

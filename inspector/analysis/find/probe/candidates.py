@@ -49,5 +49,5 @@ def obstacle(token: Token, api: str) -> str | None:
     if token.kind == "fragment":
         return "a reply can't hold a part of a character"
     if next(prompts_for(token, api), None) is None:
-        return "no prompt encodes to it" + (", and chat takes no ids" if api == "chat" else "")
+        return "lost in every prompt" + (", and chat takes no ids" if api == "chat" else "")
     return None

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from itertools import islice
-from typing import TypeVar
 
 from inspector.analysis.find.probe.grading import Grade
 from inspector.analysis.find.probe.prompts import prompts_for
@@ -12,10 +11,9 @@ from inspector.core.scripts import scripts_of
 from inspector.core.vocabulary import Token, Vocabulary
 from inspector.core.wording import listed
 
-T = TypeVar("T")
-
 _FEWEST, _MOST = 20, 60
 _FEWEST_IN_A_SCRIPT = 4
+_GOLDEN_RATIO = (1 + 5**0.5) / 2
 _MAY_FAIL = 0.1
 _MAY_FAIL_IN_A_SCRIPT = 0.25
 
@@ -31,15 +29,15 @@ def script_group(text: str) -> str:
 def choose_controls(
     vocabulary: Vocabulary, candidates: Sequence[Token], suspects: Collection[int], api: str
 ) -> list[Token]:
-    """Return controls in the candidates' scripts, in about their proportions, commonest first."""
+    """Return controls in the candidates' scripts, in about their proportions."""
     asked = {token.id for token in candidates}
     pools = _common_tokens(vocabulary, suspects)
 
     def pick(script: str, number: int, taken: Collection[int]) -> list[Token]:
-        pool = [token_id for token_id in pools[script] if token_id not in taken]
+        pool = [token_id for token_id in _spread(pools[script]) if token_id not in taken]
         # A query may take in a whole script. Its common tokens then serve as controls too.
         pool = [token_id for token_id in pool if token_id not in asked] or pool
-        tokens = map(vocabulary.__getitem__, dict.fromkeys([*spread(pool, number), *pool]))
+        tokens = map(vocabulary.__getitem__, pool)
         usable = (token for token in tokens if _goes_as_text(token, api))
         return list(islice(usable, number))
 
@@ -56,10 +54,13 @@ def choose_controls(
     return controls
 
 
-def spread(items: Sequence[T], number: int) -> list[T]:
-    """spread(range(100), 4) is [12, 37, 62, 87]."""
-    number = min(number, len(items))
-    return [items[(2 * place + 1) * len(items) // (2 * number)] for place in range(number)]
+def _spread(ids: Sequence[int]) -> list[int]:
+    """Reorder the ids so that any number of the first are spread evenly over them all.
+
+    A longer run then has the controls of a shorter one, whose answers are kept.
+    """
+    places = sorted(range(len(ids)), key=lambda place: place * _GOLDEN_RATIO % 1)
+    return [ids[place] for place in places]
 
 
 def _common_tokens(vocabulary: Vocabulary, suspects: Collection[int]) -> dict[str, list[int]]:
@@ -104,6 +105,6 @@ def failing_scripts(model: str, grades: Mapping[Token, Grade]) -> dict[str, str]
 def refusal(model: str, rate: str, token: Token, grade: Grade) -> InspectorError:
     return InspectorError(
         f"{model} fails the controls, which are ordinary tokens ({rate}; it gave "
-        f"'{(grade.reply or '')[:40]}' for '{token.display}'), so its failures on other tokens "
+        f"'{grade.excerpt(token.vocabulary)}' for '{token.display}'), so its other failures "
         "would mean nothing. Try the other --api, other scripts, or a stronger model."
     )

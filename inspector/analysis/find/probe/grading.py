@@ -1,5 +1,6 @@
 """Decide from a reply whether a model repeated a token, and with what probability."""
 
+import re
 from collections.abc import Sequence
 from math import prod
 from typing import Literal, NamedTuple, get_args
@@ -35,9 +36,10 @@ class Grade(NamedTuple):
             return "< 0.0001"
         return f"{'≤ ' if self.at_most else ''}{self.probability:.4f}"
 
-    def excerpt(self, vocabulary: Vocabulary, most: int = 48) -> str:
-        """Show the reply as a token is shown. It is masked first, since a cut may split a word."""
-        return clipped(display_text(vocabulary.hide(self.reply or "")), most)
+    def excerpt(self, vocabulary: Vocabulary, most: int = 40) -> str:
+        """Show the start of the reply as a token is shown, but with plain spaces between words."""
+        reply = vocabulary.hide(self.reply or "")  # before the cut, which may split a word
+        return clipped(re.sub("(?<=[^␣])␣(?=[^␣])", " ", display_text(reply)), most)
 
 
 def untested(why: str) -> Grade:

@@ -24,7 +24,7 @@ def make_plan(
     left_out: dict[int, Grade] = {}
     for token_id in tracked(candidates.ids, "Writing prompts", progress, 64):
         token = vocabulary[token_id]
-        why = "it is past the limit of --tokens" if len(asked) == most else obstacle(token, api)
+        why = "past the limit of --tokens" if len(asked) == most else obstacle(token, api)
         if why:
             left_out[token_id] = untested(why)
         else:

@@ -4,7 +4,6 @@ A server adds a start token or a chat template to each prompt. So the test is wh
 as many tokens to its count as to ours.
 """
 
-from inspector.analysis.find.probe.controls import spread
 from inspector.core.errors import InspectorError
 from inspector.core.vocabulary import Vocabulary
 from inspector.encoding.encoders import encoder_for
@@ -25,7 +24,7 @@ def samples(vocabulary: Vocabulary) -> list[str]:
     """Return the texts to count. One has words from all over the vocabulary."""
     texts = filter(None, vocabulary.texts)
     words = [text for text in texts if text.startswith(" ") and text[1:].isalpha()]
-    own = "".join(spread(words, _OWN_WORDS)).strip()
+    own = "".join(words[:: -(len(words) // _OWN_WORDS + 1)]).strip()
     return [f"Text:\n{text}\nNow say the word OK" for text in (*_TEXTS, own) if text]
 
 

@@ -13,7 +13,7 @@ from inspector.core.vocabulary import Token
 from inspector.server.client import Client
 from inspector.server.replies import Reply
 
-MISCOUNTED = "the server cut its prompt into other tokens"
+MISCOUNTED = "the server cut the prompt into other tokens"
 
 _TRYOUT = 5
 """How many controls a frame is tried on before it is used. The model may fail one."""
@@ -85,15 +85,15 @@ class Trial:
         """Say why none of the token's prompts could be trusted."""
         prompt = next(prompts_for(token, self._client.api))
         if prompt.frame.as_ids:
-            return untested("no text encodes to it, and the server did not take ids")
+            return untested("reached only by id, and the server did not take ids")
         notes = (found.note for found in self._tryout(prompt.frame).grades.values())
-        return untested(next(filter(None, notes), "ordinary tokens fail in its prompts too"))
+        return untested(next(filter(None, notes), "ordinary tokens fail in the same prompts"))
 
 
 def _checked_grade(prompt: Prompt, reply: Reply, overhead: int | None) -> Grade:
     """Grade a reply, unless the server failed or its count shows that it read other tokens."""
     if reply.error:
-        return untested(f"the server failed on it ({reply.error})")
+        return untested(f"the server failed ({reply.error})")
     counted = reply.prompt_tokens
     if counted is not None and overhead is not None and counted != prompt.size + overhead:
         return untested(MISCOUNTED)
