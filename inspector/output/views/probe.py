@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from inspector.analysis.find.probe.analysis import Probe, ProbeRow
+from inspector.analysis.find.probe.analysis import Probe
+from inspector.analysis.find.probe.rows import ProbeRow
 from inspector.core.display import MASK
 from inspector.core.wording import clipped
 from inspector.output.lines import Line, Span, dim, line, table
