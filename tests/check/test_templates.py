@@ -7,6 +7,7 @@ from tests.check.folders import CHATML, first, model, problems, with_template
 from tests.check.templates import KINDS
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_sound_template_gets_at_most_notes(kind):
     specials, template = KINDS[kind]
@@ -26,6 +27,7 @@ def test_a_template_that_wants_input_of_its_own_is_no_error(template):
     assert problems(with_template(template)) == ["warning template"]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("typo", ["<|im_ned|>", "<|im_end>", "<|im_end|", "<｜im_end｜>"])
 def test_a_misspelled_marker_is_one_error_that_names_the_right_one(typo):
     folder = with_template(CHATML.replace("<|im_end|>", typo))
@@ -51,6 +53,7 @@ def test_the_template_s_own_file_outranks_the_config_and_a_named_one_is_read_too
     assert first(folder)["file"] == "additional_chat_templates/rag.jinja"
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     ("template", "cause"),
     [

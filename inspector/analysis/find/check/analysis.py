@@ -98,7 +98,7 @@ def run(
     announce: Callable[[str], None] = lambda notice: None,
 ) -> Checked:
     """`announce` is told of a large download first."""
-    model, outcome = _model(vocabulary, network), _Outcome()
+    model, outcome = _model(vocabulary, weights, network), _Outcome()
     untrained: list[int] | None = None
     if weights is not None:  # the user asked for these, so a failure is an error
         untrained = score(vocabulary, weights, [], network, announce).standing_out
@@ -111,8 +111,7 @@ def run(
     except NotApplicableError as reason:
         outcome.skipped["undertrained"] = str(reason)
     else:
-        options = f" --weights {shlex.quote(weights)}" if weights else ""
-        outcome.run("undertrained", partial(bad_tokens.undertrained, model, untrained, options))
+        outcome.run("undertrained", partial(bad_tokens.undertrained, model, untrained))
     return _result(vocabulary, model, outcome, untrained)
 
 
@@ -131,12 +130,12 @@ class _Outcome:
             self.failed[name] = str(error)
 
 
-def _model(vocabulary: Vocabulary, network: Network) -> Model:
+def _model(vocabulary: Vocabulary, weights: str | None, network: Network) -> Model:
     if vocabulary.source.repository is None:
-        return Model(vocabulary)
+        return Model(vocabulary, weights=weights)
     from inspector.sources import whole_model
 
-    return Model(*whole_model.fetch(vocabulary, network))
+    return Model(*whole_model.fetch(vocabulary, network), weights)
 
 
 def _from_own_weights(model: Model) -> list[int]:
@@ -211,8 +210,9 @@ def _next_step(model: Model, errors: int, untrained: list[int] | None) -> str:
     repository = model.vocabulary.source.repository
     if errors:
         return f"Next, fix the errors, and run: {model.command('check --fail-at 1')}"
-    if untrained:
-        return f"Next, see if it stumbles on those tokens: {model.command('probe --server URL')}"
+    if untrained and model.settings.generates:
+        probe = model.command("probe --server URL", with_weights=True)
+        return f"Next, see if it stumbles on those tokens: {probe}"
     if untrained is None and repository and model.vocabulary.format != "gguf":
         with_weights = f"check --weights {shlex.quote(repository)}"
         return f"Next, look for under-trained tokens: {model.command(with_weights)}"

@@ -27,15 +27,14 @@ def contamination(model: Model, audit: Audit) -> Iterator[Problem]:
         )
 
 
-def undertrained(model: Model, ids: Sequence[int], options: str) -> Iterator[Problem]:
-    """`options` are those that the command needs to find the same weights."""
+def undertrained(model: Model, ids: Sequence[int]) -> Iterator[Problem]:
     if ids:
         examples = [clipped(model.vocabulary[i].display, 30) for i in ids[:_EXAMPLES]]
         yield Problem(
             "warning",
             f"The model hardly saw {count(len(ids), 'token')} in training, such as "
             f"{listed(examples)}. It may garble or ignore a text that has one.",
-            f"List them: {model.command(f'undertrained -n {len(ids)}{options}')}",
+            f"List them: {model.command(f'undertrained -n {len(ids)}', with_weights=True)}",
             None,
             ids,
         )

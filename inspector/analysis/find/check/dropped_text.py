@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from inspector.analysis.find import entries
 from inspector.analysis.find.check.model import Model
 from inspector.analysis.find.check.problems import NotApplicableError, Problem
-from inspector.core.display import display, display_text
+from inspector.core.display import display
 from inspector.core.progress import silent
 from inspector.core.utf8 import NEVER_IN_UTF8
-from inspector.core.wording import count, some
+from inspector.core.wording import clipped, count, some
 from inspector.encoding.dropped import dropped
 from inspector.encoding.encoders import encoder_for
 from inspector.languages.parallel import LANGUAGES, parallel_text
@@ -26,7 +26,7 @@ def dropped_text(model: Model) -> Iterator[Problem]:
         return
     chars = [char for char in map(chr, range(33, 127)) if _loses_character(model, char)]
     languages = [name for code, name in LANGUAGES.items() if _loses_language(model, code)]
-    lost = [f"the characters {' '.join(map(display_text, chars))}"] if chars else []
+    lost = [clipped(" ".join(chars), 40)] if chars else []
     if languages:
         lost.append(f"parts of {some(languages, 4)}")
     if not lost:

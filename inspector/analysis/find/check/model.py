@@ -21,6 +21,8 @@ class Model:
     vocabulary: Vocabulary
     has_all_files: bool = True
     """False if the hub may have files of this model that are not at hand."""
+    weights: str | None = None
+    """What the user gave as `--weights`."""
 
     @property
     def settings(self) -> Settings:
@@ -32,8 +34,10 @@ class Model:
         files = self.vocabulary.source.files
         return files[0].name if files and files[0].suffix else self.vocabulary.name
 
-    def command(self, words: str) -> str:
+    def command(self, words: str, *, with_weights: bool = False) -> str:
         """Return the command line that runs a command of Inspector on this model."""
+        if with_weights and self.weights:
+            words += f" --weights {shlex.quote(self.weights)}"
         return f"inspector {words} -v {shlex.quote(self.vocabulary.name)}"
 
     @cached_property

@@ -40,7 +40,7 @@ def _missing(model: Model) -> Iterator[Problem]:
     if not model.missing:
         return
     first = model.missing[0]
-    names = some([f"{quoted(token.text)} ({quoted(token.key)})" for token in model.missing], 3)
+    names = some([quoted(token.text) for token in model.missing], 3)
     cause = f"{first.file} names {names}, which {model.file} lacks."
     if not model.appends_missing:
         fix = "Nothing, if the tokenizer's class numbers its special tokens in code."
