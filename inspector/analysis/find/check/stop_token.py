@@ -111,7 +111,10 @@ def _is_for_chat(model: Model, ender: int) -> bool:
     """A base model may ship the template of its chat model, and rightly stop at another token."""
     if model.settings.library == "llama.cpp" or _is_named(model, [ender]):
         return True
-    return bool(_CHAT_MODEL.search(f"{model.settings.title} {Path(model.vocabulary.name).name}"))
+    names = [model.settings.title, Path(model.vocabulary.name).name]
+    if model.settings.folder:
+        names.append(model.settings.folder.absolute().name)
+    return any(map(_CHAT_MODEL.search, names))
 
 
 def _stop_at(model: Model, stop: StatedIds, token_id: int) -> str:
