@@ -6,7 +6,7 @@ import click
 
 from inspector.analysis.fix import save as saving
 from inspector.cli.context import CommandContext
-from inspector.cli.corpus import field_option
+from inspector.cli.corpus import encoding_option, field_option
 from inspector.cli.options import FILE, Decorator, _shared, together
 from inspector.core.vocabulary import Vocabulary
 from inspector.sources.network import Network
@@ -22,11 +22,7 @@ def spare() -> Decorator:
             help="A file or folder of ordinary text, whose tokens are left alone. Repeat for more.",
         ),
         field_option("text"),
-        click.option(
-            "--encoding",
-            metavar="NAME",
-            help="The encoding of those files, if not UTF-8 or UTF-16.",
-        ),
+        encoding_option(),
     )
 
 

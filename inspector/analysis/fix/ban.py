@@ -93,7 +93,7 @@ def run(
     used = choose.used_by_text(vocabulary, spare, progress)
     spared = [token_id for token_id in chosen if token_id in used]
     banned = [token_id for token_id in chosen if token_id not in used]
-    notes = vocabulary.doubts
+    notes = [*vocabulary.doubts, *spare.notices]
     if spared:
         notes.append(
             f"Spared {count(len(spared), 'token')} that ordinary text uses: {_ids(spared)}."

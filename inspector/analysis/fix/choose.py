@@ -25,12 +25,16 @@ class Spare:
 
     sources: Sequence[CorpusPath] = ()
     field: str | None = None
-    """Where JSON Lines and Parquet have their text, if not in `text`."""
+    """The field or column that holds the text, if not in `text`."""
     encoding: str | None = None
 
     @property
     def paths(self) -> list[Path]:
         return local_paths(self.sources)
+
+    @property
+    def notices(self) -> list[str]:
+        return reader.notices(files_of(self.sources), self.field or "text")
 
 
 NO_SPARE = Spare()
@@ -40,7 +44,7 @@ def find_spare(
     paths: AnyPath | Iterable[AnyPath], field: str | None = None, encoding: str | None = None
 ) -> Spare:
     """Find the files that these paths, folders and globs name."""
-    return Spare(find_sources(paths, field=field), field, encoding)
+    return Spare(find_sources(paths, field=field, encoding=encoding), field, encoding)
 
 
 def matching_ids(audit: Audit, query: str) -> list[int]:

@@ -74,7 +74,7 @@ def extend(
     The new tokens are of `script`, by default the text's main ones. `join_marks` lets the pattern
     keep combining marks with their letters.
     """
-    text = Text(find_sources(paths, field=field), field, encoding)
+    text = Text(find_sources(paths, field=field, encoding=encoding), field, encoding)
     check_extendable(vocabulary)
     to = save.destination(vocabulary, save_as, local_paths(text.sources), Network(offline))
     return rows_of(run(vocabulary, text, tokens, to, join_marks=join_marks, script=script))
@@ -152,7 +152,7 @@ def run(
         notes.insert(0, f"Stopped after {count(len(rows), 'token')}: no other pair occurs twice.")
     warnings = [
         *vocabulary.doubts,
-        *reader.plain_json_warnings(text.sources, text.field),
+        *reader.notices(files_of(text.sources), text.field),
         *saved.notes,
         *_slot_warnings(vocabulary, to, has_record=bool(forbidden)),
         *_pattern_warnings(vocabulary, saved.used, join_marks, edit),

@@ -113,6 +113,7 @@ def run(
         notes=notes,
         warnings=[
             *vocabulary.doubts,
+            *spare.notices,
             *saved.notes,
             *glitch_warnings(glitches),
             *converter_warnings(vocabulary, saved.used),

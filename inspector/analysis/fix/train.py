@@ -51,20 +51,22 @@ def train(
 ) -> list[MergeRow]:
     """Learn BPE merges over the bytes of a text, or over the characters of counted words.
 
-    A `str` is the text itself. A `Path` is a file, a folder or a glob, and `field` is where its
-    JSON Lines or Parquet have their text.
+    A `str` is the text itself. A `Path` is a file, a folder or a glob, and `field` is the field
+    or column that holds its text.
     """
     path = Path(save_as) if save_as else None
+    notices = []
     if isinstance(corpus, str):
         words = training.corpus_of_texts([[corpus]])
     elif isinstance(corpus, os.PathLike):
         sources = find_sources(corpus, field=field)
         if path:
             check_output(path, local_paths(sources))
+        notices = reader.notices(files_of(sources), field)
         words = training.corpus_of_texts(reader.texts(files_of(sources), field))
     else:
         words = training.corpus_of_counts(corpus)
-    return rows_of(run(words, merges, ties, path))
+    return rows_of(run(words, merges, ties, path, notices=notices))
 
 
 def run(
@@ -74,8 +76,12 @@ def run(
     path: Path | None,
     progress: Progress = silent,
     mask: Mask | None = None,
+    notices: Sequence[str] = (),
 ) -> Training:
-    """Learn the merges, and save the vocabulary if there is a `path`."""
+    """Learn the merges, and save the vocabulary if there is a `path`.
+
+    `notices` say how the corpus was read.
+    """
     if path:
         check_output(path, [])
         check_parent(path)
@@ -93,6 +99,7 @@ def run(
         rows=_rows(learned, mask),
         view="train",
         notes=notes,
+        warnings=notices,
         noun="merges",
         words=len(corpus.words),
         symbols=corpus.symbols,

@@ -7,7 +7,7 @@ import click
 from inspector.analysis.fix import extend as analysis
 from inspector.cli import fix_options, options
 from inspector.cli.context import CommandContext
-from inspector.cli.corpus import field_option, open_corpus, paths_argument
+from inspector.cli.corpus import field_option, open_corpus, paths_argument, text_options
 
 
 @options.command(
@@ -30,7 +30,7 @@ from inspector.cli.corpus import field_option, open_corpus, paths_argument
     "--script", metavar="SCRIPT", help="The new tokens' script. [default: the text's main ones]"
 )
 @field_option()
-@options.text_files()
+@text_options()
 @options.vocab(encodes=True)
 @options.findings()
 @options.output(tokens=True)
@@ -48,7 +48,8 @@ def extend(
     """It continues BPE on the text, and first fills the slots that `prune` freed. A folder gets
     the new embedding rows too. The model must be fine-tuned before it reads the new tokens well.
     """
-    text = analysis.Text(open_corpus(context, paths, field), field, encoding, keep_line_ends)
+    sources = open_corpus(context, paths, field, encoding)
+    text = analysis.Text(sources, field, encoding, keep_line_ends)
     fix_options.declare(context, save)
     vocabulary = context.vocabulary(exact=True)
     analysis.check_extendable(vocabulary)

@@ -55,16 +55,15 @@ def train(
         raise InspectorError("One corpus is needed. Give files, or --counts low:5,lower:2.")
     sources = open_corpus(context, files, field, encoding)
     context.writes(save)
+    every_file = [file for source in sources for file in source.files]
     if counts is None:
-        every_file = [file for source in sources for file in source.files]
-        for notice in reader.notices(every_file, field):
-            context.notice(notice)
         texts = reader.texts(every_file, field, encoding, keep_line_ends=keep_line_ends)
         corpus = training.corpus_of_texts(texts)
     else:
         corpus = training.corpus_of_counts(training.parse_counts(counts))
     mask = context.words_to_hide()
-    result = analysis.run(corpus, merges, ties, save, context.terminal.progress, mask)
+    notices = reader.notices(every_file, field)
+    result = analysis.run(corpus, merges, ties, save, context.terminal.progress, mask, notices)
     if context.output and not save:
         context.notice("-o writes the table of merges. --save writes the vocabulary.")
     context.emit(result)
