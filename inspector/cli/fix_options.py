@@ -49,7 +49,11 @@ def declare(context: CommandContext, name: str) -> None:
 
 def destination(context: CommandContext, vocabulary: Vocabulary, name: str) -> saving.Destination:
     network = Network(context.offline, context.terminal.progress)
-    return saving.destination(vocabulary, name, (), network)
+    to = saving.destination(vocabulary, name, (), network)
+    if model := to.original:
+        files = (*model.copies, *model.weights, *model.others)
+        context.reads(*(model.folder / file for file in files))
+    return to
 
 
 def json_output() -> Decorator:

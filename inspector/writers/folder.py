@@ -21,7 +21,7 @@ from inspector.writers.formats import WRITERS
 from inspector.writers.marks import with_marks_joined
 from inspector.writers.original import Original
 from inspector.writers.settings import SettingsFiles
-from inspector.writers.weights import BLOCK, UNQUANTIZED, Weights
+from inspector.writers.weights import BLOCK, Weights, check_unquantized
 
 _TOKENIZER_JSON = "tokenizer.json"
 _COPYING = Task("Writing the weights", in_bytes=True, announce=True)
@@ -79,9 +79,7 @@ class FolderDraft:
 
 def weights_to_extend(original: Original, vocabulary: Vocabulary) -> Weights | None:
     """Return None for a folder with no weights. Refuse weights that can't be given new rows."""
-    settings = config.read(original.folder)
-    if settings.setting("quantization_config") or settings.setting("quantization"):
-        raise InspectorError(f"The weights of {vocabulary.name} are quantized. {UNQUANTIZED}")
+    check_unquantized(config.read(original.folder), vocabulary.name)
     return Weights(original.folder, vocabulary) if original.weights else None
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, BinaryIO
 from inspector.core.errors import InspectorError
 from inspector.core.rules import Json
 from inspector.core.vocabulary import Vocabulary
+from inspector.loaders.model.config import Config
 from inspector.sources import safetensors
 from inspector.sources.model_files import LocalFiles
 from inspector.sources.safetensors import Checkpoint, Tensor
@@ -22,13 +23,18 @@ if TYPE_CHECKING:
 
     Rows = NDArray[np.float64]
 
-UNQUANTIZED = "Extend the model in float32, float16 or bfloat16, and quantize it afterwards."
 BLOCK = 1 << 22
 """How many bytes are copied at a time."""
 
+_UNQUANTIZED = "Extend the model in float32, float16 or bfloat16, and quantize it afterwards."
 _STORED_AS = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "BF16": "<u2"}
 _IN_A_LAYER = re.compile(r"\.\d+\.")
 _OF_TOKENS = re.compile(r"embed|head\.(weight|bias)$")
+
+
+def check_unquantized(config: Config, model: str) -> None:
+    if config.setting("quantization_config") or config.setting("quantization"):
+        raise InspectorError(f"The weights of {model} are quantized. {_UNQUANTIZED}")
 
 
 class Weights:
@@ -51,7 +57,7 @@ class Weights:
         for tensor in [matrix, *self._by_token]:
             if tensor.dtype not in _STORED_AS:
                 cause = f"{tensor.name} of {folder} is quantized ({tensor.dtype})"
-                raise InspectorError(f"{cause}. {UNQUANTIZED}")
+                raise InspectorError(f"{cause}. {_UNQUANTIZED}")
             if tensor.size != math.prod(tensor.shape) * int(_STORED_AS[tensor.dtype][-1]):
                 raise safetensors.damaged(tensor.file)
         for tensor in self._tensors:

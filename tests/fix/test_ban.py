@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import inspector
+from tests.fix import models
 from tests.support import write_ranks
 
 
@@ -56,3 +57,9 @@ def test_neither_ban_nor_prune_runs_on_a_fallback(cli, tmp_path, monkeypatch, co
     for name in ("TIKTOKEN_CACHE_DIR", "INSPECTOR_CACHE_DIR"):
         monkeypatch.setenv(name, str(tmp_path / "empty"))
     assert "name another vocabulary" in cli(*command.split(), "--offline").refusal
+
+
+def test_a_list_for_transformers_names_the_model_s_own_ids_that_it_would_replace(cli):
+    models.write(models.byte_level() / "generation_config.json", {"suppress_tokens": [7, 261]})
+    said = cli("ban", "id:261", "-v", "model", "--for", "transformers").err
+    assert "Add its 1 id from generation_config.json: 7." in said

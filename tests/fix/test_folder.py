@@ -155,6 +155,7 @@ def test_the_original_is_never_reached_not_even_through_a_link(cli):
     for name in ("model/", "link/", "link/new/", "model/../model/new/"):
         assert "is never changed" in cli(*PRUNE, name).refusal
     assert "exists already" in cli(*PRUNE, "blobs/").refusal
+    assert "is an input" in cli(*PRUNE, "new/", "-o", "model/config.json").refusal
     Path("new").mkdir()
     cli.out(*PRUNE, "new")
     assert all(not f.is_symlink() and f.stat().st_nlink == 1 for f in Path("new").iterdir())
@@ -231,3 +232,18 @@ def test_a_kill_leaves_no_folder_and_the_next_run_clears_up_after_a_hard_one(cli
     models.byte_level()
     cli.out(*PRUNE, "new/")
     assert not Path(hidden).exists()
+
+
+@pytest.mark.parametrize("make", [models.byte_level, models.of_pieces])
+def test_a_sound_folder_passes_check_after_each_repair(make):
+    def problems(folder):
+        rows = inspector.check(inspector.load(folder))
+        found = {row["check"] for row in rows if row["severity"] != "note"}
+        return found - {"undertrained"}  # the weights are random
+
+    vocabulary = inspector.load(make())
+    inspector.prune(vocabulary, "qxjz", with_descendants=True, save_as="pruned/")
+    extend("pruned", "extended/")
+    extend("extended", "joined/", join_marks=True)
+    for folder in ("model", "pruned", "extended", "joined"):
+        assert problems(folder) == set()

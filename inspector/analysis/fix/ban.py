@@ -2,15 +2,19 @@
 
 import json
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
 from inspector.analysis.fix import choose
 from inspector.analysis.result import warn
-from inspector.core.errors import check_choice
+from inspector.core.errors import InspectorError, check_choice
 from inspector.core.files import AnyPath
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import count, some
+from inspector.loaders.model.config import read_object
+from inspector.loaders.model.folder import GENERATION
+from inspector.loaders.model.read import settings_of
 from inspector.review.audit import Audit
 
 EngineName = Literal["openai", "vllm", "llama.cpp", "transformers"]
@@ -107,8 +111,21 @@ def run(
         notes.append(f"Left out the {len(left_out):,} least sure ({cause}): {_ids(left_out)}.")
     if 0 < cap < len(banned):
         notes.append(f"{engine} may refuse a list of more than {cap:,} entries.")
+    if engine == "transformers" and (own := _suppressed_already(vocabulary).difference(banned)):
+        notes.append(
+            f"This list replaces the model's own suppress_tokens. Add its {count(len(own), 'id')} "
+            f"from {GENERATION}: {_ids(sorted(own))}."
+        )
     summary = f"Banned {len(banned):,} of {count(len(chosen), 'token')} for {engine}."
     return BanList(ENGINES[engine].settings(banned), summary, notes)
+
+
+def _suppressed_already(vocabulary: Vocabulary) -> set[int]:
+    folder = settings_of(vocabulary).folder
+    with suppress(InspectorError, TypeError):  # `check` reports a damaged file
+        if folder and (folder / GENERATION).is_file():
+            return set(read_object(folder / GENERATION).get("suppress_tokens") or ())
+    return set()
 
 
 def _score(audit: Audit, token_id: int) -> float:

@@ -21,11 +21,13 @@ from inspector.core.vocabulary import TokenRow, Vocabulary
 from inspector.core.wording import count, listed
 from inspector.corpus import reader
 from inspector.corpus.files import CorpusPath, files_of, find_sources, local_paths
+from inspector.loaders.model.read import settings_of
 from inspector.sources.network import Network
 from inspector.writers import pruned_record
 from inspector.writers.edit import AddedToken, Edit, NewToken
 from inspector.writers.folder import weights_to_extend
 from inspector.writers.marks import with_marks_joined
+from inspector.writers.weights import check_unquantized
 
 MOST_TOKENS = 200_000
 CAVEAT = (
@@ -75,13 +77,13 @@ def extend(
     keep combining marks with their letters.
     """
     text = Text(find_sources(paths, field=field, encoding=encoding), field, encoding)
-    check_extendable(vocabulary)
+    check_extendable(vocabulary, save_as)
     to = save.destination(vocabulary, save_as, local_paths(text.sources), Network(offline))
     return rows_of(run(vocabulary, text, tokens, to, join_marks=join_marks, script=script))
 
 
-def check_extendable(vocabulary: Vocabulary) -> None:
-    """Refuse a vocabulary whose training can't be continued."""
+def check_extendable(vocabulary: Vocabulary, save_as: AnyPath) -> None:
+    """Refuse what can't be extended, before any weights are fetched. `run` relies on this."""
     name, spelling = vocabulary.name, vocabulary.spelling
     if vocabulary.model != "BPE" or vocabulary.merges is None:
         kind = "has no merges" if vocabulary.model == "BPE" else f"is {vocabulary.model}"
@@ -96,6 +98,8 @@ def check_extendable(vocabulary: Vocabulary) -> None:
             f"{moved[0].file} gives an added token the id {moved[0].stated}, and tokenizers gives "
             f"it {moved[0].real}. Fix that first: `inspector check -v {name}` says how."
         )
+    if save.names_a_folder(save_as):
+        check_unquantized(settings_of(vocabulary).config, name)
 
 
 def run(
@@ -109,7 +113,6 @@ def run(
     progress: Progress = silent,
 ) -> Result[ExtendRow]:
     """Learn the tokens, save the result, and measure it on the text that was held back."""
-    check_extendable(vocabulary)
     if not 1 <= tokens <= MOST_TOKENS:
         raise InspectorError(f"Can't add {tokens:,} tokens. Ask for 1 to {MOST_TOKENS:,}.")
     scripts = parse_script(script) if script else ()
@@ -148,6 +151,8 @@ def run(
     added = f"Added {count(len(rows), 'token')} for {listed(scripts)}{slots}, and saved {to}."
     report = savings.Savings(vocabulary, saved.used, sample.held_back)
     notes = [*report.notes(), CAVEAT]
+    if sample.unit > 1:
+        notes.insert(0, "The text's rare words were sampled, so the counts are estimates.")
     if len(rows) < tokens:
         notes.insert(0, f"Stopped after {count(len(rows), 'token')}: no other pair occurs twice.")
     warnings = [
@@ -174,7 +179,7 @@ def run(
 
 
 def _read(text: Text, tokens: int, progress: Progress) -> Sample:
-    """The sample grows with the number of tokens. Learning takes about 200 times its size."""
+    """More tokens get a larger sample. Learning takes about 150 times its size in memory."""
     sample, files = Sample(room=min(max(400 * tokens, 2 << 20), 16 << 20)), files_of(text.sources)
     size = None if any(f.compression for f in files) else sum(f.size or 0 for f in files) or None
     texts = reader.texts(files, text.field, text.encoding, keep_line_ends=text.keep_line_ends)

@@ -21,8 +21,8 @@ CAVEAT = (
     "Text that had a pruned token now reaches the model as other tokens, which it may handle "
     "differently."
 )
-_IN_A_FILE = "The model can still generate a pruned id: `inspector ban` stops that."
-_IN_A_FOLDER = (
+_NOT_SUPPRESSED = "The model can still generate a pruned id: `inspector ban` stops that."
+_SUPPRESSED = (
     "Transformers won't generate a pruned id. For another engine, run `inspector ban` on the "
     "original."
 )
@@ -99,7 +99,7 @@ def run(
 
     indexes = list(map(vocabulary.index_of, [*sorted(kept), *sorted(pruned)]))
     summary = f"Pruned {count(len(pruned), 'token')}, kept {len(kept):,}, and saved {to}."
-    notes = [f"{CAVEAT} {_IN_A_FOLDER if to.original else _IN_A_FILE}"] if pruned else []
+    notes = [f"{CAVEAT} {_SUPPRESSED if saved.suppresses else _NOT_SUPPRESSED}"] if pruned else []
     if not with_descendants and any(reason.endswith(keep.IS_PARENT) for reason in kept.values()):
         notes.append("--with-descendants also prunes the tokens that are built from a chosen one.")
     return Result(

@@ -16,6 +16,7 @@ from inspector.core.rules import Json
 from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import listed, some
 from inspector.loaders.detect import load_file
+from inspector.loaders.model.folder import GENERATION
 from inspector.sources.network import Network
 from inspector.writers.edit import Edit
 from inspector.writers.folder import draft_folder
@@ -43,6 +44,8 @@ class Saved(NamedTuple):
     notes: Sequence[str]
     pass_on: Json
     """More keys for a JSON export."""
+    suppresses: bool = False
+    """Whether a generation config was written, which lists the pruned ids."""
 
 
 def names_a_folder(name: AnyPath) -> bool:
@@ -136,4 +139,4 @@ def _save_folder(
     notes, left_out = list(draft.notes), sorted(set(draft.left_out))
     if left_out:
         notes.append(f"Left out {listed(left_out)}, which would be stale or can't be rewritten.")
-    return Saved(*checked[0], notes, {"left_out": left_out})
+    return Saved(*checked[0], notes, {"left_out": left_out}, GENERATION in draft.contents)

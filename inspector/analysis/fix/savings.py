@@ -37,6 +37,8 @@ class Savings:
     def sentence(self) -> str:
         if not self._before:
             return "The text was too short to hold any back, so the saving was not measured."
+        if self._after == self._before:
+            return f"Text that was held back still takes {count(self._after, 'token')}."
         change = self._after / self._before - 1
         return (
             f"Text that was held back takes {count(self._after, 'token')} instead of "

@@ -52,7 +52,7 @@ def extend(
     text = analysis.Text(sources, field, encoding, keep_line_ends)
     fix_options.declare(context, save)
     vocabulary = context.vocabulary(exact=True)
-    analysis.check_extendable(vocabulary)
+    analysis.check_extendable(vocabulary, save)
     to, progress = fix_options.destination(context, vocabulary, save), context.terminal.progress
     context.emit(
         analysis.run(
