@@ -106,20 +106,18 @@ def draft_folder(
 
 def _rewrite(draft: FolderDraft, file: str, vocabulary: Vocabulary, progress: Progress) -> bool:
     """Add a copy to the draft, unless it is of another vocabulary or can't hold the edit."""
-    path, edit = draft.original.folder / file, draft.edit
+    path = draft.original.folder / file
     try:
         old = vocabulary if vocabulary.source.files[:1] == (path,) else load_file(path)
     except (InspectorError, OSError):
         return False
-    if not _agrees(old, vocabulary, edit) or file.endswith(".gz"):
+    edit = _edit_of(old, vocabulary, draft.edit)
+    if edit is None or file.endswith(".gz"):
         return False
     if edit.new_pattern:
         if old.format != "tokenizer.json":
             return False
         old = with_marks_joined(old) or old
-    # An earlier prune may have been of one file alone.
-    missed = {i for i in pruned_ids(vocabulary) - pruned_ids(old) if i in old}
-    edit = replace(edit, pruned=edit.pruned | missed)
     try:
         contents = _contents(old, path, edit, progress)
     except InexactError:
@@ -130,14 +128,21 @@ def _rewrite(draft: FolderDraft, file: str, vocabulary: Vocabulary, progress: Pr
     return bool(contents)
 
 
-def _agrees(copy: Vocabulary, vocabulary: Vocabulary, edit: Edit) -> bool:
-    """Whether the copy has the same tokens at the ids that the edit rests on."""
+def _edit_of(copy: Vocabulary, vocabulary: Vocabulary, edit: Edit) -> Edit | None:
+    """Return the edit in the copy's own ids, or None if the copy is of another vocabulary."""
     data = dict(zip(copy.ids, copy.data, strict=True))
-    if not edit.new:
-        return all(data.get(token_id) == vocabulary[token_id].data for token_id in edit.pruned)
-    is_taken = any(token.id in copy and token.id not in vocabulary for token in edit.new)
-    ordinary = map(vocabulary.at, vocabulary.ordinary_indexes)
-    return not is_taken and all(data.get(token.id) == token.data for token in ordinary)
+    needed = vocabulary.ordinary_indexes if edit.new else map(vocabulary.index_of, edit.pruned)
+    if all(data.get(vocabulary.ids[index]) == vocabulary.data[index] for index in needed):
+        if any(token.id in copy and token.id not in vocabulary for token in edit.new):
+            return None
+        # An earlier prune may have been of one file alone.
+        missed = {i for i in pruned_ids(vocabulary) - pruned_ids(copy) if i in copy}
+        return replace(edit, pruned=edit.pruned | missed)
+    # XLM-R's .model has the same tokens, each one id lower.
+    id_of = {copy.identities[index]: copy.ids[index] for index in copy.ordinary_indexes}
+    if edit.new or id_of.keys() != {vocabulary.identities[i] for i in vocabulary.ordinary_indexes}:
+        return None
+    return Edit(pruned={id_of[vocabulary[token_id].identity] for token_id in edit.pruned})
 
 
 def _contents(old: Vocabulary, path: Path, edit: Edit, progress: Progress) -> dict[str, bytes]:

@@ -73,7 +73,9 @@ class SettingsFiles:
         """
         values, stated = self._read(TOKENIZER), folder.read(self._original)
         values["tokenizer_class"] = _GENERIC_CLASS
-        values.pop("auto_map", None)
+        own_code = values.pop("auto_map", None)
+        if isinstance(own_code, dict) and own_code.keys() - {"AutoTokenizer"}:
+            values["auto_map"] = {k: v for k, v in own_code.items() if k != "AutoTokenizer"}
         values.setdefault("model_input_names", ["input_ids", "attention_mask"])
         for role, places in stated.ids.items():
             ids = [i for place in places for i in place.ids if i in vocabulary.reserved]

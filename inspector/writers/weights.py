@@ -15,6 +15,7 @@ from inspector.sources import safetensors
 from inspector.sources.model_files import LocalFiles
 from inspector.sources.safetensors import Checkpoint, Tensor
 from inspector.sources.tying import find_matrices
+from inspector.sources.weights import STORED_AS, as_floats
 from inspector.writers.edit import NewToken
 
 if TYPE_CHECKING:
@@ -27,7 +28,6 @@ BLOCK = 1 << 22
 """How many bytes are copied at a time."""
 
 _UNQUANTIZED = "Extend the model in float32, float16 or bfloat16, and quantize it afterwards."
-_STORED_AS = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "BF16": "<u2"}
 _IN_A_LAYER = re.compile(r"\.\d+\.")
 _OF_TOKENS = re.compile(r"embed|head\.(weight|bias)$")
 
@@ -55,10 +55,10 @@ class Weights:
         self.rows = matrix.shape[0]
         self._by_token = [t for t in self._tensors if _has_token_rows(t, self.rows)]
         for tensor in [matrix, *self._by_token]:
-            if tensor.dtype not in _STORED_AS:
+            if tensor.dtype not in STORED_AS:
                 cause = f"{tensor.name} of {folder} is quantized ({tensor.dtype})"
                 raise InspectorError(f"{cause}. {_UNQUANTIZED}")
-            if tensor.size != math.prod(tensor.shape) * int(_STORED_AS[tensor.dtype][-1]):
+            if tensor.size != math.prod(tensor.shape) * int(STORED_AS[tensor.dtype][-1]):
                 raise safetensors.damaged(tensor.file)
         for tensor in self._tensors:
             if (folder / tensor.file).stat().st_size < tensor.start + tensor.size:
@@ -163,17 +163,15 @@ def _blocks(source: BinaryIO, tensor: Tensor, size: int) -> Iterator[bytes]:
 def _decode(data: bytes, dtype: str, row_size: int) -> "Rows":
     import numpy as np
 
-    values = np.frombuffer(data, _STORED_AS[dtype])
-    if dtype == "BF16":  # the upper half of a float32
-        values = (values.astype(np.uint32) << 16).view(np.float32)
-    return values.astype(np.float64).reshape(len(data) // row_size, -1)
+    values = as_floats(np.frombuffer(data, STORED_AS[dtype]), dtype)
+    return values.reshape(len(data) // row_size, -1)
 
 
 def _encode(row: "Rows", dtype: str) -> bytes:
     import numpy as np
 
     if dtype != "BF16":
-        return row.astype(_STORED_AS[dtype]).tobytes()
-    bits = row.astype(np.float32).view(np.uint32)
+        return row.astype(STORED_AS[dtype]).tobytes()
+    bits = row.astype(np.float32).view(np.uint32)  # a bfloat16 is the upper half of these
     nearest_even = bits + 0x7FFF + (bits >> 16 & 1)
     return (nearest_even >> 16).astype("<u2").tobytes()

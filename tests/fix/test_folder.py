@@ -247,3 +247,10 @@ def test_a_sound_folder_passes_check_after_each_repair(make):
     extend("extended", "joined/", join_marks=True)
     for folder in ("model", "pruned", "extended", "joined"):
         assert problems(folder) == set()
+
+
+def test_a_copy_that_numbers_the_same_tokens_otherwise_loses_the_same_token():
+    models.byte_level()
+    models.write("model/vocab.json", {e: 263 - i for e, i in read("model/vocab.json").items()})
+    inspector.prune(inspector.load("model"), "id:261", save_as="new/")
+    assert read("new/vocab.json")["<pruned 1>"] == 2

@@ -16,6 +16,8 @@ from tests.support import path_of, real
 
 pytestmark = pytest.mark.transformers
 
+GPT2 = {"model_type": "gpt2", "bos_token_id": 50256, "eos_token_id": 50256}
+
 
 def with_transformers(path):
     from transformers import PreTrainedTokenizerFast
@@ -62,7 +64,7 @@ def real_folder(name):
         Path("model/model.safetensors").unlink()
     else:
         shutil.copytree(path_of(name).parent, "model")
-        models.write("model/config.json", {"model_type": {"smollm2": "llama"}.get(name, name)})
+        models.write("model/config.json", {"smollm2": {"model_type": "llama"}, "gpt2": GPT2}[name])
     return "model"
 
 
@@ -110,14 +112,10 @@ def test_a_pruned_folder_and_its_freed_slots_load_in_every_form(name):
 
 
 @pytest.mark.parametrize(
-    ("name", "model_type", "tokenizer_class", "join_marks"),
-    [
-        ("llama3", "llama", "PreTrainedTokenizerFast", False),
-        ("qwen", "qwen2", "Qwen2Tokenizer", False),
-        ("qwen", "qwen2", "Qwen2Tokenizer", True),
-    ],
+    ("name", "model_type", "tokenizer_class"),
+    [("llama3", "llama", "PreTrainedTokenizerFast"), ("qwen", "qwen2", "Qwen2Tokenizer")],
 )
-def test_extending_moves_no_special_id(name, model_type, tokenizer_class, join_marks):
+def test_extending_moves_no_special_id(name, model_type, tokenizer_class):
     """As published, these files list their special tokens after the vocabulary, and not in it."""
     Path("model").mkdir()
     inspector.convert(real(name), "model/tokenizer.json")
@@ -136,7 +134,7 @@ def test_extending_moves_no_special_id(name, model_type, tokenizer_class, join_m
     models.write("model/config.json", {"model_type": model_type})
 
     vocabulary = inspector.load("model")
-    rows = inspector.extend(vocabulary, HINDI, tokens=20, save_as="new/", join_marks=join_marks)
+    rows = inspector.extend(vocabulary, HINDI, tokens=20, save_as="new/")
     assert rows[0]["id"] == max(special.values()) + 1
     hindi = HINDI.read_text(encoding="utf-8")
     for tokenizer in tokenizers_of("new"):
@@ -150,3 +148,16 @@ def test_a_model_file_that_is_pruned_to_json_keeps_its_start_token():
     Path("model/tokenizer.model").unlink()
     Path("tokenizer.json").rename("model/tokenizer.json")
     assert next(tokenizers_of("model")).encode("Hello")[0] == 1
+
+
+@pytest.mark.parametrize("model_type", ["llama", "qwen2", "qwen3"])
+def test_a_joined_pattern_is_heeded_or_else_warned_of(cli, model_type):
+    models.write(models.byte_level() / "config.json", {"model_type": model_type})
+    said = cli(
+        "extend", HINDI, "-v", "model", "--tokens", 200, "--join-marks", "--save", "new/"
+    ).err
+    ids = encoder_for(inspector.load("new")).encode(UNSEEN_HINDI)
+    assert ("AutoTokenizer" in said) == (model_type == "qwen2")
+    assert with_transformers("new/tokenizer.json").encode(UNSEEN_HINDI) == ids
+    if "AutoTokenizer" not in said:
+        assert all(tokenizer.encode(UNSEEN_HINDI) == ids for tokenizer in tokenizers_of("new"))

@@ -160,7 +160,9 @@ def run(
         *reader.notices(files_of(text.sources), text.field),
         *saved.notes,
         *_slot_warnings(vocabulary, to, has_record=bool(forbidden)),
-        *_pattern_warnings(vocabulary, saved.used, join_marks, edit),
+        *_pattern_warnings(
+            vocabulary, saved.used, edit, join_marks=join_marks, in_folder=bool(to.original)
+        ),
     ]
     summary = f"{added} {report.sentence()}"
     return Result(
@@ -257,11 +259,18 @@ def _slot_warnings(vocabulary: Vocabulary, to: save.Destination, *, has_record: 
     return warnings
 
 
-def _pattern_warnings(old: Vocabulary, new: Vocabulary, join_marks: bool, edit: Edit) -> list[str]:
+def _pattern_warnings(
+    old: Vocabulary, new: Vocabulary, edit: Edit, *, join_marks: bool, in_folder: bool
+) -> list[str]:
     if edit.new_pattern:
-        return [
-            "llama.cpp can't hold the new pattern, because a GGUF only names one of a fixed list. "
-            "Transformers heeds it only with the class PreTrainedTokenizerFast."
-        ]
+        warning = "llama.cpp can't hold the new pattern, since a GGUF only names a known one."
+        if forced := new.source.class_rules:
+            warning += (
+                f" AutoTokenizer of transformers 5 ignores it too, since it gives this kind of "
+                f"model {forced.tokenizer_class}: load it with PreTrainedTokenizerFast."
+            )
+        elif not in_folder:
+            warning += " Transformers heeds it only with the class PreTrainedTokenizerFast."
+        return [warning]
     needless = [f"--join-marks changed nothing: {old.name} cuts no letter from its marks."]
     return [*(needless if join_marks else []), *converter_warnings(old, new)]
