@@ -189,12 +189,3 @@ def fail_at() -> Decorator:
     return click.option(
         "--fail-at", type=click.IntRange(1), metavar="N", help="Exit with 1 if N or more are found."
     )
-
-
-def text_files() -> Decorator:
-    return together(
-        click.option(
-            "--encoding", metavar="NAME", help="The files' encoding, if not UTF-8 or UTF-16."
-        ),
-        click.option("--keep-line-ends", is_flag=True, help="Count CRLF as it is, not as LF."),
-    )

@@ -11,7 +11,7 @@ from inspector.core.errors import InspectorError
 from inspector.core.textfile import decode_blocks
 from inspector.corpus import remote
 from inspector.corpus.documents import Damage, Document, Reading, Record, Shard
-from inspector.corpus.files import CorpusFile, CorpusPath, files_of
+from inspector.corpus.files import CorpusFile
 from inspector.corpus.identify import named_kind, plain_notice
 from inspector.corpus.streams import BrokenFileError
 
@@ -116,7 +116,3 @@ def _blocks(file: CorpusFile, reading: Reading) -> Iterator[str]:
             )
     except BrokenFileError as error:
         raise InspectorError(f"{file.title} {error}. {error.remedy}.") from error
-
-
-def plain_json_warnings(sources: Iterable[CorpusPath], field: str | None) -> list[str]:
-    return notices(files_of(sources), field)
