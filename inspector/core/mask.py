@@ -30,7 +30,8 @@ class Mask:
         return cls(frozenset(_fold(word).strip() for word in words) - {""})
 
     def hide(self, text: str) -> str:
-        return self.hide_across([text])[0]
+        may_hold_one = "%" in text or _finder(self).find_matches_as_indexes(_fold(text))
+        return self.hide_across([text])[0] if may_hold_one else text
 
     def hide_across(self, pieces: Sequence[str]) -> list[str]:
         """Hide the words that these pieces spell together.

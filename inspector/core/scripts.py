@@ -5,7 +5,6 @@ from collections.abc import Collection
 from functools import cache
 from types import ModuleType
 
-from fontTools import unicodedata as unicode_tables
 from fontTools.unicodedata import Blocks, Scripts
 from fontTools.unicodedata.Scripts import NAMES, RANGES, VALUES
 
@@ -33,11 +32,11 @@ _EVERYDAY_NAMES = {
 @cache
 def script_of(char: str) -> str:
     """Return a character's Unicode script. A digit's is `Common`."""
-    return str(NAMES[unicode_tables.script(char)])
+    return str(NAMES[VALUES[bisect_right(RANGES, ord(char)) - 1]])
 
 
 def block_of(char: str) -> str:
-    return str(unicode_tables.block(char))
+    return _between(Blocks, ord(char), ord(char))[0]
 
 
 def blocks_between(first: int, last: int) -> tuple[str, ...]:

@@ -231,7 +231,7 @@ class Vocabulary(Columns):
             texts = {index: loose(data[index]) for index in compress(count(), map(has_lead, data))}
             alphabet = set("".join(texts.values()))
             letters = frozenset(char for char in alphabet if script_of(char) in key)
-            strays = frozenset(filter(has_stray_bytes, alphabet))
+            strays = frozenset(filter(has_stray_bytes, alphabet - letters))
             reserved = set(map(self.index_of, self.reserved))
             self.cache[key] = Written(
                 letters,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import compress, starmap
+from itertools import compress
 from typing import Literal, NamedTuple
 from unicodedata import category
 
@@ -149,19 +149,23 @@ def overview(vocabulary: Vocabulary, audit: object, progress: Progress) -> Longe
 def rank_each_script(vocabulary: Vocabulary, by: Unit, include_all: bool) -> list[Ranking]:
     from inspector.core.cache import cached_value, code_key, key_of
 
-    def rank_all() -> list[tuple[str | None, list[int], dict[int, int]]]:
-        groups = by_script(vocabulary).items()
-        return [(*rank(vocabulary, [script], by, True, written),) for script, written in groups]
+    def rank_all() -> list[tuple[str, list[int], list[int], list[int]]]:
+        """Return each script's tokens in order, their lengths, and those that have no letter."""
+        has_letter, texts, found = compiled(_ALPHABETIC).search, vocabulary.texts, []
+        for script, written in by_script(vocabulary).items():
+            _, indexes, lengths = rank(vocabulary, [script], by, True, written)
+            letterless = [index for index in indexes if not has_letter(texts[index] or "")]
+            found.append((script, indexes, [lengths[index] for index in indexes], letterless))
+        return found
 
     key = key_of(vocabulary.content_key, by, code_key("analysis/look", "core"))
-    rankings = list(starmap(Ranking, cached_value("lengths", key, rank_all)))
-    if include_all:
-        return rankings
-    has_letter, texts = compiled(_ALPHABETIC).search, vocabulary.texts
-    return [
-        each._replace(indexes=[i for i in each.indexes if has_letter(texts[i] or "")])
-        for each in rankings
-    ]
+    rankings = []
+    for script, indexes, sizes, letterless in cached_value("lengths", key, rank_all):
+        lengths = dict(zip(indexes, sizes, strict=True))
+        for index in () if include_all else letterless:
+            del lengths[index]
+        rankings.append(Ranking(script, list(lengths), lengths))
+    return rankings
 
 
 def merges_note(vocabulary: Vocabulary) -> str:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 
+from inspector.core.cache import cached_value, code_key, key_of
 from inspector.core.scripts import script_of
 from inspector.core.vocabulary import Vocabulary, per_vocabulary
 
@@ -39,7 +40,9 @@ def _script_beyond_ascii(char: str) -> str | None:
 @per_vocabulary
 def writings(vocabulary: Vocabulary) -> list[str]:
     """The writing of each ordinary token, in id order."""
-    return list(map(writing_of, map(vocabulary.texts.__getitem__, vocabulary.ordinary_indexes)))
+    texts = (vocabulary.texts[index] for index in vocabulary.ordinary_indexes)
+    key = key_of(vocabulary.content_key, code_key("analysis/origin/writing.py", "core"))
+    return cached_value("writings", key, lambda: list(map(writing_of, texts)))
 
 
 def commonest(names: Iterable[str], most: int = 4) -> str:
