@@ -11,6 +11,7 @@ from inspector.core.placeholders import pruned_ids
 from inspector.core.progress import Progress, Task
 from inspector.core.rules import SentencePieceRules
 from inspector.core.vocabulary import Vocabulary
+from inspector.encoding.encoders import encoder_for
 from inspector.loaders.detect import load_file
 from inspector.loaders.file import File
 from inspector.loaders.model import config
@@ -192,7 +193,8 @@ def _edit_settings(draft: FolderDraft, vocabulary: Vocabulary) -> None:
     settings.suppress(pruned_ids(vocabulary) | edit.pruned, refilled=edit.new_ids)
     if edit.new_pattern:
         settings.use_tokenizer_json(vocabulary)
-    if len(draft.copies) > 1 and _TOKENIZER_JSON in draft.contents.keys() - original.copies:
+    is_second = draft.copies[1:] and _TOKENIZER_JSON in draft.contents.keys() - original.copies
+    if is_second and encoder_for(vocabulary).normalize("a") == " a":
         settings.keep_reading_the_model_file()
     if weights:
         settings.raise_vocab_size(weights.rows_with(edit.new))

@@ -59,12 +59,14 @@ class SettingsFiles:
             self.changed[GENERATION] = values
 
     def keep_reading_the_model_file(self) -> None:
-        """Have transformers 4 build its tokenizer from the .model still, beside a new .json.
+        """Have Llama's class in transformers 4 go on reading the .model beside a new .json.
 
-        The class then goes on deciding where a space follows a special token.
+        It does so if `add_prefix_space` is stated, and then it still decides itself whether a
+        space follows a special token.
         """
-        if values := self._read(TOKENIZER):
-            self.changed[TOKENIZER] = values | {"from_slow": True}
+        values = self._read(TOKENIZER)
+        if values and values.get("add_prefix_space") is None:
+            self.changed[TOKENIZER] = values | {"add_prefix_space": True}
 
     def use_tokenizer_json(self, vocabulary: Vocabulary) -> None:
         """Name the class that heeds the file's pattern, and spell out what the old class assumed.

@@ -115,20 +115,14 @@ def run(
     """Learn the tokens, save the result, and measure it on the text that was held back."""
     if not 1 <= tokens <= MOST_TOKENS:
         raise InspectorError(f"Can't add {tokens:,} tokens. Ask for 1 to {MOST_TOKENS:,}.")
-    scripts = parse_script(script) if script else ()
+    scripts: Sequence[str] = parse_script(script) if script else ()
     if to.original:
         weights_to_extend(to.original, vocabulary)  # to be refused now, not after the learning
     joined = with_marks_joined(vocabulary) if join_marks else None
     base, forbidden = joined or vocabulary, _pruned_before(vocabulary, to)
 
     sample = _read(text, tokens, progress)
-    words = EncodedWords(base, sample.words, progress)
-    scripts = scripts or tuple(main_scripts(words.counts))
-    learned: list[Candidate] = []
-    guard = Guard(base, scripts, forbidden)
-    for found in islice(candidates(words, guard, least=sample.unit + 1), tokens):
-        learned.append(found)
-        progress(_LEARNING, len(learned), tokens)
+    learned, scripts = _learn(base, sample, tokens, scripts, forbidden, progress)
     if not learned:
         raise _nothing_learned(scripts, may_join=not join_marks)
 
@@ -187,6 +181,24 @@ def _read(text: Text, tokens: int, progress: Progress) -> Sample:
     texts = reader.texts(files, text.field, text.encoding, keep_line_ends=text.keep_line_ends)
     sample.read(texts, size, progress)
     return sample
+
+
+def _learn(
+    vocabulary: Vocabulary,
+    sample: Sample,
+    tokens: int,
+    scripts: Sequence[str],
+    forbidden: Iterable[bytes],
+    progress: Progress,
+) -> tuple[list[Candidate], Sequence[str]]:
+    """Return the new tokens and their scripts, which are the text's main ones if none is given."""
+    words = EncodedWords(vocabulary, sample.words, progress)
+    scripts = scripts or main_scripts(words.counts)
+    guard, learned = Guard(vocabulary, scripts, forbidden), []
+    for found in islice(candidates(words, guard, least=sample.unit + 1), tokens):
+        learned.append(found)
+        progress(_LEARNING, len(learned), tokens)
+    return learned, scripts
 
 
 def _pruned_before(vocabulary: Vocabulary, to: save.Destination) -> list[bytes]:
