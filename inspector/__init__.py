@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from inspector.analysis.compare.scripts import scripts as scripts
     from inspector.analysis.find.check.analysis import check as check
     from inspector.analysis.find.defects import defects as defects
+    from inspector.analysis.find.judge.analysis import judge as judge
     from inspector.analysis.find.probe.analysis import probe as probe
     from inspector.analysis.find.suspicious import families as families
     from inspector.analysis.find.suspicious import suspicious as suspicious
@@ -69,6 +70,7 @@ _MODULES = {
     "families": "analysis.find.suspicious",
     "fragments": "analysis.look.fragments",
     "info": "analysis.compare.info",
+    "judge": "analysis.find.judge.analysis",
     "labels": "analysis.text.labels",
     "load": "sources.choose",
     "longest": "analysis.look.longest",

@@ -106,6 +106,12 @@ ANALYSES = (
         "Findings",
     ),
     Analysis(
+        "judge",
+        "find",
+        "find.judge.analysis",
+        "Have a served model read the least explained tokens.",
+    ),
+    Analysis(
         "review",
         "find",
         "find.review",
