@@ -32,6 +32,8 @@ _OPENINGS = {
 }
 SPOT_CHECKS = 3
 """How many kept answers are asked for again, before the others are believed."""
+_LONGEST_SPOT_CHECK = 64
+"""In tokens. A long reply costs more, and a busy server seldom writes the same one twice."""
 
 
 @contextmanager
@@ -168,8 +170,9 @@ class Client:
         if first not in kept:
             return False
         # Only probabilities can tell a near tie from another model, so use them if there are any.
-        telling = [question for question in kept if kept[question].steps]
-        telling = telling if len(telling) > 1 else list(kept)
+        short = [question for question in kept if question.max_tokens <= _LONGEST_SPOT_CHECK]
+        telling = [question for question in short if kept[question].steps]
+        telling = telling if len(telling) > 1 else short
         for question in dict.fromkeys([first, *telling[-SPOT_CHECKS:]]):
             now = opening if question == first else self._send(question)
             if alike(now, kept[question]):
