@@ -1,0 +1,1 @@
+"""Have a served model read tokens, and say which of them are spam or junk."""
