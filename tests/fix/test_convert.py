@@ -17,6 +17,7 @@ from tests.support import BYTES, FAULTS, path_of, write_ranks
 TEXTS = [*HARD_TEXTS, *map(parallel_text, LANGUAGES), " ".join(small.WORDS), "".join(small.WORDS)]
 
 
+@pytest.mark.sweep
 def test_the_start_of_cl100k_converts_with_tiktoken_s_ids_and_special_ids_after_a_gap():
     """test_with_transformers.py converts all of it."""
     source = Path("a.tiktoken")

@@ -181,8 +181,9 @@ def test_with_descendants_prunes_a_whole_family_or_none_of_it(cli):
     Path("mine.txt").write_text("zqj")
     command = ("prune", "id:256,259", "-v", "a.tiktoken", "--save", "b.tiktoken")
     assert "--with-descendants also prunes" in cli.out(*command)
-    rows = cli.rows(*command, "--with-descendants", "--spare", "mine.txt")
-    assert {row["text"]: row["reason"] for row in rows} == {
+    outcome = cli(*command, "--with-descendants", "--spare", "mine.txt", "--format", "json")
+    assert "Pruned 2 descendants too: 257, 258." in outcome.err
+    assert {row["text"]: row["reason"] for row in json.loads(outcome.out)["rows"]} == {
         "zq": "token 260 is built from it",
         "qx": "nothing needs it",
         "qxj": "built from token 256",
@@ -204,6 +205,7 @@ def test_a_pruned_text_that_now_arrives_as_a_glitch_is_named(cli, monkeypatch):
     ]
 
 
+@pytest.mark.sweep
 def test_the_checksum_is_the_one_that_llama_cpp_lists_for_gpt_2():
     checksum = hashlib.sha256(str(checksum_ids(real("gpt2"))).encode()).hexdigest()
     assert checksum == "3ce83efda5659b07b1ad37ca97ca5797ea4285d9b9ab0dc679e4a720c9da7454"

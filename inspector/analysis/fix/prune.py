@@ -12,7 +12,7 @@ from inspector.analysis.result import Column, Result, rows_of, token_rows
 from inspector.core.files import AnyPath
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Token, TokenRow, Vocabulary
-from inspector.core.wording import count
+from inspector.core.wording import count, some
 from inspector.review.audit import Audit
 from inspector.sources.network import Network
 from inspector.writers.edit import Edit
@@ -115,6 +115,7 @@ def run(
             *vocabulary.doubts,
             *spare.notices,
             *saved.notes,
+            *_descendant_warnings(parent_of.keys() & pruned),
             *glitch_warnings(glitches),
             *converter_warnings(vocabulary, saved.used),
         ],
@@ -135,6 +136,16 @@ def _descendants(
     roots -= keep.reasons_to_keep(vocabulary, family, (), used).keys()
     found = keep.descendants(vocabulary, roots, progress)
     return {child: parent for child, parent in found.items() if child not in chosen}
+
+
+def _descendant_warnings(ids: Set[int]) -> list[str]:
+    """A low id was learned early, so it is common: SmolLM2's ` researc` leads to ` researchers`."""
+    if not ids:
+        return []
+    return [
+        f"Pruned {count(len(ids), 'descendant')} too: {some(list(map(str, sorted(ids))))}. "
+        "A descendant can be a common word, so read them, and give ordinary text as --spare."
+    ]
 
 
 def _texts_at_risk(vocabulary: Vocabulary, ids: Iterable[int]) -> Iterator[str]:
