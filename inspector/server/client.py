@@ -107,7 +107,7 @@ class Client:
         if reply.error and (status := self._send(_OPENINGS[self.api])).status != 200:
             raise self._transport.error(
                 f"stopped answering ({status.error}). The answers so far are kept: "
-                "run the command again when it is back."
+                "run the command again when it is back. If it is only slow, raise --timeout."
             )
         return question, reply
 

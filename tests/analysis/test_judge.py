@@ -346,3 +346,9 @@ def test_the_shortlist_puts_the_least_explained_first(vocabulary):
     assert ids[3] == id_of(FILLERS[0])  # short, but the earliest that nothing knows
     assert ids.index(id_of(" zorblatx")) < ids.index(id_of(" zxqjvinforma"))  # a finding's stem
     assert ids.index(id_of(" information")) > ids.index(id_of(FILLERS[-1]))
+
+
+def test_a_wordpiece_token_is_written_as_any_other():
+    Path("vocab.txt").write_text("[UNK]\n[CLS]\n[SEP]\nplay\n##ing\n")
+    pieces = inspector.load("vocab.txt")
+    assert [spelled(pieces[token_id]) for token_id in (3, 4)] == ["␣play", "ing"]
