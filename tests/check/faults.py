@@ -56,6 +56,17 @@ def unmatched_marker():
     return model(tokenizer={"added_tokens": listed})
 
 
+def ordinary_marker():
+    spec = tokenizer()
+    spec["model"]["vocab"] |= {token["content"]: token["id"] for token in spec["added_tokens"]}
+    del spec["added_tokens"][1]
+    return model(tokenizer=spec)
+
+
+def two_stop_texts():
+    return model(tokenizer_config={"eos_token": [SPECIALS[2], SPECIALS[0]]})
+
+
 def stale_start_id():
     return model(tokenizer={"post_processor": starting_with((SPECIALS[0], 1))})
 
@@ -98,6 +109,8 @@ ERRORS = {
     undefined_token: ("template", "tokenizer_config.json", "Correct the template"),
     lost_content: ("template", "tokenizer_config.json", "Correct the template"),
     unmatched_marker: ("template", "tokenizer.json", "single_word"),
+    ordinary_marker: ("template", "tokenizer.json", "add_special_tokens"),
+    two_stop_texts: ("config", "tokenizer_config.json", "the text of one token"),
     stale_start_id: ("start-token", "tokenizer.json", f"Change 1 to {END_OF_TEXT}"),
     start_twice: ("start-token", "tokenizer.json", "Remove one"),
     gap_in_ids: ("added-ids", "tokenizer.json", "model.vocab"),

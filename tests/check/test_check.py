@@ -79,6 +79,35 @@ def test_a_base_model_may_ship_the_template_of_its_chat_model(name, severity):
 @pytest.mark.parametrize(
     ("changes", "expected"),
     [
+        ({"config": {"architectures": ["LlamaForSequenceClassification"]}}, []),
+        ({"modules": {}}, []),
+        (
+            {"config": {"model_type": "gemma2"}, "tokenizer_config": {"eos_token": SPECIALS[0]}},
+            ["warning stop-token"],
+        ),
+        (
+            {
+                "config": {"auto_map": {}, "llm_config": {}},
+                "generation_config": {"eos_token_id": None},
+            },
+            ["warning stop-token"],
+        ),
+    ],
+    ids=["reward model", "embedder", "Gemma 2", "InternVL"],
+)
+def test_some_sound_chat_models_do_not_stop_where_a_turn_ends(changes, expected):
+    stops = {"generation_config": {"eos_token_id": END_OF_TEXT}}
+    assert problems(model("otter-chat", **stops | changes)) == expected
+
+
+@pytest.mark.parametrize("key", ["add_bos_token", "fill_token", "use_auth_token"])
+def test_some_settings_only_sound_like_tokens(key):
+    assert problems(model(tokenizer_config=NO_CHAT | {key: "false"})) == []
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
         ({"generation_config": {"eos_token_id": 5}}, ["error stop-token"]),
         ({"generation_config": {"eos_token_id": 9999}}, ["error stop-token"]),
         ({"generation_config": {"eos_token_id": "2"}}, ["error config"]),
@@ -91,6 +120,7 @@ def test_a_base_model_may_ship_the_template_of_its_chat_model(name, severity):
         ({"config": {"text_config": {"vocab_size": 200}}}, ["error beyond-model"]),
         ({"config": {"pad_token_id": END + 1}}, ["error beyond-model"]),
         ({"config": {"pad_token_id": -1}}, []),
+        ({"config": {"model_type": "mllama", "text_config": {"vocab_size": END}}}, []),
         ({"added_tokens": {SPECIALS[1]: 7}}, ["warning added-ids"]),
     ],
 )
@@ -132,6 +162,15 @@ def test_a_byte_order_mark_is_named_and_the_file_is_still_checked():
     assert problems(path.parent) == ["error stop-token", "warning config"]
 
 
+@pytest.mark.parametrize("name", ["tokenizer.json", "chat_template.jinja"])
+def test_a_byte_order_mark_is_found_in_the_other_files_too(name):
+    path = model(tokenizer_config=NO_CHAT) / name
+    text = path.read_text() if path.exists() else CHATML
+    path.write_text(text, encoding="utf-8-sig", newline="\r\n")
+    assert problems(path.parent) == ["warning config"]
+    assert first(path.parent)["file"] == name
+
+
 def test_a_copy_with_other_ids_or_one_that_is_damaged_is_found():
     folder = model(tokenizer_config=NO_CHAT)
     spec = tokenizer()["model"]
@@ -159,6 +198,8 @@ def test_a_gguf_in_the_folder_is_a_copy():
         ({"eos": END_OF_TEXT}, []),  # llama.cpp knows <|im_end|> by its name
         ({"eos": END, "pre": None}, ["warning pattern"]),
         ({"eos": END, "template": CHATML.replace("im_end", "im_ned")}, ["error template"]),
+        ({"eos": END, "template": "{{ [].append(1) }}" + CHATML}, ["warning template"]),
+        ({"eos": END, "template": "{% broken" + CHATML}, ["error template"]),
     ],
 )
 def test_a_gguf_is_checked_as_llama_cpp_reads_it(options, expected):

@@ -19,7 +19,7 @@ def test_a_sound_template_gets_at_most_notes(kind):
     "template",
     [
         "{% for tool in tools %}{% endfor %}" + CHATML,
-        "{{ functions + '' }}" + CHATML,
+        "Call a function: {{ functions + '' }}" + CHATML,
         "{% if not messages[0].language %}{{ raise_exception('Name it') }}{% endif %}" + CHATML,
     ],
 )
@@ -42,6 +42,17 @@ def test_a_misspelled_role_in_the_prompt_is_a_warning():
 
 def test_a_template_that_never_writes_the_stop_token_is_a_warning():
     assert problems(with_template(CHATML.replace("<|im_end|>", ""))) == ["warning stop-token"]
+
+
+def test_a_template_that_loses_the_answers_is_a_warning():
+    row = first(with_template(CHATML.replace("messages", "messages if m.role != 'assistant'")))
+    assert (row["severity"], "earlier answers" in row["message"]) == ("warning", True)
+
+
+def test_the_template_of_the_processor_is_checked_beside_the_tokenizer_s():
+    assert problems(model("same", chat_template={"chat_template": CHATML})) == []
+    row = first(model(chat_template={"chat_template": "{% broken"}))
+    assert (row["severity"], row["file"]) == ("error", "chat_template.json")
 
 
 def test_the_template_s_own_file_outranks_the_config_and_a_named_one_is_read_too():

@@ -9,7 +9,7 @@ from inspector.analysis.find.check import chats
 from inspector.analysis.find.check.model import Model
 from inspector.loaders.model import folder as model_folder
 from tests.check import faults
-from tests.check.folders import END, END_OF_TEXT, SPECIALS, START, added, model
+from tests.check.folders import END, END_OF_TEXT, SPECIALS, START, added, model, problems
 from tests.check.templates import KINDS
 
 pytestmark = pytest.mark.transformers
@@ -77,6 +77,21 @@ def test_a_chat_fails(load, fault):
 
     with pytest.raises(jinja2.TemplateError):
         chat_ids(load(fault()))
+
+
+def test_a_marker_that_is_not_special_is_spelled_out(load):
+    assert START not in chat_ids(load(faults.ordinary_marker()))
+
+
+@pytest.mark.parametrize(
+    "values",
+    [{"eos_token": list(SPECIALS)}, {"eos_token": END}, {"added_tokens_decoder": []}],
+)
+def test_a_value_of_the_wrong_type_is_refused(load, values):
+    folder = model(tokenizer_config=values)
+    assert problems(folder) == ["error config"]
+    with pytest.raises((TypeError, AttributeError)):
+        load(folder)
 
 
 def test_the_question_is_lost(load):

@@ -3,13 +3,13 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
 from inspector.core.errors import InspectorError
 from inspector.core.rules import ADDED_TOKEN_FLAGS, Json
-from inspector.loaders.file import File
 from inspector.loaders.model.config import NAME as CONFIG
 from inspector.loaders.model.config import Config, read_object
 from inspector.loaders.model.settings import (
@@ -31,10 +31,14 @@ PROCESSOR_TEMPLATE = "chat_template.json"
 MORE_TEMPLATES = "additional_chat_templates/*.jinja"
 
 _ADDED = "added_tokens.json"
+_EMBEDDER = "modules.json"
+"""Only a model of sentence-transformers has this file."""
 _JSON_FILES = (CONFIG, GENERATION, TOKENIZER, TOKEN_MAP, _ADDED, PROCESSOR_TEMPLATE)
 _USUAL_KEYS = [f"{role}_token" for role in ("bos", "eos", "unk", "sep", "pad", "cls", "mask")]
+_NO_TOKEN_KEYS = ("add_bos_token", "add_eos_token", "fill_token", "use_auth_token")
 _LENGTH_KEYS = ("model_max_length", "truncation_side", "padding_side")
 _GENERATING = re.compile("CausalLM|LMHead|ConditionalGeneration|EncoderDecoder")
+_SCORING = re.compile("Classification|Reward")
 _CLASS_TOKENS = {
     ("gpt2", "gptneox", "codegen", "whisper"): {"bos": "<|endoftext|>", "eos": "<|endoftext|>"},
     ("llama", "codellama", "bart", "roberta", "xlmroberta"): {"bos": "<s>", "eos": "</s>"},
@@ -48,7 +52,8 @@ _BYTE_ORDER_MARKS = (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")
 
 def wanted(folder: str, files: Iterable[str]) -> list[str]:
     """Return those of a repository's files that hold the settings of the model in `folder`."""
-    patterns = [posixpath.join(folder, name) for name in (*_JSON_FILES, TEMPLATE, MORE_TEMPLATES)]
+    names = (*_JSON_FILES, _EMBEDDER, TEMPLATE, MORE_TEMPLATES)
+    patterns = [posixpath.join(folder, name) for name in names]
     return [file for file in files if any(fnmatch(file, pattern) for pattern in patterns)]
 
 
@@ -66,6 +71,9 @@ def read(folder: Path) -> Settings:
     first, second = _named(found[winner], winner), _named(found[loser], loser)
     heeded = [TOKENIZER] if winner == TOKENIZER else [TOKENIZER, TOKEN_MAP]
     named = first if winner == TOKENIZER else second | first
+    for file in heeded:
+        _check_types(found[file], file, files)
+    files.note_byte_order_mark("tokenizer.json")
 
     ids = {role: list(_stated_ids(role, generation, config, files)) for role in ROLES}
     stop = next(iter(ids["eos"]), None)
@@ -76,6 +84,11 @@ def read(folder: Path) -> Settings:
 
     separate, inside = files.templates(), list(_templates_in(tokenizer, TOKENIZER, files))
     of_processor = list(_templates_in(found[PROCESSOR_TEMPLATE], PROCESSOR_TEMPLATE, files))
+    templates = [*(separate or inside or of_processor)]
+    # A processor prefers its own file, so a chat with images may use another template.
+    texts = {template.text.strip() for template in templates}
+    templates += [t._replace(name="processor") for t in of_processor if t.text.strip() not in texts]
+    architectures = str(config.setting("architectures"))
     stem = stem_of(named_in(tokenizer) or named_in(config.values))
     adds_start = tokenizer.get("add_bos_token")
     return Settings(
@@ -84,7 +97,8 @@ def read(folder: Path) -> Settings:
         damaged=files.damaged,
         config=config,
         title=str(config.values.get("_name_or_path") or ""),
-        generates=has_generation or bool(_GENERATING.search(str(config.setting("architectures")))),
+        generates=has_generation or bool(_GENERATING.search(architectures)),
+        only_reads=bool(_SCORING.search(architectures)) or (folder / _EMBEDDER).is_file(),
         named={key: named[key] for key in dict.fromkeys([*_USUAL_KEYS, *named]) if key in named},
         class_stem=stem,
         implied=_implied(stem, {key for file in heeded for key in found[file]}),
@@ -96,7 +110,7 @@ def read(folder: Path) -> Settings:
         stop_strings=_texts(generation.get("stop_strings")),
         adds_start=adds_start if isinstance(adds_start, bool) else None,
         lengths={key: tokenizer[key] for key in _LENGTH_KEYS if tokenizer.get(key) is not None},
-        templates=separate or inside or of_processor,
+        templates=templates,
         overruled_templates=inside if separate else [],
     )
 
@@ -124,10 +138,14 @@ class _Files:
             cause = name + error.args[0].removeprefix(str(path)).partition(". ")[0] + "."
             self.damaged.append(Damage(name, cause, "Fix that, or download the file again."))
             return {}
-        if File(path).head.startswith(_BYTE_ORDER_MARKS):
-            cause = f"{name} starts with a byte order mark, which transformers refuses."
-            self.damaged.append(Damage(name, cause, "Save it as UTF-8 without one.", False))
+        self.note_byte_order_mark(name)
         return values
+
+    def note_byte_order_mark(self, name: str, effect: str = "refuses") -> None:
+        with suppress(OSError), (self._folder / name).open("rb") as stream:
+            if stream.read(3).startswith(_BYTE_ORDER_MARKS):
+                cause = f"{name} starts with a byte order mark, which transformers {effect}."
+                self.damaged.append(Damage(name, cause, "Save it as UTF-8 without one.", False))
 
     def templates(self) -> list[Template]:
         found = []
@@ -137,11 +155,12 @@ class _Files:
             self.read.append(path)
             file = path.relative_to(self._folder).as_posix()
             try:
-                text = path.read_text(encoding="utf-8")  # exactly as transformers does
+                text = path.read_text(encoding="utf-8-sig")
             except (UnicodeDecodeError, OSError):
                 cause = f"{file} can't be read as UTF-8."
                 self.damaged.append(Damage(file, cause, "Save it as UTF-8."))
             else:
+                self.note_byte_order_mark(file, "puts before every chat")
                 found.append(Template("default" if file == TEMPLATE else path.stem, text, file))
         return found
 
@@ -157,8 +176,19 @@ def _texts(value: Any) -> list[str]:
     return [content for content in contents if isinstance(content, str) and content]
 
 
+def _check_types(values: Json, file: str, files: _Files) -> None:
+    """Find the values for which transformers refuses to load the tokenizer."""
+    for key in _USUAL_KEYS:
+        if not isinstance(values.get(key), str | dict | None):
+            files.wrong_type(file, key, "the text of one token")
+    if not isinstance(values.get("additional_special_tokens"), list | dict | None):
+        files.wrong_type(file, "additional_special_tokens", "a list")
+    if not isinstance(values.get("added_tokens_decoder", {}), dict):
+        files.wrong_type(file, "added_tokens_decoder", "an object with ids as its keys")
+
+
 def _named(values: Json, file: str) -> dict[str, NamedToken]:
-    by_key = {key: value for key, value in values.items() if key.endswith("_token")}
+    by_key = {k: v for k, v in values.items() if k.endswith("_token") and k not in _NO_TOKEN_KEYS}
     if isinstance(own_names := values.get("extra_special_tokens"), dict):
         by_key |= own_names
     return {key: NamedToken(text, file, key) for key in by_key for text in _texts(by_key[key])}

@@ -56,12 +56,14 @@ def read(path: Path) -> Settings:
     }
     architecture = keys.name("general.architecture")
     adds_start = kind in ("llama", "bert") or keys.name("pre") in _START_BY_DEFAULT.split()
+    generates = kind != "bert" and keys.flag(f"{architecture}.attention.causal", True)
     return Settings(
         library="llama.cpp",
         files=[path],
         config=Config({"vocab_size": metadata.get(f"{architecture}.vocab_size")}, path),
         title=f"{keys.name('general.name')} {keys.name('general.finetune')}",
-        generates=kind != "bert" and keys.flag(f"{architecture}.attention.causal", True),
+        generates=generates,
+        only_reads=not generates,
         named=named,
         ids=by_role,
         stop=StatedIds(tuple(sorted(stop)), file, "tokenizer.ggml.eos_token_id"),

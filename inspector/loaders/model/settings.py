@@ -57,6 +57,8 @@ class Settings:
     """What the files call the model."""
     generates: bool = False
     """Whether the model is known to write text, which an encoder such as BERT does not."""
+    only_reads: bool = False
+    """Whether it is known to write none, as a model that classifies, rewards or embeds."""
 
     class_stem: str = ""
     """The tokenizer's class, as `tokenizer_classes.stem_of` names it."""

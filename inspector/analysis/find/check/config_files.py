@@ -7,7 +7,7 @@ from inspector.analysis.find.check.problems import NotApplicableError, Problem
 
 
 def config(model: Model) -> Iterator[Problem]:
-    if not model.settings.files:
+    if not (model.settings.files or model.settings.damaged):
         raise NotApplicableError("no config files")
     for damage in model.settings.damaged:
         if damage.ignored:

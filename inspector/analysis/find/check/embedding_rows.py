@@ -39,6 +39,8 @@ def beyond_model(model: Model) -> Iterator[Problem]:
 
 def _stated(model: Model) -> _Size | None:
     rows = model.settings.config.vocab_size
+    if rows and model.settings.config.values.get("model_type") == "mllama":
+        rows += 8  # Llama 3.2 Vision embeds more tokens than it can write
     return _Size(rows, config.NAME if model.settings.folder else model.file) if rows else None
 
 

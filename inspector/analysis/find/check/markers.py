@@ -25,11 +25,15 @@ def tokens_in(model: Model, text: str) -> list[int]:
 
 def strays_in(model: Model, text: str) -> list[str]:
     """Return what looks like a marker in a text, and is no token."""
+    return [marker for marker in _not_special(model, text) if not model.vocabulary.find(marker)]
+
+
+def _not_special(model: Model, text: str) -> list[str]:
     present = {name: i for name, i in model.special_ids.items() if name in text}
     whole = {name: i for name, i in present.items() if len(name) > 2}
     rest = (part for part, token_id in AddedTokens(whole).cut(text) if token_id is None)
     found = list(dict.fromkeys(marker for part in rest for marker in MARKER.findall(part)))
-    return [marker for marker in found[:_MOST_MARKERS] if not model.vocabulary.find(marker)]
+    return found[:_MOST_MARKERS]
 
 
 def split_markers(model: Model) -> Iterator[Problem]:
@@ -58,6 +62,7 @@ def split_markers(model: Model) -> Iterator[Problem]:
             )
     if model.chat and model.can_encode:
         yield from _unmatched(model, model.chat)
+        yield from _ordinary(model, model.chat)
 
 
 def _misspelled(model: Model, rendered: Rendered, marker: str) -> Problem | None:
@@ -120,6 +125,26 @@ def _unmatched(model: Model, rendered: Rendered) -> Iterator[Problem]:
             model.file,
             [token_id],
         )
+
+
+def _ordinary(model: Model, rendered: Rendered) -> Iterator[Problem]:
+    """Find the markers that are ordinary tokens, which no merge builds."""
+    written = (marker for text in rendered.plain_texts for marker in _not_special(model, text))
+    for marker in dict.fromkeys(written):
+        ids = [token.id for token in model.vocabulary.find(marker)]
+        # After a line break, SentencePiece puts no space before it.
+        if ids and set(ids).isdisjoint(model.encode(f"\n{marker}")):
+            is_gguf = model.settings.library == "llama.cpp"
+            yield Problem(
+                "error",
+                f"The chat template writes {model.label(ids[0])}, which is not marked as special, "
+                f"so the model gets {_pieces(model, marker)} in its place.",
+                "Convert the model again, so that the token has the type CONTROL."
+                if is_gguf
+                else "Add it with tokenizer.add_special_tokens, and save the tokenizer.",
+                model.file,
+                ids[:1],
+            )
 
 
 def _pieces(model: Model, marker: str) -> str:

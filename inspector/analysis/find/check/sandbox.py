@@ -71,9 +71,9 @@ def _watch(child: "subprocess.Popen[bytes]") -> str | None:
     """Wait until the child ends, or return the limit that it has passed."""
     import psutil
 
-    with suppress(psutil.NoSuchProcess):
-        process = psutil.Process(child.pid)
-        while child.poll() is None:
+    while child.poll() is None:
+        with suppress(psutil.Error):  # macOS denies access to a process that is ending
+            process = psutil.Process(child.pid)
             # On Windows, the Python of a virtual environment starts the real one as its child.
             for member in [process, *(process.children() if sys.platform == "win32" else [])]:
                 if member.memory_info().rss > MOST_MEGABYTES * 2**20:
@@ -82,6 +82,6 @@ def _watch(child: "subprocess.Popen[bytes]") -> str | None:
                 if sum(member.cpu_times()[:2]) > MOST_SECONDS:
                     member.kill()
                     return f"it runs for more than {MOST_SECONDS} seconds"
-            with suppress(subprocess.TimeoutExpired):
-                child.wait(_WATCH_EVERY)
+        with suppress(subprocess.TimeoutExpired):
+            child.wait(_WATCH_EVERY)
     return None

@@ -12,6 +12,8 @@ from inspector.loaders.model import config, folder
 from inspector.loaders.model.settings import StatedIds
 
 _CHAT_MODEL = re.compile(r"(?i)instruct|chat|[-_ ](it|sft|dpo)\b")
+_STOP_AFTER_TURN = ("gemma", "gemma2")
+"""Chat models of these types write their stop token after the token that ends a turn."""
 _RUNS_ON = "so the model writes on until it reaches the length limit"
 
 
@@ -21,8 +23,10 @@ def stop_token(model: Model) -> Iterator[Problem]:
         raise NotApplicableError("a config file is damaged")
     if not model.has_all_files and folder.GENERATION not in (f.name for f in settings.files):
         raise NotApplicableError(f"{folder.GENERATION} is not cached")
+    if settings.only_reads:
+        raise NotApplicableError("the model writes no text")
     stop = settings.stop or _tokenizer_s_stop(model)
-    if stop is None or (settings.library == "llama.cpp" and not settings.generates):
+    if stop is None:
         raise NotApplicableError("no stop token is named")
     yield from overruled(model, "eos_token")
     if problem := _nowhere(model, stop) or _turn_end(model, stop):
@@ -53,8 +57,11 @@ def _nowhere(model: Model, stop: StatedIds) -> Problem | None:
     else:
         cause = f"{stop.file} names no stop token"
     fix = f"Set {stop.key} in {stop.file} to {meant[0] if meant else 'the token that ends a text'}."
-    severity: Severity = "error" if meant else "warning"
-    return Problem(severity, f"{cause}, {_RUNS_ON}.", fix, stop.file, [*meant, *stop.ids])
+    # A model of several parts with code of its own, such as InternVL, gives the stop token there.
+    own_code = "auto_map" in model.settings.config.values and model.settings.config.text_section
+    effect = f"{_RUNS_ON}, unless its own code stops it" if own_code else _RUNS_ON
+    severity: Severity = "error" if meant and not own_code else "warning"
+    return Problem(severity, f"{cause}, {effect}.", fix, stop.file, [*meant, *stop.ids])
 
 
 def _turn_enders(model: Model) -> list[int]:
@@ -92,7 +99,7 @@ def _turn_end(model: Model, stop: StatedIds) -> Problem | None:
         f"at {model.labels(stop.ids)}"
     )
     # A later token may still stop it, and without a config the model's own ids are unknown.
-    is_sure = not stopping and model.settings.stop is not None and _is_for_chat(model, enders[0])
+    is_sure = not stopping and model.settings.stop is not None and _must_stop_at(model, enders[0])
     effect = f", {_RUNS_ON}." if is_sure else ". A model that was tuned for chat may not stop."
     fix = _stop_at(model, stop, enders[0])
     ids = [enders[0], *stop.ids]
@@ -107,10 +114,12 @@ def _is_named(model: Model, ids: list[int]) -> bool:
     return not named.union(*(found.ids for found in stated)).isdisjoint(ids)
 
 
-def _is_for_chat(model: Model, ender: int) -> bool:
+def _must_stop_at(model: Model, ender: int) -> bool:
     """A base model may ship the template of its chat model, and rightly stop at another token."""
     if model.settings.library == "llama.cpp" or _is_named(model, [ender]):
         return True
+    if model.settings.config.setting("model_type") in _STOP_AFTER_TURN:
+        return False
     names = [model.settings.title, Path(model.vocabulary.name).name]
     if model.settings.folder:
         names.append(model.settings.folder.absolute().name)

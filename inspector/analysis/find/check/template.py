@@ -8,11 +8,12 @@ from inspector.analysis.find.check.chats import Conversation, Rendered
 from inspector.analysis.find.check.model import Model
 from inspector.analysis.find.check.problems import NotApplicableError, Problem, Severity, quoted
 from inspector.core.errors import nearest
-from inspector.core.wording import some
+from inspector.core.wording import listed, some
 
 _RESTORE = "Correct the template, or restore it from the model that this one is based on."
 _CONDITION = re.compile(r"\{%[-+]?\s*if\b")
-_MOST_SEARCHED = 100_000
+_DEFINED = re.compile(r"\b(?:set|for|macro)\s+(\w+)")
+_MOST_NAMES = 1000
 _KINDS: dict[Conversation, str] = {
     "question": "a conversation with no system turn",
     "dialogue": "a conversation of several turns",
@@ -27,10 +28,11 @@ def template(model: Model) -> Iterator[Problem]:
         raise NotApplicableError("no chat template")
     yield from _choice(model)
     for rendered in model.rendered:
-        if problem := _unusable(rendered):
+        if problem := _needs_llama_cpp(model, rendered) or _unusable(rendered):
             yield problem
             continue
         yield from _partly_usable(rendered)
+        yield from _lost_turns(rendered)
         yield from _misspelled_prompt(rendered)
     yield from markers.split_markers(model)
 
@@ -62,6 +64,23 @@ def _choice(model: Model) -> Iterator[Problem]:
                 f"Delete chat_template from {other.file}, or make the two the same.",
                 other.file,
             )
+
+
+def _needs_llama_cpp(model: Model, rendered: Rendered) -> Problem | None:
+    """llama.cpp's engine has more filters and functions than Jinja, and lets lists be changed."""
+    if model.settings.library != "llama.cpp":
+        return None
+    for name, (kind, reason) in rendered.failures.items():
+        is_lacking = "No filter named" in reason or "No test named" in reason
+        if name in ("question", "dialogue") and (kind == "crash" or is_lacking):
+            return Problem(
+                "warning" if rendered.template.name == "default" else "note",
+                f"{_name(rendered)} fails in Jinja: {quoted(reason, 120)}. llama.cpp's own engine "
+                "allows more, so it may work there.",
+                "Try a chat in llama.cpp. If that fails too, correct the template.",
+                rendered.template.file,
+            )
+    return None
 
 
 def _unusable(rendered: Rendered) -> Problem | None:
@@ -100,7 +119,7 @@ def _may_want_other_input(rendered: Rendered) -> bool:
         return bool(_CONDITION.search(source.partition("raise_exception")[0]))
     if undefined := re.fullmatch(r"'(\w+)' is undefined", failure.reason):
         name = undefined[1]
-        others = {*re.findall(r"\w+", source[:_MOST_SEARCHED]), "messages"} - {name}
+        others = {*_DEFINED.findall(source)[:_MOST_NAMES], "messages"} - {name}
         return not (name.endswith("_token") or f"{name}(" in source or nearest(name, others, 0.9))
     return False
 
@@ -127,6 +146,20 @@ def _partly_usable(rendered: Rendered) -> Iterator[Problem]:
             "The chat template silently leaves out a system turn.",
             "Put instructions in the user's first turn.",
             file,
+        )
+
+
+def _lost_turns(rendered: Rendered) -> Iterator[Problem]:
+    """A model for single turns may be meant to see only a part of a dialogue."""
+    dialogue = rendered.texts.get("dialogue")
+    turns = {chats.ANSWER: "the model's earlier answers", chats.LAST_QUESTION: "later questions"}
+    lost = [what for text, what in turns.items() if dialogue is not None and text not in dialogue]
+    if lost and rendered.template.name == "default":
+        yield Problem(
+            "warning",
+            f"The chat template leaves out {listed(lost)}, so the model can't follow a dialogue.",
+            "Unless it is meant for single turns, correct the roles that the template looks for.",
+            rendered.template.file,
         )
 
 
