@@ -110,7 +110,7 @@ def test_findings_are_contaminated_or_junk(tmp_path):
 def test_undertrained_tokens_are_read_from_the_weights(cli, tmp_path):
     (folder := tmp_path / "model").mkdir()
     write_ranks(folder / "tokenizer.model", [f"w{n}" for n in range(44)])
-    assert "weights" in cli("search", "is:undertrained", "-v", folder).refusal
+    assert "undertrained --weights" in cli("search", "is:undertrained", "-v", folder).refusal
     weights = np.random.default_rng(0).normal(size=(300, 64)).astype(np.float32)
     weights[[0xC0, 0xC1, *range(0xF5, 0x100), 260, 290]] = weights[0xC0]
     save_file({"model.embed_tokens.weight": weights}, folder / "model.safetensors")

@@ -1,5 +1,6 @@
 """Score each token by how little its embedding moved in training (Land and Bartolo, 2024)."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -65,7 +66,14 @@ def undertrained_ids(vocabulary: Vocabulary, network: Network | None = None) -> 
     Without a `network` nothing is downloaded. It is an error if there are no weights to read.
     """
     if undertrained_ids not in vocabulary.cache:
-        scores = score(vocabulary, None, [], network or Network(True), lambda notice: None)
+        try:
+            scores = score(vocabulary, None, [], network or Network(True), lambda notice: None)
+        except InspectorError as error:  # its remedy may name an option that a query lacks
+            cause, _, remedy = error.args[0].rpartition(". ")
+            if option := re.search("--weights|--unused", remedy):
+                command = f"inspector undertrained {option[0]}"
+                raise type(error)(f"{cause}. Use `{command}` instead.") from error
+            raise
         vocabulary.cache[undertrained_ids] = scores.standing_out
     return list(vocabulary.cache[undertrained_ids])
 
