@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 import inspector
+from inspector.contamination.findings import Finding
+from inspector.review.file import Mark
 from tests.fix import models
 from tests.support import write_ranks
 
@@ -34,22 +36,27 @@ def test_the_cap_holds_unless_n_overrides_it(cli):
     command = ("ban", "id>255", "-v", write_ranks(Path("a.tiktoken"), words), "--for")
     capped, overridden = cli(*command, "vllm"), cli(*command, "vllm", "-n", 0)
     assert len(json.loads(capped.out)["logit_bias"]) == 1024
-    assert "Left out the 6 least sure" in capped.err
+    assert "Left out the 6 least harmful" in capped.err
     assert len(json.loads(overridden.out)["logit_bias"]) == 1030
     assert "may refuse" in overridden.err
     assert len(json.loads(cli.out(*command, "llama.cpp"))["logit_bias"]) == 1030
 
 
-def test_a_short_list_keeps_the_surest_findings():
-    audit = inspector.Audit(inspector.load("sample"))
-
-    def scores(query, n):
-        settings = inspector.ban(audit.vocabulary, query, engine="transformers", n=n, audit=audit)
-        return [audit.finding(token_id).score for token_id in settings["suppress_tokens"]]
-
-    every = scores("is:suspicious", 0)
-    assert sorted(scores("is:suspicious", 10)) == sorted(every)[-10:] != sorted(every[:10])
-    assert min(scores("id>=0", 10)) >= sorted(every)[-10]
+def test_a_short_list_keeps_the_most_harmful(monkeypatch):
+    worst_first = [
+        Finding(263, "odd", "likely", (), "confirmed", score=0.5),
+        *(Finding(i, "gambling", "likely", (), "campaign", score=0.8) for i in (260, 261, 262)),
+        Finding(259, "adult", "likely", (), "single", score=0.9),
+        Finding(258, "boilerplate", "likely", (), "junk", score=0.99),
+        Finding(257, "gambling", "possible", (), "topic", score=0.4),
+    ]
+    monkeypatch.setattr(inspector.Audit, "detected", {f.id: f for f in worst_first})
+    vocabulary = inspector.load(write_ranks(Path("a.tiktoken"), [f"q{c}" for c in "bcdfgjkz"]))
+    audit = inspector.Audit(vocabulary)
+    audit.change_marks([263], lambda _, mark: Mark("confirmed"))
+    for n in range(1, len(worst_first) + 1):
+        settings = inspector.ban(vocabulary, "id>255", engine="transformers", n=n, audit=audit)
+        assert settings["suppress_tokens"] == sorted(finding.id for finding in worst_first[:n])
 
 
 @pytest.mark.parametrize("command", ["ban --for vllm", "prune --save a.tiktoken"])

@@ -1,12 +1,15 @@
 """A list of tokens that an inference engine must not generate, in the form that it takes."""
 
 import json
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from math import inf
 from typing import Any, Literal, NamedTuple
 
 from inspector.analysis.fix import choose
 from inspector.analysis.result import warn
+from inspector.contamination.findings import TRADES
 from inspector.core.errors import InspectorError, check_choice
 from inspector.core.files import AnyPath
 from inspector.core.progress import Progress, silent
@@ -70,7 +73,7 @@ def ban(
 ) -> dict[str, Any]:
     """Return the settings that stop an engine from generating the tokens that match.
 
-    They list the `n` surest findings: by default as many as the engine takes, and all for 0.
+    They list the `n` most harmful: by default as many as the engine takes, and all for 0.
     Tokens that the built-in sentences or the `spare` files use are left out.
     """
     check_choice("engine", engine, ENGINES)
@@ -105,10 +108,10 @@ def run(
 
     most = cap if limit is None else limit
     if 0 < most < len(banned):
-        surest_first = sorted(banned, key=lambda token_id: -_score(audit, token_id))
-        banned, left_out = sorted(surest_first[:most]), surest_first[most:]
+        worst_first = _by_harm(audit, banned)
+        banned, left_out = sorted(worst_first[:most]), worst_first[most:]
         cause = f"{engine} takes {cap:,}; -n overrides that" if limit is None else f"-n is {most:,}"
-        notes.append(f"Left out the {len(left_out):,} least sure ({cause}): {_ids(left_out)}.")
+        notes.append(f"Left out the {len(left_out):,} least harmful ({cause}): {_ids(left_out)}.")
     if 0 < cap < len(banned):
         notes.append(f"{engine} may refuse a list of more than {cap:,} entries.")
     if engine == "transformers" and (own := _suppressed_already(vocabulary).difference(banned)):
@@ -128,10 +131,19 @@ def _suppressed_already(vocabulary: Vocabulary) -> set[int]:
     return set()
 
 
-def _score(audit: Audit, token_id: int) -> float:
-    """Tokens that are no findings come last. A tie goes to the lower id, which is commoner."""
-    finding = audit.finding(token_id)
-    return -1 if finding is None else finding.score
+def _by_harm(audit: Audit, ids: Sequence[int]) -> list[int]:
+    """Sort the ids, worst first. A tie goes to the lower id, which is commoner."""
+    sizes = Counter((finding.kin, finding.level) for finding in audit.findings())
+
+    def place(token_id: int) -> tuple[bool, bool, bool, float]:
+        if (finding := audit.finding(token_id)) is None:
+            return True, True, True, inf
+        is_unconfirmed = audit.mark(token_id).verdict != "confirmed"
+        # The members of a family vouch for each other, so they share the doubt.
+        doubt = (1 - finding.score) / sizes[finding.kin, finding.level]
+        return is_unconfirmed, finding.level != "likely", finding.category not in TRADES, doubt
+
+    return sorted(ids, key=place)
 
 
 def _ids(ids: Sequence[int]) -> str:

@@ -37,7 +37,7 @@ def ban(
     encoding: str | None,
 ) -> None:
     """The default query is `is:suspicious`. Tokens that ordinary text uses are spared. If the list
-    is longer than the engine takes, the least sure findings are left out.
+    is longer than the engine takes, the least harmful are left out.
     """
     query = options.query_text(terms)
     context.query(query)
