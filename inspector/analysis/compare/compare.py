@@ -10,6 +10,7 @@ from inspector.analysis.find.defects import Checkup
 from inspector.analysis.find.suspicious import CAVEAT, language_sizes, select
 from inspector.analysis.origin.ancestry.inheritance import inherited_among
 from inspector.analysis.result import Column, Result, rows_of
+from inspector.contamination.coverage import blind_spots
 from inspector.contamination.findings import TRADES, Finding
 from inspector.core.files import AnyPath
 from inspector.core.names import short_names
@@ -88,6 +89,7 @@ def run(
     counted = list(map(_count_defects, vocabularies, names, checkups))
     rows = list(map(_row, vocabularies, chosen, shares, [total for total, _ in counted]))
     notes = [scope(languages), *unrecognised(languages)] if languages else []
+    notes += blind_spots(vocabularies, languages, found=all(row["contaminated"] for row in rows))
     return Scoreboard(
         vocabularies=vocabularies,
         row_type=CompareRow,

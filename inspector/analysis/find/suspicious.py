@@ -15,10 +15,12 @@ from inspector.analysis.find.finding_rows import (
 from inspector.analysis.look.fragments import scripts_of_fragment
 from inspector.analysis.origin.ancestry.inheritance import inherited_among
 from inspector.analysis.result import Result, Row, lazy_rows, rows_of, token_rows
+from inspector.contamination.coverage import blind_spots
 from inspector.contamination.findings import (
     CATEGORIES,
     DETECTOR_VERSION,
     LEVELS,
+    TRADES,
     Category,
     Finding,
     Level,
@@ -172,6 +174,7 @@ def run(
         indexes = [vocabulary.index_of(finding.id) for finding in chosen]
         rows = token_rows(vocabulary, indexes, partial(finding_row, audit))
     ancestors = Counter(inherited_among(vocabulary, (finding.id for finding in chosen)).values())
+    has_spam = any(finding.category in TRADES for finding in chosen)
     detector = {
         "version": DETECTOR_VERSION,
         "level": level,
@@ -187,6 +190,7 @@ def run(
         limit=0,
         view="suspicious",
         summary=_summary(vocabulary, chosen, level, languages, since, ancestors),
+        notes=blind_spots([vocabulary], map(parse_language, languages), found=has_spam),
         legend=[_hints(len(chosen), len(groups), level, by_family), CAVEAT],
         warnings=[*_missing_verdicts(audit), *unrecognised(languages)],
         about={"detector": detector},

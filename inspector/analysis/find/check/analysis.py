@@ -22,6 +22,7 @@ from inspector.analysis.find.check.stop_token import stop_token
 from inspector.analysis.find.check.template import template
 from inspector.analysis.find.embedding_scores import score, undertrained_ids
 from inspector.analysis.result import Column, Result, rows_of
+from inspector.contamination.coverage import blind_spots
 from inspector.core.errors import InspectorError, UnavailableError
 from inspector.core.progress import Progress
 from inspector.core.vocabulary import Vocabulary
@@ -174,6 +175,7 @@ def _result(
     warnings = [f"Could not check {name}: {why}" for name, why in outcome.failed.items()]
     if not model.has_all_files:
         warnings.append("Only the model's cached files were checked. The hub may have more.")
+    has_spam = "contamination" not in passed
     files = model.vocabulary.source.files
     return Checked(
         vocabularies=[vocabulary],
@@ -183,7 +185,7 @@ def _result(
         columns=(Column("severity"), Column("check"), Column("message"), Column("fix")),
         view="check",
         summary=", ".join(amounts if counts["error"] else ["no errors", *amounts]),
-        notes=_coverage(passed, outcome.skipped),
+        notes=[*_coverage(passed, outcome.skipped), *blind_spots([vocabulary], found=has_spam)],
         legend=[_next_step(model, counts["error"], untrained)],
         warnings=warnings,
         about={"checked": list(outcome.problems), "not_checked": outcome.skipped | outcome.failed},

@@ -1,0 +1,113 @@
+"""How well the detector sees each language, and what to say where it may be blind."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Literal
+
+from inspector.contamination.findings import TRADES
+from inspector.contamination.terms import FOLDER
+from inspector.core.cache import cached_value, code_key, key_of
+from inspector.core.names import short_names
+from inspector.core.scripts import script_names, scripts_of
+from inspector.core.utf8 import whole_characters
+from inspector.core.vocabulary import Vocabulary, per_vocabulary
+from inspector.core.wording import listed, some
+from inspector.languages.identify import PHRASE_LANGUAGES
+from inspector.languages.names import WRITTEN_IN, language_name
+
+Coverage = Literal["terms and structure", "terms only", "none"]
+
+_WITH_STRUCTURE = tuple(PHRASE_LANGUAGES)
+"""The languages in which surprise is measured, so that spam shows without any term."""
+_CODE = ("contamination/coverage.py", "languages/names.py")
+_MANY_TOKENS = 100
+"""A script with fewer tokens of several characters has had no room for spam."""
+
+
+def coverage(code: str) -> Coverage:
+    """Return what the detector can find spam by in a language.
+
+    Mojibake and merge chains are sought in any language, but they find junk, and don't count.
+    """
+    if code in _WITH_STRUCTURE:
+        return "terms and structure"
+    return "terms only" if _has_spam_terms(code) else "none"
+
+
+def blind_spots(
+    vocabularies: Sequence[Vocabulary], languages: Iterable[str] = (), *, found: bool
+) -> list[str]:
+    """Return the sentences that keep a count of findings from misleading.
+
+    They are about the `languages` that the user asked for, or else about the vocabularies.
+    `found` says whether spam was found in every one.
+    """
+    if codes := list(dict.fromkeys(languages)):
+        return _language_notes(codes)
+    notes = [] if found else [_terms_only_note()]
+    for name, vocabulary in zip(short_names(vocabularies), vocabularies, strict=True):
+        sizes = [f"{language} ({n:,} tokens)" for language, n in _unchecked(vocabulary).items()]
+        if sizes:
+            where = f" in {name}" if len(vocabularies) > 1 else ""
+            notes.append(f"Not checked for spam{where}, for lack of terms: {some(sizes, 4)}.")
+    return notes
+
+
+def _language_notes(codes: Sequence[str]) -> list[str]:
+    notes = []
+    if names := [language_name(code) for code in codes if coverage(code) == "terms only"]:
+        notes.append(
+            f"{_are(names)} checked only by the lexicon's terms, so spam in other words is missed."
+        )
+    if names := [language_name(code) for code in codes if coverage(code) == "none"]:
+        notes.append(f"{_are(names)} not checked for spam: the built-in lexicon has no such terms.")
+    return notes
+
+
+def _terms_only_note() -> str:
+    names = listed(list(map(language_name, _WITH_STRUCTURE)))
+    return (
+        f"There may be spam that was not found: languages other than {names} are checked only "
+        "by the lexicon's terms, or not at all."
+    )
+
+
+@cache
+def _has_spam_terms(code: str) -> bool:
+    """Search the one file, since parsing the whole lexicon would slow a cached command."""
+    path = FOLDER / f"{code}.tsv"
+    text = path.read_text(encoding="utf-8") if path.exists() else ""
+    return any(f"\t{trade}\tjargon\t" in text for trade in TRADES)
+
+
+@per_vocabulary
+def _unchecked(vocabulary: Vocabulary) -> dict[str, int]:
+    """Count the tokens of each script that no checked language uses, largest first.
+
+    Tokens of a shared script can't be counted: an unchecked language has no word list either.
+    """
+    scripts = {
+        script
+        for meant in script_names().values()
+        for script in meant
+        if all(coverage(code) == "none" for code in WRITTEN_IN.get(script, ()))
+    }
+    key = key_of(
+        vocabulary.content_key, sorted(scripts), code_key(*_CODE, libraries=("fonttools",))
+    )
+    return cached_value("unchecked", key, lambda: _sizes(vocabulary, scripts))
+
+
+def _sizes(vocabulary: Vocabulary, scripts: set[str]) -> dict[str, int]:
+    texts = (whole_characters(vocabulary.data[i]) for i in vocabulary.written_in(scripts).indexes)
+    sizes = Counter(s for text in texts if len(text.strip()) > 1 for s in scripts_of(text))
+    return {
+        listed(list(map(language_name, WRITTEN_IN.get(script, ())))) or f"{script} script": size
+        for script, size in sizes.most_common()
+        if script in scripts and size >= _MANY_TOKENS
+    }
+
+
+def _are(names: Sequence[str]) -> str:
+    return f"{listed(names)} {'is' if len(names) == 1 else 'are'}"
