@@ -36,7 +36,7 @@ def check_rows(rows, expect):
 def test_a_hard_input_gives_its_right_result(cli, monkeypatch, request, tmp_path, case):
     command, expect = case["command"], case["expect"]
     assert expect.keys() <= KEYS
-    if "r50k" in command:
+    if {"r50k", "o200k"} & set(command):
         request.getfixturevalue("known_names")
     monkeypatch.chdir(shutil.copytree(FAULTS, tmp_path / "faults"))
     outcome = cli(*command, "--format", "jsonl")

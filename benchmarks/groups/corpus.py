@@ -14,6 +14,7 @@ SMALL, LARGE = 50, 500
 JOBS = {
     "all": ("scan", "--all", "--jobs", "1"),
     "flagged": ("scan", "--jobs", "1"),
+    "tokens": ("scan", "--rule", "tokens", "--jobs", "1"),
     "two cores": ("scan", "--all", "--jobs", "2"),
     "cost": ("cost", "--field", "text"),
 }
@@ -46,7 +47,8 @@ def results(bench: Bench) -> Iterator[Result]:
 
     yield Result("A tiktoken loop, 50 MB", Usage(median(loops), 0), f"{speed['loop']:.1f} MB/s")
     yield compared("`scan --all`, one core", "all", "loop", 2)
-    yield compared("`scan`, one core", "flagged", "loop", 8)
+    yield compared("`scan`, one core", "flagged", "loop", 4)
+    yield compared("`scan --rule tokens`, one core", "tokens", "loop", 8)
     yield compared("`scan --all`, two cores", "two cores", "all", 1.7)
     yield compared("`cost`", "cost", "loop", 2)
     for name, job in (("`scan --all`", "all"), ("`scan`", "flagged")):

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from inspector.core.files import replacing
 from inspector.core.vocabulary import Vocabulary
-from inspector.core.wording import count
+from inspector.core.wording import count, listed
 from inspector.corpus.files import DROPPED_LIST, CorpusFile
+from inspector.corpus.tally import Flagged
 from inspector.corpus.totals import DocumentPlace, Totals
 
 
@@ -19,8 +20,8 @@ def write_dropped_list(
     totals: Totals,
 ) -> None:
     found: list[tuple[DocumentPlace, str | None, str, list[int]]] = [
-        (place, url, f"holds {count(len(hits), 'token')} of the query {query}", hits)
-        for place, (_, url, hits, _) in totals.flagged
+        (place, flagged.url, _reason(flagged, query), flagged.hits)
+        for place, flagged in totals.flagged
     ]
     for place, damage in totals.damage:
         subject = "dropped from here on, since the file" if damage.ends_file else "the record"
@@ -32,3 +33,12 @@ def write_dropped_list(
             ids = [vocabulary.ids[index] for index in hits]
             entry = {"file": file.name, "number": number, "url": url, "reason": reason, "ids": ids}
             stream.write(json.dumps(entry).encode() + b"\n")
+
+
+def _reason(flagged: Flagged, query: str | None) -> str:
+    held = []
+    if flagged.terms:
+        held.append(f"{count(len(flagged.terms), 'term')} of the lexicon")
+    if flagged.hits:
+        held.append(f"{count(len(flagged.hits), 'token')} of the query {query}")
+    return f"holds {listed(held)}"

@@ -10,7 +10,7 @@ from inspector.core.cache import key_of, read_checked, write_checked
 from inspector.core.files import cannot_write
 from inspector.corpus.documents import Shard
 
-_LAYOUT = 2
+_LAYOUT = 3
 
 
 class State:

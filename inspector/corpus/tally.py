@@ -29,6 +29,8 @@ class Flagged(NamedTuple):
     hits: list[int]
     """The indexes of the distinct chosen tokens."""
     context: Context
+    terms: list[str]
+    """The distinct terms of the lexicon that it holds, under the rule `evidence`."""
 
 
 @dataclass
@@ -60,7 +62,10 @@ class ShardTally:
         typed = {
             "counts": np.array(saved["counts"], np.int64),
             "examples": [Example(t, n, Context(*c)) for t, n, c in saved["examples"]],
-            "flagged": [Flagged(n, url, hits, Context(*c)) for n, url, hits, c in saved["flagged"]],
+            "flagged": [
+                Flagged(number, url, hits, Context(*context), terms)
+                for number, url, hits, context, terms in saved["flagged"]
+            ],
             "damage": [(number, Damage(*damage)) for number, damage in saved["damage"]],
             "site_documents": Counter(saved["site_documents"]),
             "site_flagged": Counter(saved["site_flagged"]),

@@ -44,7 +44,7 @@ class Audit:
         self.review_file = ReviewFile(self.review)
         self.progress, self.offline = progress, offline
         self._lexicons = list(map(load_lexicon, self.lexicons))
-        self._own_terms = [term for lexicon in self._lexicons for term in lexicon.terms]
+        self.own_terms = [term for lexicon in self._lexicons for term in lexicon.terms]
         self._detected: dict[int, Finding] | None = None
         self._with_marks: tuple[dict[int, Mark], dict[int, Finding]] | None = None
         self._detecting = Lock()
@@ -76,7 +76,7 @@ class Audit:
         """Run the detector once, however many threads ask."""
         with self._detecting:
             if self._detected is None:
-                self._detected = findings_of(self.vocabulary, self._own_terms, progress)
+                self._detected = findings_of(self.vocabulary, self.own_terms, progress)
             return self._detected
 
     @cached_property
@@ -115,7 +115,7 @@ class Audit:
         found = (*self.detected.values(), *self._judged().values())
         ids = {finding.id for finding in found if finding.explicit}
         texts = (whole_characters(self.vocabulary[token_id].data) for token_id in ids)
-        return self.vocabulary.masking(ids, mask_of(self._own_terms, texts))
+        return self.vocabulary.masking(ids, mask_of(self.own_terms, texts))
 
     def _judged(self) -> dict[int, Finding]:
         """The findings for the present marks. A change of verdict replaces `marks` as a whole."""

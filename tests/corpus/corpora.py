@@ -14,7 +14,7 @@ from inspector.core.rules import PATTERNS
 from inspector.corpus import compression, reader
 from inspector.corpus.documents import Reading
 from inspector.corpus.files import files_of, find_sources
-from inspector.encoding.languages import parallel_text
+from inspector.languages.parallel import parallel_text
 
 SPAM = "1北京赛车开奖直播2娱乐城注册送彩金"
 QUERY = "/^(?:北京赛车开奖直播|娱乐城注册送彩金)$/"

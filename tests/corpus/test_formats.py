@@ -281,6 +281,10 @@ def test_a_url_in_angle_brackets_has_a_site(sample):
 def test_every_function_gives_the_same_notice(sample, name, content, field, notice):
     path, named = Path(saved(name, content.encode())), {"field": field} if field else {}
     calls = [scan, inspector.cost, inspector.words]
+    calls.append(lambda _, path, **named: inspector.train(path, 1, **named))
+    calls.append(
+        lambda sample, path, **named: inspector.ban(sample, engine="vllm", spare=path, **named)
+    )
     for call in calls:
         with pytest.warns(UserWarning, match=notice):
             call(sample, path, **named)

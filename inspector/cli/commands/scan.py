@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from inspector.analysis.origin.scan import analysis
-from inspector.analysis.origin.scan.options import By, Options
+from inspector.analysis.origin.scan.options import By, Options, Rule
 from inspector.cli import options
 from inspector.cli.context import CommandContext
 from inspector.cli.corpus import field_option, open_corpus, paths_argument, text_options
@@ -40,11 +40,17 @@ _FOLDER = click.Path(readable=False)
     help="What a row is. [default: token]",
 )
 @click.option(
+    "--rule",
+    type=options.Choice(("evidence", "tokens")),
+    help="Flag a document for the lexicon's terms and dense spam tokens, or for any --min-hits "
+    "tokens. [default: evidence; tokens with --query or another --min-hits]",
+)
+@click.option(
     "--min-hits",
     type=click.IntRange(1),
     default=2,
     metavar="N",
-    help="Flag a document that holds N distinct tokens of the query. [default: 2]",
+    help="The distinct tokens of the query that it takes to flag a document. [default: 2]",
 )
 @click.option(
     "--clean", type=_FOLDER, metavar="DIR", help="Write the corpus there, less the flagged."
@@ -71,6 +77,7 @@ def scan(
     list_all: bool,
     unseen: bool,
     by: By,
+    rule: Rule | None,
     min_hits: int,
     clean: str | None,
     field: str | None,
@@ -83,7 +90,7 @@ def scan(
     ray: str | None,
     fail_at: int | None,
 ) -> None:
-    """It finds the documents that hold chosen tokens, and is no general spam filter.
+    """It flags the documents with spam terms or chosen tokens, and is no general spam filter.
 
     A PATH is a file, a folder, a glob or a URL of text, JSON, CSV, Parquet, Arrow or WET, plain,
     compressed or in an archive. --fail-at counts flagged documents.
@@ -94,6 +101,7 @@ def scan(
         all=list_all,
         unseen=unseen,
         min_hits=min_hits,
+        rule=rule,
         reading=Reading(
             field=field or "text", lines=lines, encoding=encoding, keep_line_ends=keep_line_ends
         ),

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from inspector.analysis.result import Result, Row
+from inspector.core.wording import some
 from inspector.output import table
 from inspector.output.lines import Line, with_details
 
@@ -19,4 +20,5 @@ def draw(result: Result[Any], width: int) -> Iterator[Line]:
 def _details(row: Row) -> list[str]:
     if "examples" in row:
         return list(row["examples"][:1])
-    return [text for text in (row["url"], row["snippet"]) if text]
+    terms = f"terms: {some(row['terms'])}" if row["terms"] else ""
+    return [text for text in (row["url"], row["snippet"], terms) if text]

@@ -1,1 +1,1 @@
-"""Which documents of a corpus hold the tokens of a query."""
+"""Which documents of a corpus hold spam, or the tokens of a query."""

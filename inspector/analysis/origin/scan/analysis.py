@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from inspector.analysis.origin.scan import rows as scan_rows
-from inspector.analysis.origin.scan.options import By, Options
+from inspector.analysis.origin.scan.options import By, Options, Rule
 from inspector.analysis.query.grammar import parse
 from inspector.analysis.query.match import matching_indexes
 from inspector.analysis.result import Result, rows_of
@@ -31,6 +31,7 @@ from inspector.corpus.files import (
     text_size,
 )
 from inspector.corpus.job import ScanJob
+from inspector.corpus.page_rule import EvidenceRule
 from inspector.corpus.state import State
 from inspector.corpus.totals import Totals, scan_files
 from inspector.encoding.encoders import encoder_for
@@ -50,6 +51,7 @@ def scan(
     all: bool = False,
     unseen: bool = False,
     min_hits: int = 2,
+    rule: Rule | None = None,
     field: str | None = None,
     lines: bool = False,
     encoding: str | None = None,
@@ -77,6 +79,7 @@ def scan(
         all=all,
         unseen=unseen,
         min_hits=min_hits,
+        rule=rule,
         reading=reading,
         clean=clean,
         jobs=jobs,
@@ -109,6 +112,7 @@ def run(
         reading=options.reading,
         chosen=None if options.counts_only else list(chosen),
         min_hits=options.min_hits,
+        evidence=EvidenceRule.of(audit) if options.flags_on_evidence else None,
         list_flagged=options.by == "document" or bool(targets),
         count_sites=options.by == "site",
         skip_damaged=options.skip_damaged,
@@ -124,7 +128,9 @@ def run(
             write_dropped_list(Path(options.clean), vocabulary, query, files, totals)
             write_copies(copies, options.reading, executor, state, progress)
     notices = _notices(files, totals, options)
-    found = scan_rows.Scan(vocabulary, totals, chosen, query, options.min_hits, notices)
+    found = scan_rows.Scan(
+        vocabulary, totals, chosen, query, options.min_hits, job.evidence, notices
+    )
     if options.counts_only:
         return found.counts(only_unseen=options.unseen)
     result = {"token": found.tokens, "document": found.documents, "site": found.sites}[options.by]()

@@ -11,6 +11,7 @@ from inspector.corpus.documents import Reading
 from inspector.corpus.remote import is_url
 
 By = Literal["token", "document", "site"]
+Rule = Literal["evidence", "tokens"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +21,7 @@ class Options:
     all: bool = False
     unseen: bool = False
     min_hits: int = 2
+    rule: Rule | None = None
     reading: Reading
     clean: AnyPath | None = None
     jobs: int | None = None
@@ -33,14 +35,23 @@ class Options:
     def counts_only(self) -> bool:
         return self.all or self.unseen
 
+    @property
+    def flags_on_evidence(self) -> bool:
+        """Whoever chooses the tokens, or their number, means the rule `tokens` by default."""
+        if self.rule is not None:
+            return self.rule == "evidence"
+        return self.query is None and self.min_hits == 2 and not self.counts_only
+
     def __post_init__(self) -> None:
         check_choice("value for --by", self.by, ("token", "document", "site"))
+        if self.rule is not None:
+            check_choice("rule", self.rule, ("evidence", "tokens"))
         if self.all and self.unseen:
             raise InspectorError("--all already lists the unseen tokens. Give one of the two.")
-        if self.counts_only and (self.by != "token" or self.clean is not None):
+        if self.counts_only and (self.by != "token" or self.clean is not None or self.rule):
             raise InspectorError(
                 "--all and --unseen count tokens and flag no document. "
-                "Leave them out for --by and --clean."
+                "Leave them out for --by, --rule and --clean."
             )
         if self.min_hits < 1 or (self.jobs is not None and self.jobs < 1):
             raise InspectorError("--min-hits and --jobs count from 1. Give 1 or more.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypedDict
 
 from inspector.analysis.result import (
@@ -15,6 +16,7 @@ from inspector.analysis.result import (
 from inspector.core.display import MASK
 from inspector.core.vocabulary import Token, TokenRow, Vocabulary
 from inspector.core.wording import count
+from inspector.corpus.page_rule import EvidenceRule
 from inspector.corpus.snippets import Context, snippet
 from inspector.corpus.tally import Flagged
 from inspector.corpus.totals import DocumentPlace, Totals
@@ -38,6 +40,8 @@ class DocumentRow(TypedDict):
     hits: int
     ids: list[int]
     snippet: str
+    terms: list[str]
+    """The lexicon's terms that it holds. The rule `tokens` looks for none."""
 
 
 class SiteRow(TypedDict):
@@ -68,6 +72,7 @@ class Scan:
     chosen: Sequence[int]
     query: str | None
     min_hits: int
+    evidence: EvidenceRule | None
     notices: Sequence[str]
     """How the corpus was read."""
 
@@ -130,14 +135,22 @@ class Scan:
     def _document_row(self, found: tuple[DocumentPlace, Flagged]) -> DocumentRow:
         place, flagged = found
         ids = [self.vocabulary.ids[index] for index in flagged.hits]
+        terms = [MASK if term in self._hidden_terms else term for term in flagged.terms]
         return {
             "file": place.file.name,
             "number": place.number,
             "url": flagged.url,
             "hits": len(ids),
             "ids": ids,
-            "snippet": self._snippet(flagged.context, ids),
+            "snippet": MASK if MASK in terms else self._snippet(flagged.context, ids),
+            "terms": terms,
         }
+
+    @cached_property
+    def _hidden_terms(self) -> set[str]:
+        if self.evidence is None or self.vocabulary.mask is None:
+            return set()
+        return {term.text for term in self.evidence.terms if term.explicit}
 
     def _snippet(self, context: Context, ids: list[int]) -> str:
         """What surrounds an explicit token is explicit too, in words that no lexicon may know."""
@@ -159,7 +172,7 @@ class Scan:
         totals, notes = self.totals, [*notes, *self.totals.encoder_notes]
         if not self.chosen:
             notes.append(f"No token of {self.vocabulary.name} matches {self.query}.")
-        elif flags and len(self.chosen) < self.min_hits:
+        elif flags and not self.evidence and len(self.chosen) < self.min_hits:
             notes.append(
                 f"No document can be flagged: the query has {count(len(self.chosen), 'token')}, "
                 f"and --min-hits is {self.min_hits}. Give --min-hits 1."
@@ -168,7 +181,6 @@ class Scan:
             notes.append(
                 f"Resumed: {totals.reused_shards:,} of {count(totals.shards, 'shard')} done before."
             )
-        rule = f"A document is flagged if it holds {self.min_hits} or more distinct tokens of"
         return Result(
             vocabularies=[self.vocabulary],
             row_type=row_type,
@@ -178,7 +190,7 @@ class Scan:
             view=view,
             summary=f"{self.vocabulary.name} · {summary}",
             notes=notes,
-            legend=[f"{rule} the query {self.query}."] if flags and self.chosen else [],
+            legend=self._rule() if flags else [],
             warnings=self._warnings(),
             about={
                 "documents": totals.documents,
@@ -188,6 +200,15 @@ class Scan:
             },
             noun=noun,
         )
+
+    def _rule(self) -> list[str]:
+        if self.evidence:
+            return [
+                "A document is flagged for the lexicon's gambling and adult terms, or if it is "
+                "dense in contaminated or confirmed tokens. --rule tokens counts any findings."
+            ]
+        rule = f"A document is flagged if it holds {self.min_hits} or more distinct tokens of"
+        return [f"{rule} the query {self.query}."] if self.chosen else []
 
     def _warnings(self) -> list[str]:
         totals, warnings = self.totals, [*guess_warnings([self.vocabulary]), *self.notices]

@@ -1,0 +1,69 @@
+"""The rule `evidence`, which flags a document for what it says and not for any two findings."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from inspector.contamination.findings import TRADES
+from inspector.contamination.phrases import has_phrase
+from inspector.contamination.terms import Term, built_in
+from inspector.core.utf8 import whole_characters
+from inspector.review.audit import Audit
+
+BYTES_FOR_A_TERM = 5000
+BYTES_FOR_A_TOKEN = 2000
+_ALWAYS_ENOUGH_TERMS = 3
+_TRADES_OF_PAGES = ("adult", "gambling")
+"""Honest pages use the other trades' terms too: a quarry does sell crushers."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class EvidenceRule:
+    """Flags a document for the lexicon's terms, or for being dense in spam tokens."""
+
+    terms: Sequence[Term]
+    dismissed: Sequence[str]
+    """The texts of the dismissed tokens. A term is no evidence inside one."""
+    contaminated: frozenset[int]
+    confirmed: frozenset[int]
+    """These two hold indexes in the vocabulary."""
+
+    @classmethod
+    def of(cls, audit: Audit) -> "EvidenceRule":
+        vocabulary = audit.vocabulary
+        terms = [term for term in built_in() if term.category in _TRADES_OF_PAGES]
+        terms += [term for term in audit.own_terms if term.category in TRADES]
+        verdicts = {token_id: mark.verdict for token_id, mark in sorted(audit.marks.items())}
+        dismissed = [i for i, verdict in verdicts.items() if verdict == "dismissed"]
+        confirmed = [i for i, verdict in verdicts.items() if verdict == "confirmed"]
+        spam = [f.id for f in audit.findings() if f.category in TRADES and f.level == "likely"]
+        texts = (whole_characters(vocabulary[token_id].data).strip() for token_id in dismissed)
+        return cls(
+            terms=[term for term in terms if term.strength == "jargon"],
+            dismissed=list(filter(None, texts)),
+            contaminated=frozenset(map(vocabulary.index_of, spam)),
+            confirmed=frozenset(map(vocabulary.index_of, confirmed)),
+        )
+
+    @property
+    def key(self) -> object:
+        """All that decides its verdicts, in a fixed order."""
+        return self.terms, self.dismissed, sorted(self.contaminated), sorted(self.confirmed)
+
+    def is_dense(self, counts: Mapping[int, int], size: int, min_hits: int) -> bool:
+        """Whether a document of `size` bytes has enough spam tokens. `counts` are by index.
+
+        The detector can be wrong about one token, so only a confirmed one is a new hit each time.
+        """
+        confirmed = sum(counts[index] for index in counts.keys() & self.confirmed)
+        others = [counts[index] for index in (counts.keys() & self.contaminated) - self.confirmed]
+        has_enough = confirmed + len(others) >= min_hits
+        return has_enough and (confirmed + sum(others)) * BYTES_FOR_A_TOKEN >= size
+
+
+def has_enough_terms(matched: Sequence[Term], size: int) -> bool:
+    """Whether these matches flag a document of `size` bytes."""
+    distinct = set(matched)
+    if len(distinct) >= _ALWAYS_ENOUGH_TERMS:
+        return True
+    is_telling = len(distinct) > 1 or any(has_phrase(term.text) for term in distinct)
+    return is_telling and len(matched) * BYTES_FOR_A_TERM >= size

@@ -1,0 +1,166 @@
+"""Finds the lexicon's terms in a document.
+
+Terms are compared with the folded text: one case, one width, Simplified characters. Folding is
+slow, so a quick search of the bytes first rules out the lines that can't match.
+"""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from itertools import accumulate, pairwise, starmap
+from typing import NamedTuple
+
+import regex
+import unicodedata2
+from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, Implementation
+
+from inspector.contamination.phrases import has_phrase
+from inspector.contamination.terms import Term, match_key
+from inspector.corpus.snippets import Context, context_at
+from inspector.languages.identify import PHRASE_LANGUAGES, fold, language_of
+
+_INSIDE_A_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]{2}")
+_REPLACED = regex.compile(r"\p{NFKC_QC=No}")
+"""A character that folding writes as others, such as a full-width letter."""
+_LOOSE_MARKS = "\u0307\u0e4d"
+"""They are what remains of İ in lower case, and of the Thai vowel ำ written in two parts."""
+_LAST_FOLDED = 0x323AF
+_MOST_SPELLINGS = 32
+"""The quick search takes only the start of a term that has more Traditional spellings."""
+
+
+class Match(NamedTuple):
+    term: Term
+    line: str
+    start: int
+    end: int
+    """Where it is in the line, once that is folded."""
+
+
+class TermFinder:
+    def __init__(
+        self, terms: Sequence[Term], harmless: Iterable[str] = (), also: Iterable[str] = ()
+    ) -> None:
+        """A term doesn't count inside one of the `harmless` texts.
+
+        The quick search `also` stops at these texts, which saves the caller a search of its own.
+        """
+        # The user's terms come last, and so replace built-in ones that are spelled alike.
+        self._terms = {fold(term.text): term for term in terms}
+        self._harmless = {fold(match_key(text)) for text in harmless}
+        self._keys = sorted(self._terms.keys() | self._harmless)
+        self._search = AhoCorasick(self._keys)
+        spellings = [text.encode() for text in _spellings(self._terms).union(map(_lowered, also))]
+        self._quick_search = BytesAhoCorasick(spellings, implementation=Implementation.DFA)
+
+    def lines_to_read(self, text: str) -> list[str]:
+        """Return the lines where the quick search stops. No other line holds a term."""
+        data = _lowered(text).encode()
+        starts = [start for _, start, _ in self._quick_search.find_matches_as_indexes(data)]
+        if not starts:
+            return []
+        lines = text.split("\n")
+        breaks = (data.count(b"\n", *between) for between in pairwise([0, *starts]))
+        return [lines[number] for number in dict.fromkeys(accumulate(breaks))]
+
+    def find(self, lines: Iterable[str]) -> list[Match]:
+        """Return the matches in order. Of those that overlap, the first and longest counts."""
+        return [match for line in lines for match in self._find_in_line(line)]
+
+    def _find_in_line(self, line: str) -> list[Match]:
+        written = match_key(line)
+        folded = fold(written) if has_phrase(written) else written
+        found = self._search.find_matches_as_indexes(folded, overlapping=True)
+        matches, taken = [], 0
+        for number, start, end in sorted(found, key=lambda match: (match[1], -match[2])):
+            key = self._keys[number]
+            if start < taken or _cuts_spaced_word(written, start, end):
+                continue
+            if key in self._harmless:
+                taken = end
+            elif not _is_accident(self._terms[key], written, start, end):
+                matches.append(Match(self._terms[key], line, start, end))
+                taken = end
+        return matches
+
+
+def context_of(match: Match) -> Context:
+    """Return what surrounds a match, as it is written."""
+    text = match.line
+
+    def place(folded_place: int) -> int:
+        # Folding joins at most three characters into one.
+        places = range(min(len(text), 3 * folded_place))
+        characters = bisect_left(places, folded_place, key=lambda n: len(match_key(text[:n])))
+        return len(text[:characters].encode())
+
+    return context_at(text.encode(), place(match.start), place(match.end))
+
+
+def _cut_pairs(text: str, start: int, end: int) -> list[str]:
+    """Return the two characters at each edge of a match that has letters on both sides."""
+    pairs = (text[edge - 1 : edge + 1] for edge in (start, end) if edge)
+    return list(filter(_INSIDE_A_WORD.match, pairs))
+
+
+def _cuts_spaced_word(text: str, start: int, end: int) -> bool:
+    return not all(map(has_phrase, _cut_pairs(text, start, end)))
+
+
+def _is_accident(term: Term, text: str, start: int, end: int) -> bool:
+    """Whether a term of an unspaced script is only a part of other words.
+
+    A short one may be their seam, as 网投 ("online betting") is in 电网投资 ("grid investment").
+    """
+    if not has_phrase(term.text):
+        return False
+    if term.whole_word:
+        return bool(_cut_pairs(text, start, end))
+    own = PHRASE_LANGUAGES.get(term.language or "")
+    if own is None or end - start > own.shortest_phrase:
+        return False
+    first = max(start - own.shortest_phrase, 0)
+    around = text[first : end + own.shortest_phrase]
+    language = PHRASE_LANGUAGES.get(language_of(around) or "", own)
+    around, edges = language.fold(around), (start - first, end - first)
+
+    def is_cut_word(left: int, right: int) -> bool:
+        return any(left < edge < right for edge in edges) and language.is_word(around[left:right])
+
+    bounds = accumulate(map(len, language.split(around).words), initial=0)
+    return any(starmap(is_cut_word, pairwise(bounds)))
+
+
+def _lowered(text: str) -> str:
+    """Do the part of folding that is quick."""
+    return text.lower().replace("\xa0", " ").replace("\u3000", " ").replace("ς", "σ")
+
+
+def _spellings(keys: Collection[str]) -> set[str]:
+    """Return strings of which the `_lowered` text holds one whenever the folded text holds a key.
+
+    They are each key in Simplified and Traditional characters, and the rarer characters that
+    folding could turn into a part of one.
+    """
+    every = "".join(map(chr, range(_LAST_FOLDED + 1)))
+    letters = set("".join(keys))
+    spellings = set(_LOOSE_MARKS)
+    for letter in letters:  # it may be written as a letter and a loose accent
+        spellings.update(unicodedata2.normalize("NFD", letter)[1:])
+    for char in _REPLACED.findall(every):
+        folded = fold(match_key(char))
+        is_sign = len(folded) > 1 and not char.isalpha()  # such as № and ™, which are common
+        if folded != _lowered(char) and not is_sign and not letters.isdisjoint(folded):
+            spellings.add(_lowered(char))
+    forms: defaultdict[str, list[str]] = defaultdict(list)
+    for char, folded in zip(every, fold(every), strict=True):
+        if folded in letters:
+            forms[folded].append(char)
+    for key in keys:
+        starts = [""]
+        for char in key:
+            if len(starts) > _MOST_SPELLINGS:
+                break
+            starts = [start + form for start in starts for form in forms.get(char, [char])]
+        spellings.update(starts)
+    return spellings
