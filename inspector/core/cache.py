@@ -7,7 +7,9 @@ of result has a folder, from which the files that were used longest ago are dele
 import hashlib
 import marshal
 import os
+import re
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -15,6 +17,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 from zlib import crc32
 
+from inspector.core import IMPORTED_AT
 from inspector.core.errors import InspectorError
 from inspector.core.files import cache_folder, replacing
 
@@ -25,6 +28,8 @@ MOST_BYTES = 128 << 20
 
 _PACKAGE = Path(__file__).parents[1]
 _CHECKSUM = hashlib.sha256().digest_size
+_OWN_NAME = re.compile(r"\.?[0-9a-f]{32,40}(\.[0-9a-f]{8}\.part)?")
+"""A key, or the draft of one. INSPECTOR_CACHE_DIR may name a folder that holds other files too."""
 
 
 def key_of(*facts: object) -> str:
@@ -38,14 +43,29 @@ def code_key(*parts: str, libraries: tuple[str, ...] | None = None) -> str:
 
     By default those are all that are installed, so that none can be forgotten.
     """
-    paths = [_PACKAGE / part for part in parts]
-    files = [file for path in paths for file in (path.rglob("*.*") if path.is_dir() else [path])]
-    sums = [crc32(file.read_bytes()) for file in sorted(files) if file.suffix != ".pyc"]
+    files = sorted(file for part in parts for file in _files_at(_PACKAGE / part))
+    sums = [(file.name, crc32(file.read_bytes())) for file in files]
     # The names of these folders hold the versions. importlib.metadata takes 40 ms to import.
-    installed = {found.name for folder in sys.path for found in Path(folder).glob("*.*-info")}
+    installed = [found for folder in sys.path for found in Path(folder).glob("*.*-info")]
     if libraries is not None:
-        installed = {name for name in installed if name.partition("-")[0].lower() in libraries}
-    return key_of(sums, sys.version, sorted(installed))
+        installed = [i for i in installed if i.name.partition("-")[0].lower() in libraries]
+    # After an edit or an upgrade this process may still run the old code, so it gets its own key.
+    is_outdated = any(map(_changed_since_start, [*files, *installed]))
+    own = IMPORTED_AT if is_outdated else None
+    return key_of(sums, sys.version, sorted({found.name for found in installed}), own)
+
+
+def _files_at(path: Path) -> list[Path]:
+    """Leave out what comes and goes: compiled code, its drafts, and an editor's hidden files."""
+    if path.name == "__pycache__" or path.name.startswith("."):
+        return []
+    if not path.is_dir():
+        return [path]
+    return [file for inner in path.iterdir() for file in _files_at(inner)]
+
+
+def _changed_since_start(path: Path) -> bool:
+    return IMPORTED_AT < path.lstat().st_mtime <= time.time()
 
 
 def cached(kind: str, key: str, compute: Callable[[], bytes]) -> bytes:
@@ -93,7 +113,7 @@ def write_checked(path: Path, data: bytes) -> None:
 
 
 def _evict(folder: Path, keep: str) -> None:
-    files = {path: path.stat() for path in folder.iterdir()}
+    files = {path: path.stat() for path in folder.iterdir() if _OWN_NAME.fullmatch(path.name)}
     total = 0
     for path in sorted(files, key=lambda path: files[path].st_mtime_ns, reverse=True):
         total += files[path].st_size

@@ -1,10 +1,13 @@
 import os
+import time
 from dataclasses import replace
 
 import pytest
 
 import inspector
 from inspector.core import cache
+
+code_key = cache.code_key.__wrapped__
 
 
 @pytest.fixture(autouse=True)
@@ -27,32 +30,63 @@ def test_a_cache_that_cannot_be_written_still_gives_the_result(folder):
 
 def test_the_files_that_were_used_longest_ago_are_deleted(folder, monkeypatch):
     monkeypatch.setattr(cache, "MOST_BYTES", 3500)
-    for age, key in enumerate("abc"):
+    a, b, c, d, large = map(cache.key_of, range(5))
+    for age, key in enumerate((a, b, c)):
         cache.save("kind", key, bytes(1000))
         os.utime(folder / key, (age, age))
-    cache.load("kind", "a")
-    cache.save("kind", "d", bytes(1000))
-    assert sorted(path.name for path in folder.iterdir()) == ["a", "c", "d"]
-    cache.save("kind", "large", bytes(5000))
-    assert cache.load("kind", "large") == bytes(5000)
+    cache.load("kind", a)
+    cache.save("kind", d, bytes(1000))
+    assert {path.name for path in folder.iterdir()} == {a, c, d}
+    cache.save("kind", large, bytes(5000))
+    assert cache.load("kind", large) == bytes(5000)
 
 
-def test_the_key_of_the_code_changes_with_a_file_and_with_a_library(tmp_path, monkeypatch):
-    code_key = cache.code_key.__wrapped__
+def test_a_file_of_the_user_s_in_the_same_folder_is_never_deleted(folder, monkeypatch):
+    monkeypatch.setattr(cache, "MOST_BYTES", 10)
+    folder.mkdir(parents=True)
+    (folder / "thai.txt").write_bytes(bytes(1000))
+    cache.save("kind", cache.key_of(1), bytes(1000))
+    assert (folder / "thai.txt").exists()
+
+
+@pytest.fixture
+def code(tmp_path, monkeypatch):
+    """A folder of code, as a process that starts later finds it."""
+    monkeypatch.setattr(cache, "IMPORTED_AT", time.time() + 3600)
     (tmp_path / "code").mkdir()
     (tmp_path / "code" / "rule.py").write_text("LIMIT = 1")
+    return tmp_path / "code"
+
+
+def test_the_key_of_the_code_changes_with_a_file_and_with_a_library(code, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
-    keys = [code_key(tmp_path / "code")]
-    (tmp_path / "code" / "rule.py").write_text("LIMIT = 2")
-    keys.append(code_key(tmp_path / "code"))
+    keys = [code_key(code)]
+    (code / "rule.py").write_text("LIMIT = 2")
+    keys.append(code_key(code))
+    (code / "rule.py").rename(code / "other.py")  # a lexicon's name is its language
+    keys.append(code_key(code))
     of_click = code_key(libraries=("click",))
     of_regex = code_key(libraries=("regex",))
     (tmp_path / "Regex-2099.1.dist-info").mkdir()
     assert code_key(libraries=("click",)) == of_click
     assert code_key(libraries=("regex",)) != of_regex
-    keys.append(code_key(tmp_path / "code"))
-    assert len(set(keys)) == 3
-    assert code_key(tmp_path / "code") == keys[-1]
+    keys.append(code_key(code))
+    assert len(set(keys)) == 4
+    assert code_key(code) == keys[-1]
+
+
+def test_the_key_of_the_code_passes_over_files_that_come_and_go(code):
+    before = code_key(code)
+    (code / "__pycache__").mkdir()
+    (code / "__pycache__" / "rule.cpython-311.pyc.1403").write_text("another process's draft")
+    (code / ".#rule.py").symlink_to("an editor's lock")
+    assert code_key(code) == before
+
+
+def test_a_process_that_is_older_than_the_code_does_not_fill_the_cache_of_it(code, monkeypatch):
+    of_later_processes = code_key(code)
+    monkeypatch.setattr(cache, "IMPORTED_AT", time.time() - 3600)
+    assert code_key(code) != of_later_processes
 
 
 def test_the_key_of_a_vocabulary_follows_its_content_and_not_its_name():
