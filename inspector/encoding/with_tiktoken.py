@@ -17,6 +17,16 @@ if TYPE_CHECKING:
     from inspector.encoding.pretokenizer import PreTokenizer
 
 
+def encoding_of(pattern: str, ranks: dict[bytes, int]) -> tiktoken.Encoding:
+    """Return an encoding of ordinary text. Call its `encode` with `disallowed_special=()`.
+
+    With no special token at all, tiktoken stops at each character to look for one, and takes half
+    as long again. So it gets one, which is never allowed and so stays ordinary text.
+    """
+    special = {"<|unused|>": max(ranks.values()) + 1}
+    return tiktoken.Encoding("", pat_str=pattern, mergeable_ranks=ranks, special_tokens=special)
+
+
 class TiktokenEncoder(Encoder):
     library = "tiktoken"
     whole_first = True
@@ -39,9 +49,8 @@ class TiktokenEncoder(Encoder):
         # tiktoken panics at an empty match, and at a byte with no token. So these get spare ids.
         ranks[b""] = self._empty_id
         ranks |= {bytes([byte]): self._empty_id + 1 + byte for byte in self._missing}
-        pattern = self._rules.pattern
         with calling(self.library, vocabulary):
-            return tiktoken.Encoding("", pat_str=pattern, mergeable_ranks=ranks, special_tokens={})
+            return encoding_of(self._rules.pattern, ranks)
 
     def encode(self, text: str) -> list[int]:
         ids: list[int] = []

@@ -10,6 +10,7 @@ from inspector.core.rules import PATTERNS, pipeline, split_steps
 from inspector.encoding import tokenizers_library
 from inspector.encoding.encoders import encoder_for
 from inspector.encoding.pretokenizer import PreTokenizer
+from inspector.encoding.with_tiktoken import encoding_of
 from tests.support import BYTES, FAULTS, finished, write_ranks
 
 TEXT = "It's 1234567 é\nàb  \n\nМир 中文 \n"
@@ -65,3 +66,10 @@ def test_a_pattern_that_matches_nothing_gets_one_line_and_no_panic(tmp_path, com
     outcome = finished(*command, "-v", path, "--pattern", pattern)
     assert (outcome.code, outcome.err.count("matches empty text")) == (2, 1)
     assert "panic" not in outcome.err
+
+
+def test_the_spare_special_token_of_an_encoding_is_ordinary_text():
+    encoding = encoding_of(r"\S+|\s", {bytes([byte]): byte for byte in range(256)})
+    (name,) = encoding.special_tokens_set
+    text = f"é{name} {name}{name}é"
+    assert encoding.encode(text, disallowed_special=()) == list(text.encode())

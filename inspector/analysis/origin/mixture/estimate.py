@@ -46,7 +46,7 @@ def estimate(
     """`trained` holds the ids of the tokens that came from the first training run."""
     if own := [references.from_sample(*sample) for sample in samples]:
         return _estimate(vocabulary, trained, own)
-    key = key_of(vocabulary.content_key, trained, code_key("analysis/origin", "core"))
+    key = key_of(vocabulary.content_key, trained, code_key("analysis/origin", "core", "encoding"))
     return Estimate(*cached_value("mixtures", key, lambda: (*_estimate(vocabulary, trained, []),)))
 
 

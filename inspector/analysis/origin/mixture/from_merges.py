@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
-import tiktoken
 from numpy.typing import NDArray
 
 from inspector.analysis.origin.mixture.demand import (
@@ -20,6 +19,7 @@ from inspector.analysis.origin.mixture.demand import (
 from inspector.analysis.origin.mixture.references import END, Floats, Reference
 from inspector.core.merges import RankedMerges
 from inspector.core.vocabulary import Vocabulary
+from inspector.encoding.with_tiktoken import encoding_of
 
 MERGES = 20_000
 """Later merges are of words that the references lack."""
@@ -73,12 +73,7 @@ def demand_from_merges(
     parents = [merges.parents(rank, data) for rank, data in enumerate(tokens)]
     if parents[len(base) :].count(None) > len(merged) / 4:
         return None
-    encoding = tiktoken.Encoding(
-        "first merges",
-        pat_str=r"[^\x00]*\x00",
-        mergeable_ranks={data: rank for rank, data in enumerate(tokens)},
-        special_tokens={},
-    )
+    encoding = encoding_of(r"[^\x00]*\x00", merges.place_of)
     spell, has_signs, is_mergeable = speller(merged), joins_signs(merged), mergeable_letters(merged)
     columns, letters_left, signs_left = [], [], []
     for reference in references:
