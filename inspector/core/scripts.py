@@ -22,7 +22,7 @@ _EVERYDAY_NAMES = {
     "Han": "chinese cjk hans hant hanja hanzi kanji mandarin",
     "Han Hiragana Katakana": "japanese jpan",
     "Hangul": "korean kore",
-    "Hiragana Katakana": "kana hrkt",
+    "Hiragana Katakana": "kana hrkt katakana_or_hiragana",
     "Latin": "english french german roman spanish turkish vietnamese",
     "Myanmar": "burmese shan",
     "Oriya": "odia",
@@ -73,11 +73,11 @@ def first_bytes(scripts: Collection[str]) -> bytes:
 @cache
 def script_names() -> dict[str, tuple[str, ...]]:
     """Every name that a user may type, and the scripts that it stands for."""
-    scripts = {code: name for code, name in NAMES.items() if name not in _NO_SCRIPT}
+    scripts = {code: NAMES[code] for code in sorted(set(VALUES)) if NAMES[code] not in _NO_SCRIPT}
     names: dict[str, tuple[str, ...]] = {name: (name,) for name in sorted(scripts.values())}
     for meaning, everyday in _EVERYDAY_NAMES.items():
         names |= dict.fromkeys(everyday.split(), tuple(meaning.split()))
-    return names | {code: (name,) for code, name in scripts.items() if code != "Hrkt"}
+    return names | {code: (name,) for code, name in scripts.items()}
 
 
 def parse_script(name: str) -> tuple[str, ...]:

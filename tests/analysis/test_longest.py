@@ -1,6 +1,7 @@
 import pytest
 
 import inspector
+from inspector.core.scripts import script_names
 from tests.support import real, write_ranks
 
 
@@ -57,3 +58,10 @@ def test_a_joint_differs_from_every_character_of_a_token(cli, tmp_path):
     shown = [line.split()[-1] for line in cli.out("longest", "--all", "-v", path).splitlines()[3:8]]
     assert shown == ["||┊|", "a|b", "|┊|", r"\u250a┊+", "+┊+"]
     assert "+┊+" in cli.out("tokenize", "++", "--trace", "-v", path)
+
+
+def test_every_name_of_a_script_can_be_asked_for(tmp_path):
+    vocabulary = inspector.load(write_ranks(tmp_path / "a.tiktoken", ["かな"]))
+    found = {name for name in script_names() if inspector.longest(vocabulary, name)}
+    assert {"Latin", "Hira", "japanese"} < found and "Han" not in found
+    assert inspector.longest(vocabulary, "Katakana_Or_Hiragana")[0]["text"] == "かな"
