@@ -1,4 +1,6 @@
 import random
+from dataclasses import replace
+from itertools import starmap
 from unittest.mock import patch
 
 import pytest
@@ -69,3 +71,14 @@ def test_all_tokens_at_once_get_the_same_merges_as_one_by_one(seed, by_character
         if parents and len(token) <= LONGEST:
             assert token not in at_once._replayed
         assert at_once.builds(rank, token) == one_by_one.builds(rank, token)
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("name", ["llama3", "mistral"])
+def test_a_real_vocabulary_gets_the_same_merges_at_once_as_one_by_one(name):
+    at_once, one_by_one = (replace(real(name).merges) for _ in "12")
+    at_once.foresee_all()
+    tokens = list(zip(at_once.order, at_once.data, strict=True))
+    with patch.object(one_by_one, "foresee_all"):
+        expected = list(starmap(one_by_one.parents, tokens))
+    assert list(starmap(at_once.parents, tokens)) == expected
