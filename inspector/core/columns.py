@@ -117,6 +117,8 @@ class Columns:
 
     def indexes_with(self, chars: frozenset[str]) -> list[int]:
         """The indexes of the text tokens that hold any of these characters."""
+        if not chars:
+            return []
         lacks, texts = chars.isdisjoint, enumerate(self.texts)
         if any(map(str.isascii, chars)):
             return [index for index, text in texts if text and not lacks(text)]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 _VISIBLE = (*range(33, 127), *range(161, 173), *range(174, 256))
-_HIDDEN = tuple(byte for byte in range(256) if byte not in _VISIBLE)
+_HIDDEN = (*range(33), *range(127, 161), 173)
 
 GPT2_BYTE_ORDER = _VISIBLE + _HIDDEN
 BYTE_TABLE = "".join(chr(256 + _HIDDEN.index(b) if b in _HIDDEN else b) for b in range(256))

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import wraps
-from itertools import compress, count, repeat
+from itertools import compress, repeat
 from typing import Any, Literal, NamedTuple, TypedDict, TypeVar
 
 from inspector.core.columns import Columns
@@ -226,9 +226,14 @@ class Vocabulary(Columns):
         """The text tokens with a character of these scripts. Few others are even decoded."""
         key = frozenset(scripts)
         if key not in self.cache:
-            leads, data = first_bytes(key), self.data
+            leads = first_bytes(key)
             has_lead = re.compile(b"[%s]" % re.escape(leads)).search
-            texts = {index: loose(data[index]) for index in compress(count(), map(has_lead, data))}
+            has_ascii = min(leads) < 0x80
+            texts = {
+                index: loose(data)
+                for index, data in enumerate(self.data)
+                if (has_ascii or not data.isascii()) and has_lead(data)
+            }
             alphabet = set("".join(texts.values()))
             letters = frozenset(char for char in alphabet if script_of(char) in key)
             strays = frozenset(filter(has_stray_bytes, alphabet - letters))

@@ -17,7 +17,7 @@ GUESSED_PATTERN = "o200k"
 
 _BASE64 = r"(?:[A-Za-z0-9+/]{4})*+(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?"
 _LINE = re.compile(rf"[ \t]*({_BASE64}|=)[ \t]+([0-9]{{1,10}})\s*")
-_CHUNK = 1 << 17
+_CHUNK = 1 << 14
 _UNPADDED = (ascii_letters + digits + "+/ \r\n").encode()
 
 

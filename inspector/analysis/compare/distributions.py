@@ -28,8 +28,9 @@ def histogram(values: Collection[float], bins: int) -> list[Bin]:
 def lengths(vocabulary: Vocabulary, longest: int) -> list[int]:
     """How many ordinary tokens have 0, 1, 2... whole characters; the last count takes the rest."""
     chars = char_counts(vocabulary)
-    sizes = Counter(min(chars[index], longest) for index in vocabulary.ordinary_indexes)
-    return [sizes[n] for n in range(longest + 1)]
+    sizes = Counter(map(chars.__getitem__, vocabulary.ordinary_indexes))
+    shorter = [sizes[n] for n in range(longest)]
+    return [*shorter, sizes.total() - sum(shorter)]
 
 
 def along_ranks(

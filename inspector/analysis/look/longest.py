@@ -81,12 +81,16 @@ def rank(
     texts = list(map(whole_characters, data))
     sizes = map(len, data) if by == "bytes" and not scripts else _lengths(texts, by, letters)
     measured: Iterable[tuple[int, int]] = zip(among, sizes, strict=True)
-    each_has_a_letter = letters is not None and set(map(category, letters)) <= _LETTERS
+    each_has_a_letter = letters is not None and _are_letters(letters)
     if not include_all and not each_has_a_letter:
         measured = compress(measured, map(compiled(_ALPHABETIC).search, texts))
     lengths = dict(measured)
     indexes = sorted(lengths, key=lengths.__getitem__, reverse=True)
     return Ranking("+".join(scripts) or None, indexes, lengths)
+
+
+def _are_letters(chars: Iterable[str]) -> bool:
+    return set(map(category, chars)) <= _LETTERS
 
 
 def _lengths(texts: list[str], by: Unit, letters: frozenset[str] | None) -> Iterable[int]:
@@ -154,7 +158,8 @@ def rank_each_script(vocabulary: Vocabulary, by: Unit, include_all: bool) -> lis
         has_letter, texts, found = compiled(_ALPHABETIC).search, vocabulary.texts, []
         for script, written in by_script(vocabulary).items():
             _, indexes, lengths = rank(vocabulary, [script], by, True, written)
-            letterless = [index for index in indexes if not has_letter(texts[index] or "")]
+            doubtful = () if _are_letters(written.letters) else indexes
+            letterless = [index for index in doubtful if not has_letter(texts[index] or "")]
             found.append((script, indexes, [lengths[index] for index in indexes], letterless))
         return found
 

@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import TypedDict
 
@@ -36,7 +37,7 @@ class IdMap:
     findings: Sequence[int]
     """The ids of the likely findings, ascending."""
 
-    @property
+    @cached_property
     def lanes(self) -> list[str]:
         """The commonest scripts and kinds of token, largest first, and `other` for the rest."""
         names = [name for name, _ in Counter(writings(self.vocabulary)).most_common()]
@@ -50,7 +51,9 @@ class IdMap:
         stretches: list[Stretch] = []
         for start, stop in pairwise(bounds):
             first, last = vocabulary.ids[indexes[start]], vocabulary.ids[indexes[stop - 1]]
-            scripts = Counter(name if name in lanes else OTHER for name in names[start:stop])
+            scripts: Counter[str] = Counter()
+            for name, size in Counter(names[start:stop]).items():
+                scripts[name if name in lanes else OTHER] += size
             stretches.append(
                 {
                     "first_id": first,
