@@ -1,10 +1,11 @@
 """A finding's language, and its gloss: what the token means, or else how it is read."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import Reason
 from inspector.contamination.keys import bare, token_key
+from inspector.contamination.meanings import written_meaning
 from inspector.contamination.signals.identifiers import IDENTIFIER
 from inspector.contamination.terms import Term
 from inspector.core.display import printable
@@ -37,11 +38,14 @@ def language_of_finding(evidence: Evidence, index: int) -> str | None:
 
 
 def meaning_of(
-    data: bytes, code: str | None, terms: Iterable[Term] = (), reasons: Sequence[Reason] = ()
+    data: bytes, code: str | None, terms: Sequence[Term] = (), reasons: Sequence[Reason] = ()
 ) -> str:
     """Gloss a token part by part: by the lexicon, else by the dictionary, else by its sound."""
     if explained := [reason.meaning for reason in reasons if reason.meaning]:
         return explained[-1]
+    has_own_gloss = any(term.gloss for term in terms if term.language is None)
+    if not has_own_gloss and (written := written_meaning(whole_characters(data))):
+        return written
     glossed = {token_key(term.text): printable(term.gloss) for term in terms if term.gloss}
     # The terms that the reasons quote are those of the right language.
     glossed |= {token_key(reason.term): reason.gloss for reason in reasons if reason.gloss}

@@ -26,7 +26,7 @@ _AROUND = whitespace + punctuation
 class Evidence:
     """Facts about a vocabulary's tokens, which are known by their index here.
 
-    Signals change only the five public attributes that `__init__` starts empty, mostly through
+    Signals change only the public attributes that `__init__` starts empty, mostly through
     `post`. All else follows from the vocabulary and the terms, whatever the order of the signals.
     """
 
@@ -40,6 +40,8 @@ class Evidence:
         """The terms that each token holds, hints included."""
         self.everyday: set[int] = set()
         """Everyday words for a topic. `post` keeps them `possible` while they are in this set."""
+        self.brands: set[int] = set()
+        """Phrases of ordinary words that fan out as only a campaign's name does."""
         self._categories: dict[int, Category] = {}
         self._citations: dict[tuple[int, ...], tuple[tuple[int, ...], str]] = {}
         self._votes: dict[int, int] = {}
@@ -145,6 +147,26 @@ class Evidence:
     def _sizes(self) -> Counter[PhraseLanguage | None]:
         return Counter(self.phrases.languages.values())
 
+    def is_everyday_phrase(self, index: int) -> bool:
+        """Whether the token is a few ordinary words that name no trade, such as "mobile version".
+
+        Spam repeats such phrases too, so the company that one keeps never makes it `likely`.
+        """
+        if index not in self.phrases.languages or index in self.brands:
+            return False
+        terms = self.matches.get(index, ())
+        if any(term.language is None or term.explicit for term in terms):
+            return False
+        of_trades = [term for term in terms if term.category in TRADES]
+        if len(of_trades) > 1 or any(term.strength != "hint" for term in of_trades):
+            return False
+        share, words = self.phrases.split(index)
+        if of_trades and share < THRESHOLDS.everyday_with_hint:
+            return False
+        language = self.phrases.languages[index]
+        lexical = [word for word in words if not language.is_particle(word)]
+        return len(lexical) <= THRESHOLDS.plain_phrase_words and language.is_plain(words)
+
     def is_spam(self, index: int) -> bool:
         """Whether the token is `likely`, and belongs to a trade."""
         return index in self.likely and self._categories[index] in TRADES
@@ -171,6 +193,9 @@ class Evidence:
         """Give a reason against a token. `stem` is a name for its family."""
         if index in self.everyday:
             reason = reason._replace(level="possible")
+        elif self.is_everyday_phrase(index):
+            category = "odd" if reason.category in TRADES else reason.category
+            reason, stem = reason._replace(level="possible", category=category), ""
         reasons = self.reasons.setdefault(index, [])
         if reason in reasons:
             return
@@ -186,4 +211,5 @@ class Evidence:
         if index in self.likely or (index in self.everyday and index in self.reasons):
             return False
         signals = (given.signal.name for given in self.reasons.get(index, ()))
-        return reason.level == "likely" or reason.signal.name not in signals
+        raises_level = reason.level == "likely" and not self.is_everyday_phrase(index)
+        return raises_level or reason.signal.name not in signals

@@ -1,5 +1,7 @@
 """Which tokens are explicit, whatever their category, and which reasons quote one."""
 
+from itertools import filterfalse
+
 from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import Reason
 from inspector.contamination.keys import token_key
@@ -30,6 +32,7 @@ def explicit_indexes(evidence: Evidence, families: dict[int, str]) -> set[int]:
             and resemblance.shares(index).get("adult", 0) >= THRESHOLDS.resembles_explicit
         ):
             explicit.add(index)
+    explicit = set(filterfalse(evidence.is_everyday_phrase, explicit))
     # A substring or a fragment gives away the tokens that it is cut from.
     explicit_ids = {ids[index] for index in explicit}
     for index, reasons in evidence.reasons.items():
@@ -40,7 +43,8 @@ def explicit_indexes(evidence: Evidence, families: dict[int, str]) -> set[int]:
     explicit |= {index for index, name in families.items() if token_key(name) in keys}
     keys = {phrases.keys[index] for index in explicit if index in phrases.keys} - {""}
     holders = (index for key in keys if len(key) > 1 for index in phrases.containing(key))
-    return explicit | (evidence.reasons.keys() & set(holders))
+    explicit |= evidence.reasons.keys() & set(holders)
+    return set(filterfalse(evidence.is_everyday_phrase, explicit))
 
 
 def marked_reasons(evidence: Evidence, explicit: set[int]) -> dict[int, tuple[Reason, ...]]:

@@ -13,9 +13,12 @@ from inspector.core.utf8 import loose
 def name_families(evidence: Evidence) -> dict[int, str]:
     """Return the name of each flagged token's family, by index."""
     by_category: defaultdict[Category, list[int]] = defaultdict(list)
-    for index in evidence.reasons:
-        by_category[evidence.category(index)].append(index)
     names: dict[int, str] = {}
+    for index in evidence.reasons:
+        if evidence.is_everyday_phrase(index):
+            names[index] = _own_text(evidence, index)
+        else:
+            by_category[evidence.category(index)].append(index)
     for indexes in by_category.values():
         texts = {index: _own_text(evidence, index) for index in indexes}
         brands = _brands(evidence, indexes)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, get_args
 from inspector.core.display import MASK, display_text, printable
 from inspector.languages.names import language_name
 
-DETECTOR_VERSION = "2"
+DETECTOR_VERSION = "3"
 """Rises with each release whose signals or lexicon give other findings."""
 
 Category = Literal[

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from operator import add
+from operator import add, countOf
 
 import regex
 
@@ -11,7 +11,9 @@ from inspector.contamination.keys import bare
 from inspector.contamination.thresholds import THRESHOLDS
 from inspector.core.haystack import parts_in
 from inspector.languages.base import PhraseLanguage, Segmentation
-from inspector.languages.identify import PHRASE_LANGUAGES, fold, language_of
+from inspector.languages.chinese import CHINESE
+from inspector.languages.identify import PHRASE_LANGUAGES, fold, japanese_odds, language_of
+from inspector.languages.japanese import JAPANESE
 
 _SCRIPTS = ("Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar")
 _PHRASE_CHARACTER = regex.compile("[" + "".join(rf"\p{{{script}}}" for script in _SCRIPTS) + "]")
@@ -38,10 +40,9 @@ class Phrases:
         self.languages: dict[int, PhraseLanguage] = {}
         """The language of each token of several characters, if it is one with a word list."""
         self._spellings = dict(self.keys)
-        for index, spelling in spellings.items():
-            if len(spelling) > 1 and (code := language_of(spelling)) in PHRASE_LANGUAGES:
-                self.languages[index] = PHRASE_LANGUAGES[code]
-                self._spellings[index] = self.languages[index].fold(spelling)
+        for index, code in _languages_of(spellings).items():
+            self.languages[index] = PHRASE_LANGUAGES[code]
+            self._spellings[index] = self.languages[index].fold(spellings[index])
         self._holders: dict[str, list[int]] = {}
         self._parts: dict[str, list[str]] = {}
         self._splits: dict[int, Segmentation] = {}
@@ -108,6 +109,26 @@ class Phrases:
             return pairs_of(self.keys[index][: THRESHOLDS.longest_stem])
         shortest = self.languages[index].shortest_word
         return [fold(word) for word in self.split(index).words if len(word) >= shortest]
+
+
+def _languages_of(spellings: Mapping[int, str]) -> dict[int, str]:
+    """Return the language of each token of several characters, if it has a word list.
+
+    Many phrases in kanji read as Chinese too. The vocabulary's other tokens tell which is likelier:
+    where Japanese abounds and Traditional Chinese is rare, 個人情報 is Japanese.
+    """
+    found = ((index, language_of(text)) for index, text in spellings.items() if len(text) > 1)
+    codes = {index: code for index, code in found if code in PHRASE_LANGUAGES}
+    japanese = countOf(codes.values(), "ja")
+    chinese = {index: spellings[index] for index, code in codes.items() if code == "zh"}
+    either = {index: text for index, text in chinese.items() if JAPANESE.can_write(text)}
+    only_chinese = [text for index, text in chinese.items() if index not in either]
+    traditional = sum(fold(text) != text for text in only_chinese)
+    for index, text in either.items() if japanese else ():
+        rivals = traditional if fold(text) != text else len(only_chinese)
+        if len(text) >= CHINESE.shortest_phrase and japanese * japanese_odds(text) > rivals:
+            codes[index] = "ja"
+    return codes
 
 
 def pairs_of(key: str) -> list[str]:

@@ -48,6 +48,12 @@ class Thresholds:
     cut_from_tokens: int = 5
     """That takes at least this many tokens of the sample."""
 
+    # Everyday phrases
+    plain_phrase_words: int = 2
+    """An everyday phrase has at most this many words, besides particles."""
+    everyday_with_hint: float = 1.8e-7
+    """With one hint of a trade in it, it must also have this share of ordinary text."""
+
     # Terms of the lexicon
     short_term: int = 4
     """A spaced term up to this long starts and ends unrelated words by chance."""
@@ -87,6 +93,8 @@ class Thresholds:
     # Shared stems, spread and the spam majority
     stem_share: float = 0.5
     """A surprising stem is spam if this share of the tokens that hold it are `likely`."""
+    stem_witnesses: int = 2
+    """They must be this many different phrases, unless the stem is `likely` itself."""
     spread_tokens: int = 3
     """A word casts doubt on its other phrases once this many `likely` tokens hold it."""
     spread_share: float = 0.3
@@ -99,8 +107,8 @@ class Thresholds:
     """They must also be this share of all its phrases."""
     majority_overwhelming: float = 0.75
     """At this share of the surprising ones, a phrase need share no word with the spam."""
-    plain_phrase_words: int = 2
-    """A phrase of at most this many listed words must be very surprising to be `likely`."""
+    majority_unrelated: float = 3
+    """Such a phrase needs this multiple of the extreme surprise."""
 
     # Keyword stuffing
     hint_tokens: int = 3

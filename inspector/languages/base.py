@@ -73,6 +73,8 @@ class PhraseLanguage(Language):
     longest_word = 8
     shortest_phrase = 3
     """The characters that it takes, as a rule, to write more than one word."""
+    noun_suffixes = ""
+    """Characters that make a noun of the word before them, as 版 ("version") does in 手机版."""
 
     @cached_property
     def shares(self) -> dict[str, float]:
@@ -102,6 +104,16 @@ class PhraseLanguage(Language):
     def is_compound_noun(self, words: Sequence[str]) -> bool:
         """Whether the words look like a name or a technical term, and not a piece of a sentence."""
         return False
+
+    def is_plain(self, words: Sequence[str]) -> bool:
+        """Whether these are different, whole words, and not the syllables of a name."""
+        *stems, last = words
+        has_suffix = last[-1] in self.noun_suffixes and len(last) != self.shortest_word
+        stems.append(last[:-1] if has_suffix else last)
+        stems = list(filter(None, stems))
+        are_whole = all(len(stem) >= self.shortest_word for stem in stems)
+        are_listed = all(self.share(stem) >= _LISTED for stem in stems)
+        return are_whole and are_listed and 0 < len(set(stems)) == len(stems)
 
     def loose_particles(self, words: Sequence[str]) -> int:
         """Count the particles of a phrase that starts or ends with one, as a cut sentence does."""

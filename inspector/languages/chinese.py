@@ -11,6 +11,7 @@ from inspector.languages.base import DATA, PhraseLanguage
 
 class Chinese(PhraseLanguage):
     code = "zh"
+    noun_suffixes = "版店区师码员者器机卡费率型式性化表单证书站端页商部馆室处量值"
 
     def fold(self, text: str) -> str:
         """Return the text in Simplified characters. Each character keeps its place."""

@@ -1,6 +1,7 @@
 """Which language a text or a token is in."""
 
 from functools import cache
+from math import inf
 
 from inspector.core.cache import cached_value, code_key, key_of
 from inspector.core.scripts import script_of
@@ -52,7 +53,7 @@ def language_of(text: str) -> str | None:
     """
     script = "Latin" if text.isascii() else _main_script(text)
     if script == "Han":
-        return "ja" if _is_japanese(text.strip()) else "zh"
+        return "ja" if japanese_odds(text.strip()) > _FAR_LIKELIER else "zh"
     candidates = WRITTEN_IN.get(script, ())
     if len(candidates) < 2:
         return candidates[0] if candidates else None
@@ -88,20 +89,20 @@ def _token_languages(vocabulary: Vocabulary) -> list[str | None]:
     return codes
 
 
-def _is_japanese(text: str) -> bool:
-    """Whether a text with Han characters is far likelier as Japanese than as Chinese."""
+def japanese_odds(text: str) -> float:
+    """Return how many times likelier a text with Han characters is as Japanese than as Chinese."""
     if KANA.search(text):
-        return True
+        return inf
     folded = CHINESE.fold(text)
     if JAPANESE.is_certain(folded):
-        return True
+        return inf
     if len(text) <= 2:
-        return JAPANESE.is_word(text) and JAPANESE.share(text) > _FAR_LIKELIER * CHINESE.share(
-            folded
-        )
+        if not JAPANESE.is_word(text):
+            return 0
+        return JAPANESE.share(text) / share if (share := CHINESE.share(folded)) else inf
     if CHINESE.is_common(folded) or not JAPANESE.can_write(text):
-        return False
-    return JAPANESE.split(text).share > _FAR_LIKELIER * CHINESE.split(folded).share
+        return 0
+    return JAPANESE.split(text).share / CHINESE.split(folded).share
 
 
 def _main_script(text: str) -> str:

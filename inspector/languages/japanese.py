@@ -32,6 +32,7 @@ class Japanese(PhraseLanguage):
     writes_syllables = False
     longest_word = 10
     shortest_phrase = 4
+    noun_suffixes = "版店区師士員者器機費率型式性化表証書品用部館室料量地感"
 
     def is_word(self, text: str) -> bool:
         """A text that is mostly hiragana is one word with its endings, however long they run."""

@@ -3,13 +3,15 @@
 from collections.abc import Iterable
 
 from inspector.core.errors import unknown_choice
-from inspector.core.wording import listed
 
 _BY_SCRIPT = {
-    "Arabic": "ar Arabic, fa Persian, ur Urdu",
+    "Arabic": "ar Arabic, fa Persian, ps Pashto, ur Urdu",
     "Armenian": "hy Armenian",
     "Bengali": "bn Bengali",
-    "Cyrillic": "ru Russian, bg Bulgarian, mk Macedonian, sr Serbian, uk Ukrainian",
+    "Cyrillic": (
+        "ru Russian, be Belarusian, bg Bulgarian, kk Kazakh, ky Kyrgyz, mk Macedonian, "
+        "mn Mongolian, sr Serbian, tg Tajik, uk Ukrainian"
+    ),
     "Devanagari": "hi Hindi",
     "Ethiopic": "am Amharic",
     "Georgian": "ka Georgian",
@@ -30,7 +32,9 @@ _BY_SCRIPT = {
         "id Indonesian, is Icelandic, it Italian, lt Lithuanian, lv Latvian, ms Malay, "
         "nb Norwegian, nl Dutch, pl Polish, pt Portuguese, ro Romanian, sk Slovak, sl Slovenian, "
         "sv Swedish, sw Swahili, tl Tagalog, tr Turkish, uz Uzbek, vi Vietnamese, war Waray, "
-        "yo Yoruba"
+        "yo Yoruba, af Afrikaans, cy Welsh, eo Esperanto, eu Basque, fy Frisian, ga Irish, "
+        "gd Gaelic, gl Galician, ha Hausa, ht Haitian, ig Igbo, jv Javanese, ku Kurdish, "
+        "lb Luxembourgish, mg Malagasy, mt Maltese, so Somali, sq Albanian, xh Xhosa, zu Zulu"
     ),
     "Malayalam": "ml Malayalam",
     "Myanmar": "my Burmese",
@@ -45,14 +49,21 @@ _BY_SCRIPT = {
 
 _ENTRIES = {script: [e.split() for e in text.split(", ")] for script, text in _BY_SCRIPT.items()}
 
-NAMES = {code: name for entries in _ENTRIES.values() for code, name in entries}
+_SECOND_USERS = {"mr": "Marathi", "ne": "Nepali", "yi": "Yiddish"}
+"""These write the script of Hindi or Hebrew, and only a term of the lexicon tells them apart."""
+
+NAMES = {code: name for entries in _ENTRIES.values() for code, name in entries} | _SECOND_USERS
 """The English name for each code: ISO 639-1, or three letters where that has none."""
 
 WRITTEN_IN = {script: tuple(code for code, _ in entries) for script, entries in _ENTRIES.items()}
 """The codes of the languages that use each script."""
 
-UNRECOGNISED = ("et", "sr", "sw", "yo")
-"""The languages that share their script with others, and have neither a word list nor a lexicon."""
+_WITHOUT_WORD_LIST = (
+    "af az be ceb cy eo et eu fy ga gd gl ha ht ig jv kk ku ky lb mg mn mr mt ne ps so sq sr sw tg "
+    "uz war xh yi yo zu"
+)
+UNRECOGNISED = tuple(_WITHOUT_WORD_LIST.split())
+"""The languages that share their script with others, and have no word list."""
 
 
 def language_name(code: str | None) -> str:
@@ -68,8 +79,9 @@ def parse_language(name: str) -> str:
 
 
 def unrecognised(codes: Iterable[str]) -> list[str]:
-    """Return a warning if one of these languages is asked for in vain."""
-    names = [NAMES[code] for code in dict.fromkeys(codes) if code in UNRECOGNISED]
-    if not names:
-        return []
-    return [f"Inspector has no words of {listed(names)}, so it can't find such tokens."]
+    """Return a warning for each of these languages whose words Inspector can't tell."""
+    return [
+        f"Inspector has no words of {NAMES[code]}, so it finds only its lexicon's terms."
+        for code in dict.fromkeys(codes)
+        if code in UNRECOGNISED
+    ]

@@ -7,7 +7,7 @@ import pytest
 import inspector
 from inspector.contamination.detect import detect
 from inspector.contamination.terms import built_in
-from inspector.encoding.languages import LANGUAGES, parallel_text
+from inspector.languages.parallel import LANGUAGES, parallel_text
 from tests.support import ROOT, real, write_ranks
 
 

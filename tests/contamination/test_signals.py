@@ -7,6 +7,7 @@ import pytest
 import inspector
 from inspector.contamination.detect import detect
 from inspector.contamination.other_vocabularies import OtherVocabularies
+from inspector.contamination.phrases import Phrases
 from inspector.contamination.terms import Term, built_in
 from inspector.languages.identify import language
 from tests.support import FAULTS, real, write_ranks
@@ -63,6 +64,62 @@ def test_an_encyclopedia_s_category_of_everyday_words_is_never_likely(found):
     assert [
         text for text, f in found([*medals, *everyday("zh")]).items() if f.level == "likely"
     ] == []
+
+
+@pytest.mark.parametrize(
+    ("code", "phrase", "spam"),
+    [
+        ("zh", "邮箱版", "邮箱版鲸猫鼎 鲸猫鼎邮箱版 邮箱鲸猫鼎 鲸猫鼎邮箱"),
+        ("zh", "最新评论", "最新鲸猫鼎 鲸猫鼎最新 鲸猫鼎评论 鲸猫鼎最新评论"),
+        ("ko", "전화번호", "뿡뿡벳전화번호 전화번호뿡뿡벳 뿡뿡벳전화 뿡뿡벳번호"),
+        ("th", "สโมสรฟุตบอล", "ฮั่มฮุฮั่มฟุตบอล ฟุตบอลฮั่มฮุฮั่ม ฮั่มฮุฮั่มสโมสรฟุตบอล"),
+    ],
+)
+def test_an_everyday_phrase_is_neither_likely_nor_hidden_in_any_company(found, code, phrase, spam):
+    brand = {"zh": "鲸猫鼎", "ko": "뿡뿡벳", "th": "ฮั่มฮุฮั่ม"}[code]
+    ordinary = everyday(code)
+    tokens = [*ordinary[:20], phrase, *spam.split(), *ordinary[20:]]
+    findings = found(tokens, [term(brand, "adult", code=code)])
+    assert all(findings[text].explicit for text in spam.split())
+    finding = findings[phrase]
+    assert (finding.level, finding.category, finding.explicit) == ("possible", "odd", False)
+    assert finding.family == phrase
+
+
+def test_a_user_s_term_counts_even_if_it_is_an_everyday_phrase(found):
+    assert found(["手机版"], [term("手机版", code=None)])["手机版"].level == "likely"
+
+
+def test_one_witness_does_not_make_a_family_likely(found):
+    ordinary = everyday("zh")
+    tokens = [*ordinary[:20], "鲸猫鼎", "鲸猫鼎博彩", *ordinary[20:]]
+    finding = found(tokens, [term("博彩", code="zh")])["鲸猫鼎"]
+    assert [r.level for r in finding.reasons if r.signal.name == "family"] == ["possible"]
+
+
+def test_a_term_inside_an_ordinary_word_is_no_finding(found):
+    terms = [term("rimming", "adult"), term("セックス", "adult", "topic", "ja")]
+    findings = found([" brimming", "ユニセックス"], terms)
+    assert [f for f in findings.values() if f.category == "adult" or f.explicit] == []
+
+
+def test_a_short_phrase_of_a_template_is_only_possible(found):
+    long = " this entry was posted in"
+    findings = found(
+        [" like this", long], [term(t.strip(), "boilerplate") for t in ("like this", long)]
+    )
+    assert {text: f.level for text, f in findings.items()} == {
+        " like this": "possible",
+        long: "likely",
+    }
+
+
+def test_kanji_are_japanese_where_the_vocabulary_s_other_phrases_are():
+    def language_beside(code):
+        texts = ["個人情報", *everyday(code), "這個問題", "臺灣們"]
+        return Phrases(dict(enumerate(texts))).languages[0].code
+
+    assert (language_beside("ja"), language_beside("zh")) == ("ja", "zh")
 
 
 def test_a_piece_of_an_ordinary_word_is_no_brand(found):

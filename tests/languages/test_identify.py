@@ -86,7 +86,7 @@ def test_one_table_names_the_languages_of_lexicons_word_lists_and_built_in_texts
     with_words = {term.language for term in built_in()} | set(_table()[1])
     assert all(parse_language(NAMES[code]) == code for code in with_words | set(LANGUAGES))
     by_script = {codes[0] for codes in WRITTEN_IN.values() if len(codes) == 1}
-    assert NAMES.keys() - with_words - by_script == set(UNRECOGNISED)
+    assert NAMES.keys() - set(_table()[1]) - by_script == set(UNRECOGNISED)
 
 
 def test_a_language_with_no_built_in_text_is_named_as_that(cli):

@@ -44,7 +44,10 @@ def _compound_level(evidence: Evidence, index: int, head: str, term: Term) -> Le
     if not head.isalpha() or evidence.is_ordinary(index):
         return None
     if term.strength == "jargon" and len(term.text) >= THRESHOLDS.distinct_term:
-        return "likely"
+        if len(head) >= THRESHOLDS.compound_part:
+            return "likely"
+        # A letter or two is the end of another word, or makes a new one, as in "brimming".
+        return None if evidence.texts[index].startswith(" ") else "possible"
     # Betting sites name themselves with any syllables and a word of the trade, such as "bet".
     is_betting = term.category == "gambling" and term.language == "en"
     if is_betting and len(head) >= THRESHOLDS.compound_part:
@@ -68,9 +71,16 @@ def _cut_terms(evidence: Evidence, terms: Sequence[Term]) -> None:
         if not evidence.is_ordinary(index):
             term = term_of[word]
             is_jargon = term.strength == "jargon" and term.category in TRADES
-            sure = is_jargon and len(word) >= THRESHOLDS.unmistakable_term
+            is_long = len(word) >= THRESHOLDS.unmistakable_term
+            sure = is_jargon and is_long and not _ends_a_word(word, term)
             reason = term_reason(CUT_TERM, term, "likely" if sure else "possible")
             evidence.post(index, reason._replace(meaning=f"part of: {reason.gloss}"), term.text)
+
+
+def _ends_a_word(end: str, term: Term) -> bool:
+    """Whether the cut took away all that set the term apart from a word, as in noprescription."""
+    cuts = range(1, len(term.text) - len(end))
+    return any(usage(term.text[cut:]) for cut in cuts)
 
 
 def _ends(term: Term) -> Iterator[str]:

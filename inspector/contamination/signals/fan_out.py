@@ -39,7 +39,10 @@ def _around_names(evidence: Evidence, surprising: list[int]) -> None:
         language = phrases.languages[own]
         words = (w for w in phrases.split(own).words if len(w) >= language.shortest_word)
         is_plain = any(map(language.is_common, words))
-        sure = category != "odd" or not is_plain or len(longer) >= THRESHOLDS.fan_out_plain_name
+        is_brand = len(longer) >= THRESHOLDS.fan_out_plain_name
+        if is_brand:
+            evidence.brands.update(phrases.by_key[stem])
+        sure = category != "odd" or not is_plain or is_brand
         reason = Reason(AROUND_A_NAME, category, "likely" if sure else "possible", term=term)
         reason = evidence.citing(reason, longer.values(), THRESHOLDS.fan_out_name)
         for index in members:

@@ -1,5 +1,6 @@
 """The lexicon's terms in scripts that write no spaces, where a term may stand anywhere."""
 
+import re
 from collections import defaultdict
 from itertools import accumulate
 
@@ -19,6 +20,9 @@ from inspector.contamination.signals.term_reasons import (
 )
 from inspector.contamination.terms import Term, match_key
 from inspector.contamination.thresholds import THRESHOLDS
+
+_AFTER_A_PREFIX = re.compile("[ァ-ー]{2,3}")
+"""One or two katakana and the first of a term, which make one loanword, such as "unisex"."""
 
 
 def run(evidence: Evidence) -> None:
@@ -109,6 +113,8 @@ def _is_accident(evidence: Evidence, index: int, term: Term, key: str) -> bool:
         language.shares_script_with(term.language) and len(key) >= THRESHOLDS.shared_han_term
     ):
         return evidence.is_ordinary(index) or not language.shares_script_with(term.language)
+    if term.strength != "jargon" and _AFTER_A_PREFIX.fullmatch(phrases.keys[index][: start + 1]):
+        return True
     words = phrases.split(index).words
     if len(words) == 1:
         return len(key) < language.shortest_phrase and language.is_common(words[0])

@@ -28,8 +28,10 @@ def run(evidence: Evidence, fresh: set[int]) -> None:
         others = len(members) - sum(index not in evidence.likely for index in own)
         if not flagged or len(flagged) < THRESHOLDS.stem_share * others:
             continue
+        witnesses = len({phrases.keys[index] for index in flagged})
         if evidence.likely.isdisjoint(own) and evidence.is_ordinary(own[0]):
             continue
+        is_attested = witnesses >= THRESHOLDS.stem_witnesses or not evidence.likely.isdisjoint(own)
         # A stem that is not surprising itself counts only if all its tokens are flagged.
         if any(map(evidence.is_surprising, own)):
             needed = THRESHOLDS.stem_share * others
@@ -41,9 +43,13 @@ def run(evidence: Evidence, fresh: set[int]) -> None:
         reason = Reason(SHARED_STEM, category, "likely", term=term, total=len(members))
         reason = evidence.citing(reason, flagged, needed)
         for index in members:
-            sure = category in TRADES and (
-                index in evidence.added
-                or evidence.is_surprising(index, THRESHOLDS.slightly_surprising)
+            sure = (
+                is_attested
+                and category in TRADES
+                and (
+                    index in evidence.added
+                    or evidence.is_surprising(index, THRESHOLDS.slightly_surprising)
+                )
             )
             level: Level = "likely" if sure else "possible"
             given = reason._replace(level=level)

@@ -38,21 +38,22 @@ def run(evidence: Evidence) -> None:
         if len(spam) >= needed:
             signal = SPACED_MAJORITY if spaced else MAJORITY
             reason = Reason(signal, "spam", "likely", language.code, total=len(surprising))
-            overwhelming = spaced or len(spam) >= THRESHOLDS.majority_overwhelming * len(surprising)
+            overwhelming = len(spam) >= THRESHOLDS.majority_overwhelming * len(surprising)
             _suspect(evidence, members, spam, evidence.citing(reason, spam, needed), overwhelming)
 
 
 def _suspect(
     evidence: Evidence, members: list[int], spam: list[int], reason: Reason, overwhelming: bool
 ) -> None:
-    """Unless the spam is overwhelming, only a token that shares a word with it is `likely`."""
+    """A token that shares no word with the spam may be a shop's brand, and is seldom `likely`."""
     resemblance, spaced = Resemblance(evidence, spam), reason.signal == SPACED_MAJORITY
     for index in filterfalse(evidence.likely.__contains__, members):
         is_rare = evidence.is_surprising(index, THRESHOLDS.slightly_surprising)
         if is_rare and index not in evidence.everyday:
             related = resemblance.shares_a_word(index)
             category = resemblance.category(index) if related or spaced else "odd"
-            sure = (related or overwhelming) and _is_surprising_enough(evidence, index)
+            is_coined = overwhelming and evidence.is_extreme(index, THRESHOLDS.majority_unrelated)
+            sure = (related or spaced or is_coined) and evidence.is_unexplained(index)
             level: Level = "likely" if sure else "possible"
             given = reason._replace(level=level, category=category)
             if evidence.adds_to(index, given):
@@ -60,15 +61,6 @@ def _suspect(
         elif spaced and _is_keyword(evidence, index):
             evidence.everyday.discard(index)  # the one way out of that set
             evidence.post(index, reason._replace(category=evidence.category(index)))
-
-
-def _is_surprising_enough(evidence: Evidence, index: int) -> bool:
-    """Two everyday words, as in "contact support", must be more surprising than others."""
-    language, words = evidence.phrases.languages[index], evidence.phrases.split(index).words
-    are_listed = all(len(word) > 1 and language.is_word(word) for word in words)
-    is_plain = are_listed and len(words) <= THRESHOLDS.plain_phrase_words
-    times = THRESHOLDS.very_surprising if is_plain else THRESHOLDS.surprising
-    return evidence.is_unexplained(index, times)
 
 
 def _is_keyword(evidence: Evidence, index: int) -> bool:

@@ -66,7 +66,7 @@ def _post(evidence: Evidence, index: int, term: Term, word: str) -> None:
             post_term(evidence, index, TOPIC_IN_TEXT, term, "possible")
     elif word != term.text and anywhere > max(everyday, ratio * at_home):
         post_everyday(evidence, index, term)
-    elif term.category == "boilerplate" and (anywhere or evidence.votes(index)):
+    elif term.category == "boilerplate" and (_is_plain(evidence, index) or anywhere):
         post_term(evidence, index, COMMON_TERM, term, "possible")
     elif (
         continues
@@ -76,6 +76,13 @@ def _post(evidence: Evidence, index: int, term: Term, word: str) -> None:
         post_term(evidence, index, AMBIGUOUS_TERM, term, "possible")
     else:
         post_term(evidence, index, TRADE_TERM, term, "likely")
+
+
+def _is_plain(evidence: Evidence, index: int) -> bool:
+    """Whether other vocabularies have the token, or it is a short phrase of listed words."""
+    words = evidence.words[index].split()
+    is_short = len(words) < THRESHOLDS.template_words
+    return bool(evidence.votes(index)) or (is_short and all(map(usage, words)))
 
 
 def _is_inside_words(evidence: Evidence, index: int, word: str) -> bool:
