@@ -120,6 +120,15 @@ def test_the_command_counts_cleans_and_names_damage_as_on_one_machine(cluster):
     assert "b.json.gz is cut off, at line 61" in run("--all", *on_ray).refusal
 
 
+def test_the_rule_evidence_flags_the_same_documents_with_the_users_terms(cluster):
+    Path("mine.txt").write_text("zorblax\nquuxo\n")
+    audit = inspector.Audit(inspector.load("sample"), lexicons="mine.txt")
+    path = write(Path("a.jsonl"), ["zorblax quuxo", *TEXTS], ["u", *URLS])
+    rows = scan(audit.vocabulary, path, by="document", audit=audit, ray=cluster.address)
+    assert rows == scan(audit.vocabulary, path, by="document", audit=audit)
+    assert rows[0]["terms"] == ["zorblax", "quuxo"]
+
+
 def test_an_address_where_no_cluster_runs_is_refused(cluster):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
