@@ -45,12 +45,16 @@ def test_every_type_keeps_its_values(sample):
 @pytest.mark.skipif(int(pa.__version__.split(".")[0]) < 21, reason="pyarrow can't write views.")
 def test_string_views_are_cleaned_and_keep_none_of_the_dropped_text(sample):
     views = pa.array(TEXT, pa.string_view())
-    table = pa.table({"text": views, "inner": pa.StructArray.from_arrays([views], ["a"])})
+    turns = pa.StructArray.from_arrays([views], ["content"])
+    chats = pa.LargeListArray.from_arrays([0, 1, 2, 3], turns)  # as Polars has them
+    table = pa.table({"text": views, "inner": turns})
     pq.write_table(table, "a.parquet")
-    with pa.ipc.new_file("a.arrow", table.select([0]).schema) as writer:
-        writer.write_table(table.select([0]))
+    nested = table.append_column("chat", chats)
+    with pa.ipc.new_file("a.arrow", nested.schema) as writer:
+        writer.write_table(nested)
     assert flagged(sample, "a.*", clean="out") == [2, 2]
     assert pq.read_table("out/a.parquet").to_pylist() == table.to_pylist()[::2]
+    assert pa.ipc.open_file("out/a.arrow").read_all().to_pylist() == nested.to_pylist()[::2]
     assert SPAM.encode() not in Path("out/a.arrow").read_bytes()
 
 
@@ -90,6 +94,13 @@ def test_values_that_cannot_be_kept_are_refused_before_anything_is_written(sampl
     assert not Path("out").exists()
 
 
+@pytest.mark.parametrize(("name", "cause"), [("times", "in UTC"), ("variant", "VARIANT")])
+def test_duckdbs_types_that_pyarrow_would_change_are_refused(sample, name, cause):
+    with pytest.raises(InspectorError, match=f"would change the column .*{cause}"):
+        scan(sample, FAULTS / f"corpus/duckdb-{name}.parquet", query=QUERY, clean="out")
+    assert not Path("out").exists()
+
+
 @pytest.mark.skipif(not hasattr(pq.ParquetWriter, "add_key_value_metadata"), reason="Too old.")
 def test_the_footers_metadata_is_kept(sample):
     table = pa.table({"text": TEXT}, metadata={"inner": "1"})
@@ -103,7 +114,15 @@ def test_the_footers_metadata_is_kept(sample):
 
 def batch_rows(path):
     with Path(path).open("rb") as stream:
-        return parquet_pages.batch_rows(stream, [pq.read_metadata(path).row_group(0).column(0)], "")
+        group = pq.read_metadata(path).row_group(0)
+        return parquet_pages.batch_rows(stream, [group.column(0)], group.num_rows, "")
+
+
+@pytest.mark.parametrize("row", [["a" * 1000] * 1000, [0.0] * 125_000], ids=["chat", "sound"])
+def test_a_row_is_huge_if_its_list_is_long(monkeypatch, row):
+    monkeypatch.setattr(parquet_pages, "BATCH_BYTES", 2_000_000)
+    pq.write_table(pa.table({"list": [row] * 4}), "a.parquet")
+    assert batch_rows("a.parquet") <= 2
 
 
 def test_huge_rows_behind_a_dictionary_are_read_a_few_at_a_time():

@@ -38,6 +38,7 @@ def read(stream: IO[bytes], shard: Shard, reading: Reading) -> Iterator[Record]:
         places = [place for place, name in enumerate(schema.names) if name in wanted]
         for batch in batches:
             yield from records_in(batch.select(places), field)
+            del batch  # or two would be in memory while the next is read
 
 
 def copy(

@@ -87,6 +87,21 @@ def without_rows(batch: Any, first_number: int, without: Container[int]) -> Any:
 
 
 def _joined(column: Any, runs: Sequence[tuple[int, int]]) -> Any:
-    if str(column.type) in ("string_view", "binary_view"):  # a slice would keep the dropped text
-        return _joined(column.cast(pyarrow.large_binary()), runs).cast(column.type)
-    return pyarrow.concat_arrays([column.slice(start, length) for start, length in runs])
+    """Each slice of a view, as Polars writes text, would bring all of the column's text along."""
+    plain = column.cast(_without_views(column.type)) if "_view" in str(column.type) else column
+    joined = pyarrow.concat_arrays([plain.slice(start, length) for start, length in runs])
+    return joined if joined.type == column.type else joined.cast(column.type)
+
+
+def _without_views(kind: Any) -> Any:
+    """Return the type with plain bytes in place of each view, however deep it lies."""
+    if str(kind) in ("string_view", "binary_view"):
+        return pyarrow.large_binary()
+    inner = [f.with_type(_without_views(f.type)) for f in map(kind.field, range(kind.num_fields))]
+    if pyarrow.types.is_struct(kind):
+        return pyarrow.struct(inner)
+    if pyarrow.types.is_large_list(kind):
+        return pyarrow.large_list(*inner)
+    if pyarrow.types.is_list(kind) or pyarrow.types.is_fixed_size_list(kind):
+        return pyarrow.list_(*inner, getattr(kind, "list_size", -1))
+    return kind

@@ -1,6 +1,7 @@
 """Parquet files, with pyarrow. A row is a document."""
 
 import io
+import re
 from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from inspect import signature
@@ -20,6 +21,8 @@ from inspector.corpus.formats.parquet_pages import BATCH_BYTES, batch_rows
 from inspector.corpus.streams import BrokenFileError
 
 _CODECS = ("SNAPPY", "GZIP", "BROTLI", "LZ4", "ZSTD")
+_MARKED_GROUP = re.compile(r" group field_id=\S+ (.+) \((?!List|Map)(\w+).*\) \{$", re.M)
+"""A type of several columns, such as VARIANT. pyarrow shows it only when it prints a schema."""
 
 
 def cuts(stream: IO[bytes], size: int, step: int, reading: Reading) -> list[int]:
@@ -51,9 +54,19 @@ def check_copy(stream: IO[bytes], name: str) -> None:
             _batch_rows(table, stream, group, _paths(table), name)
         empty = io.BytesIO()
         _writer(empty, table).close()
-        for old, new in zip(table.schema, pyarrow.parquet.ParquetFile(empty).schema, strict=True):
-            if (kind := old.logical_type.type) not in ("NONE", "INT", new.logical_type.type):
-                raise _cannot_keep(name, old.path, f"pyarrow can't write its type, {kind}")
+        _check_types(table.schema, pyarrow.parquet.ParquetFile(empty).schema, name)
+
+
+def _check_types(original: Any, written: Any, name: str) -> None:
+    for old, new in zip(original, written, strict=True):
+        if (kind := old.logical_type.type) not in ("NONE", "INT", new.logical_type.type):
+            named = "" if kind == "UNKNOWN" else f", {kind}"
+            raise _cannot_keep(name, old.path, f"pyarrow can't write its type{named}")
+        if kind == "TIME" and _is_utc(old) != _is_utc(new):
+            raise _cannot_keep(name, old.path, "pyarrow can't keep whether its times are in UTC")
+    for column, kind in _MARKED_GROUP.findall(str(original)):
+        if (column, kind) not in _MARKED_GROUP.findall(str(written)):
+            raise _cannot_keep(name, column, f"pyarrow can't write its type, {kind.upper()}")
 
 
 def copy(
@@ -117,7 +130,7 @@ def _field_names(fields: Any, prefix: str = "") -> list[str]:
 def _batch_rows(table: Any, stream: IO[bytes], group: int, paths: Sequence[str], name: str) -> int:
     stored = table.metadata.row_group(group)
     columns = [stored.column(n) for n, path in enumerate(_paths(table)) if path in paths]
-    return batch_rows(stream, columns, name) if stored.num_rows else 1
+    return batch_rows(stream, columns, stored.num_rows, name) if stored.num_rows else 1
 
 
 def _batches(table: Any, stream: IO[bytes], group: int, paths: Sequence[str], name: str) -> Any:
@@ -131,8 +144,8 @@ def _writer(out: IO[bytes], table: Any) -> Any:
     footer = {k: v for k, v in (metadata.metadata or {}).items() if k != b"ARROW:schema"}
     codec = metadata.row_group(0).column(0).compression if table.num_row_groups else None
     types = {column.physical_type for column in table.schema if _is_timestamp(column)}
-    clocks = [str(c.logical_type) for c in table.schema if c.logical_type.type == "TIME"]
-    is_utc = bool(clocks) and all("isAdjustedToUTC=true" in clock for clock in clocks)
+    clocks = [column for column in table.schema if column.logical_type.type == "TIME"]
+    is_utc = bool(clocks) and all(map(_is_utc, clocks))
     option = "write_time_adjusted_to_utc"  # a pyarrow that lacks it writes every time as UTC
     has_option = option in signature(pyarrow.parquet.ParquetWriter).parameters
     return pyarrow.parquet.ParquetWriter(
@@ -151,6 +164,10 @@ def _write_group(writer: Any, batches: Sequence[Any]) -> None:
 
 def _is_timestamp(column: Any) -> bool:
     return bool(column.physical_type == "INT96" or column.logical_type.type == "TIMESTAMP")
+
+
+def _is_utc(column: Any) -> bool:
+    return "isAdjustedToUTC=true" in str(column.logical_type)
 
 
 def _int96_unit(stream: IO[bytes], name: str) -> str:

@@ -19,6 +19,8 @@ LARGEST_PAGE_OF_HUGE_ROWS = 80_000_000
 
 _HUGE_ROW = 4_000_000
 _MOST_ROWS = 256
+_NUMBER_SIZE = 16
+"""The bytes of a number while it is read, with the marks that place it in its list."""
 _SMALL_COLUMN = 4 << 20
 """The size of so small a column is bound enough for a row, and saves a look at its pages."""
 
@@ -29,19 +31,22 @@ class _Page(NamedTuple):
     is_dictionary: bool
 
 
-def batch_rows(stream: IO[bytes], columns: Iterable[Any], file_name: str) -> int:
-    """Return the rows to read at once from these columns of a row group."""
-    row_size = sum(_value_size(stream, column, file_name) for column in columns)
+def batch_rows(stream: IO[bytes], columns: Iterable[Any], rows: int, file_name: str) -> int:
+    """Return how many rows to read at once from these columns of a row group of `rows` rows."""
+    row_size = sum(_row_size(stream, c, c.num_values / rows, file_name) for c in columns)
     return min(max(BATCH_BYTES // max(row_size, 1), 1), _MOST_ROWS)
 
 
-def _value_size(stream: IO[bytes], column: Any, file_name: str) -> int:
-    """Return the most that a run of the column's values takes for each, give or take a page."""
+def _row_size(stream: IO[bytes], column: Any, values_in_row: float, file_name: str) -> int:
+    """Return the most that a run of rows takes for each in this column, give or take a page.
+
+    A column of lists, such as a chat's turns or a sound's samples, has many values in a row.
+    """
     total: int = column.total_uncompressed_size
     if column.physical_type != "BYTE_ARRAY":
-        return 0
-    if total <= _SMALL_COLUMN:
-        return total
+        return int(max(_NUMBER_SIZE, total / max(column.num_values, 1)) * values_in_row)
+    if total * values_in_row <= _SMALL_COLUMN:
+        return int(total * values_in_row)
     shares_prefixes = "DELTA_BYTE_ARRAY" in column.encodings
     most = 0
     for page in _pages(stream, column):
@@ -54,7 +59,7 @@ def _value_size(stream: IO[bytes], column: Any, file_name: str) -> int:
                 "Write it again with fewer rows in a row group."
             )
         is_reused = page.is_dictionary or shares_prefixes
-        most = max(most, page.size if is_reused else average)
+        most = max(most, page.size if is_reused else 0, int(average * values_in_row))
         if total <= BATCH_BYTES and not shares_prefixes:
             break  # a dictionary comes first, and all the other pages fit in one batch
     return most
