@@ -1,5 +1,6 @@
 """Gets the text and the URL out of a record of JSON, CSV, Parquet or Arrow."""
 
+import ast
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -30,7 +31,8 @@ _NEVER_SAID = frozenset(
         *("image", "image_url", "audio", "input_audio", "video", "file", "source", "inline_data"),
     )
 )
-_JSON_START = re.compile(r'(\[\s*)?\{\s*"')
+_TURNS_START = re.compile(r"""(?:\[\s*)?\{\s*(["'])""")
+_BETWEEN_TURNS = re.compile(r"\}\n? \{(?='\w+': )")
 _MISSING = object()
 
 
@@ -55,14 +57,20 @@ def document_in(record: dict[str, Any], field: str) -> Record:
 
 
 def _parsed(value: object) -> object:
-    """Return the turn or turns in a string of JSON, which is how a table often holds a chat."""
-    if isinstance(value, str) and _JSON_START.match(value):
-        with suppress(orjson.JSONDecodeError):
-            parsed = orjson.loads(value)
+    """Return the turn or turns in a string of JSON or Python, which is how a table holds a chat."""
+    if isinstance(value, str) and (start := _TURNS_START.match(value)):
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError):
+            parsed = orjson.loads(value) if start[1] == '"' else _python_value(value)
             turns = parsed if isinstance(parsed, list) else [parsed]
             if all(isinstance(turn, dict) and ("role" in turn or "from" in turn) for turn in turns):
                 return turns
     return value
+
+
+def _python_value(text: str) -> object:
+    """pandas saves a list as Python prints it, and `datasets` as numpy does, with no commas."""
+    value = ast.literal_eval(_BETWEEN_TURNS.sub("}, {", text))
+    return orjson.loads(orjson.dumps(value))  # refuses what JSON can't hold, such as a surrogate
 
 
 def _text_of(turns: object) -> str:

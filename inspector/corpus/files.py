@@ -26,6 +26,7 @@ from inspector.corpus.remote import WILDCARD, is_url
 DROPPED_LIST = "_dropped.jsonl"
 
 _BOOKKEEPING = (DROPPED_LIST, "_SUCCESS", "_metadata", "_common_metadata", "__MACOSX")
+_DESCRIPTIONS = ("dataset_dict.json", "dataset_infos.json")
 _BESIDE_ARROW = ("dataset_info.json", "state.json")
 _OPENED_AT_ONCE = 16
 
@@ -260,7 +261,7 @@ def _with_kind(
     file: CorpusFile, field: str | None, encoding: str | None, with_arrow: set[str]
 ) -> CorpusFile:
     name = PurePath(remote.bare(file.path)).name
-    if name == "dataset_dict.json" or (name in _BESIDE_ARROW and _folder_of(file) in with_arrow):
+    if name in _DESCRIPTIONS or (name in _BESIDE_ARROW and _folder_of(file) in with_arrow):
         return replace(file, kind=Kind("metadata"))
     named, compression = named_kind(file.name)
     if is_url(file.path) and named == "wet":  # a crawl has too many files to open each twice

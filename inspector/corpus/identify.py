@@ -44,6 +44,9 @@ _OTHERS = {
     rb"7z\xbc\xaf|Rar!\x1a\x07|\x04\x22\x4d\x18": ("is packed with 7z, RAR or LZ4", "Unpack it"),
     rb"%PDF-\d\.\d\s+%": ("is a PDF file", "Save its text to a file"),
     rb"SQLite format 3\0": ("is an SQLite database", "Export its table as CSV or JSON Lines"),
+    rb"ORC.{0,64}\0|Obj\x01": ("is ORC or Avro", "Convert it to Parquet"),
+    rb"\x80[\x02-\x05]|\x93NUMPY": ("is a pickle or a numpy array", "Save its text as JSON Lines"),
+    rb"version https://git-lfs": ("is a Git LFS pointer, not the data", "Run `git lfs pull`"),
 }
 _Value = TypeVar("_Value")
 _HEAD = 1 << 16
@@ -82,7 +85,8 @@ def identify(
     """`field` is None unless the user named one."""
     named, compression = named_kind(name)
     start = peek(stored)
-    is_bare = _match(_SIGNATURES, start)  # x.parquet.gz may have its gzip inside
+    # x.parquet.gz may have its gzip inside, and x.jsonl.gz may be a pointer of Git LFS.
+    is_bare = any(re.match(mark, start, re.S) for mark in (*_SIGNATURES, *_OTHERS))
     compression = compression_of(start) or (None if is_bare else compression)
     head = _head(stored, compression)
     kind = _binary_kind(name, head, named, field, is_pipe)
@@ -113,11 +117,13 @@ def _binary_kind(
 ) -> Kind | None:
     if signed := _match(_SIGNATURES, head):
         return Kind(signed)
-    if not name.lower().endswith(".zip") and re.match(_OFFICE, head, re.S):
+    if not remote.bare(name).lower().endswith(".zip") and re.match(_OFFICE, head, re.S):
         return Kind("other", obstacle=("is an office document", "Save it as CSV UTF-8, or as text"))
     if archive := _match(_ARCHIVES, head):
         url = f"{archive}://**::{name}"
         remedy = "Save it to a file" if is_pipe else f"Name it by itself, or as '{url}'"
+        if remote.is_in_archive(name):
+            remedy = "Unpack the archive around it"
         return Kind("other", archive=archive, obstacle=(f"is a {archive} archive", remedy))
     if obstacle := _match(_OTHERS, head):
         return Kind("other", obstacle=obstacle)

@@ -148,7 +148,13 @@ def _archive(protocol: str, path: str, version: str, thread: int) -> Any:
     """Opening an archive reads its whole index, so its files share one that is open."""
     import fsspec
 
-    options = _tar_options(path) if protocol == "tar" else {}
+    from inspector.corpus.compression import compression_of  # it imports this module
+
+    options = {}
+    if protocol == "tar":  # fsspec goes by the name, which a download often lacks
+        with Path(path).open("rb") as stored:
+            compression = compression_of(stored.read(16))
+        options["compression"] = "bz2" if compression == "bzip2" else compression
     return fsspec.filesystem(protocol, fo=path, skip_instance_cache=True, **options)
 
 
@@ -197,6 +203,8 @@ def explain(error: BaseException) -> str:
     if isinstance(getattr(error, "os_error", error), ConnectionRefusedError):
         return "the connection was refused. Check the address, and that the server runs."
     reason = str(error).partition("\n")[0].rstrip(".") or type(error).__name__
+    if "is encrypted" in reason or "compression method" in reason:  # such as Windows's Deflate64
+        return f"{reason}. Unpack the archive first."
     return f"{reason}. Check the path."
 
 

@@ -63,13 +63,19 @@ def test_a_table_is_read_and_cleaned_by_rows(sample, name, separator, above, cod
     ("name", "content", "field", "expected"),
     [
         ("a.tsv", 'n\ttext\n1\t"Hi\n2\t"Oh" no\n3\tx\n', "text", ['"Hi', '"Oh" no', "x"]),
+        ("a.tsv", 'n\ttext\n1\ta"\n2\t"b\n3\tc"\n', "text", ['a"', '"b', 'c"']),
+        ("a.tsv", 'n\ttext\n1\t"a"""\n2\t"b\n3\tc"\n', "text", ['a"', "b\n3\tc"]),
+        ("a.tsv", 'n\ttext\n1\t"if a:\n\tb"\n', "text", ["if a:\n\tb"]),
         ("a.csv", 'n, text\n1, "a, b"\n', "text", ["a, b"]),
         ("a.csv", "n,text,,\r1,a\r,,,\r2,b,,,\r", "text", ["a", None, "b"]),
         ("a.csv", '1,"a;b;c"\n0,d\n', "2", ["a;b;c", "d"]),
         ("a.csv", f"text\n{'a' * 200_000}\n", "text", ["a" * 200_000]),
         ("a.csv", table([["c"], [json.dumps([{"role": "user", "content": "中"}])]]), "c", ["中"]),
     ],
-    ids=["no quoting", "spaces", "empty cells", "no header", "long cell", "chat"],
+    ids=[
+        *("no quoting", "stray quotes", "quoting", "code"),
+        *("spaces", "empty cells", "no header", "long cell", "chat"),
+    ],
 )
 def test_tables_of_other_makers(name, content, field, expected):
     assert texts(saved(name, content.encode()), field=field) == expected
@@ -82,6 +88,7 @@ def test_tables_of_other_makers(name, content, field, expected):
         (b"n,text,url\n1,a\nb,u\n", "row 1 has 2 cells, and not 3"),
         (b'n,text\n1,a\n2,"b\n3,c\n', "quote that is not closed at the end of its cell, at row 2"),
         (b"n,text\n1,a\n2,caf\xe9\n", "row 2 is not UTF-8 text"),
+        (b'n\ttext\n1\t"a\n2\tb"\n', "quoted cell whose lines may each be a row, at row 1"),
         (b"text,text\na,b\n", "several columns"),
         (b"n,kind,body\n1,text,a\n2,text,b\n", "no column 'text' (it has n, kind, body)"),
         (b"n;body\n1;a\n", "no column 'text' (it has n, body)"),
@@ -149,6 +156,8 @@ CHATS = {
     "strings": ["a", "b"],
     "JSON": json.dumps([{"from": "human", "value": "a"}, {"from": "gpt", "value": "b"}]),
     "JSON turns": [json.dumps({"role": "user", "content": word}) for word in "ab"],
+    "pandas": "[{'role': 'user', 'content': 'a'}, {'role': 'assistant', 'content': 'b'}]",
+    "numpy": "[{'from': 'human', 'value': 'a'}\n {'from': 'gpt', 'value': 'b'}]",
     "lists": [["a", "b"]],
     "Sequence": {"from": ["human", "gpt"], "value": ["a", "b"]},
 }
@@ -162,6 +171,11 @@ def test_a_chat_is_one_document_in_every_format(turns):
     saved("a.jsonl", json.dumps(record).encode())
     saved("a.json", json.dumps([record], indent=1).encode())
     assert read("a.*", field="chat") == [Document("a\nb", "u")] * 4
+
+
+@pytest.mark.parametrize("cell", [r"[{'role': 'a', 'content': '\ud800'}]", "[{'role': f()}]", "{'"])
+def test_python_that_is_no_chat_stays_text(cell):
+    assert texts(saved("a.csv", table([["c"], [cell]]).encode()), field="c") == [cell]
 
 
 def test_a_field_goes_through_a_list():
@@ -223,6 +237,43 @@ def test_a_cut_off_archive_is_refused(cli, cut):
     assert (
         "cut off" in cli("scan", saved("a.tar", Path("a.tar").read_bytes()[:cut]), *TRACE).refusal
     )
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress])
+def test_a_tars_compression_is_told_by_its_content(pack):
+    with tarfile.open("a.tar", "w") as archive:
+        archive.add(saved("a.txt", b"words"))
+    assert texts(saved("download", pack(Path("a.tar").read_bytes()))) == ["words"]
+
+
+def test_an_archive_that_cannot_be_read_in_place_is_to_be_unpacked(cli):
+    for outer, inner in (("a.zip", saved("a.txt", b"words")), ("b.zip", "a.zip")):
+        with zipfile.ZipFile(outer, "w") as archive:
+            archive.write(inner)
+    assert "Unpack the archive around it" in cli("scan", "b.zip", *TRACE).refusal
+    deflate64 = bytearray(Path("a.zip").read_bytes())
+    deflate64[deflate64.index(b"PK\1\2") + 10] = 9
+    assert "Unpack the archive first" in cli("scan", saved("c.zip", deflate64), *TRACE).refusal
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.csv", "a.parquet", "a.jsonl.gz"])
+def test_a_git_lfs_pointer_is_called_one(cli, name):
+    saved(name, b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 12\n")
+    for command in ("scan", "cost"):
+        assert "git lfs pull" in cli(command, name, "-v", "sample").refusal
+
+
+@pytest.mark.parametrize(
+    ("start", "kind"), [(b"ORC\n\x06\0", "ORC"), (b"Obj\1", "Avro"), (b"\x80\5\x95", "pickle")]
+)
+def test_another_format_of_data_is_not_called_text(cli, start, kind):
+    assert kind in cli("scan", saved("data", start), *TRACE).refusal
+
+
+def test_the_description_in_a_hub_repository_is_no_document():
+    saved("dataset_infos.json", b'{"default": {}}')
+    write(Path("a.parquet"))
+    assert texts(["a.parquet", "dataset_infos.json"]) == TEXTS
 
 
 def test_a_workbook_is_called_one(cli):

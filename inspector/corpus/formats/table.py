@@ -68,6 +68,7 @@ class _Table:
         self.opening = mark + "".join(first[: self.header.lines])
         self._waiting = deque(first[self.header.lines :])
         self._row: list[str] = []
+        self._has_quoting: bool | None = None
 
     def __iter__(self) -> Iterator[tuple[list[str], list[str]]]:
         """Yield the lines and the cells of each row."""
@@ -80,7 +81,29 @@ class _Table:
                 return
             except csv.Error as error:
                 cells, rows = self._without_quoting(error), self._reader()
+            if self.header.separator == "\t":
+                cells = self._without_stray_quotes(cells)
             yield self._row, cells
+
+    def _without_stray_quotes(self, cells: list[str]) -> list[str]:
+        """In TSV with no quoting, two quotes of the text can join rows. Earlier rows may tell."""
+        lines, tabs = self._row, len(self.header.names) - 1
+        if len(lines) == 1:
+            if self._has_quoting is None and any('"' in cell for cell in cells):
+                self._has_quoting = lines[0].rstrip("\r\n").split("\t") != cells
+        elif not tabs or any(line.count("\t") != tabs or line[0] == "\t" for line in lines):
+            self._has_quoting = True
+        elif self._has_quoting is None:
+            problem = "has a quoted cell whose lines may each be a row"
+            raise BrokenFileError(problem, "Save it as CSV or JSON Lines")
+        elif not self._has_quoting:
+            return self._first_line_alone()
+        return cells
+
+    def _first_line_alone(self) -> list[str]:
+        self._waiting.extendleft(reversed(self._row[1:]))
+        del self._row[1:]
+        return self._row[0].rstrip("\r\n").split("\t")
 
     def _reader(self) -> Iterator[list[str]]:
         separator, is_spaced = self.header.separator, self.header.is_spaced
@@ -98,9 +121,7 @@ class _Table:
     def _without_quoting(self, error: csv.Error) -> list[str]:
         """Many TSV files have no quoting, so a cell may well start with a quote of its own."""
         if self.header.separator == "\t" and len(self._row[0]) <= DOCUMENT_LIMIT:
-            self._waiting.extendleft(reversed(self._row[1:]))
-            del self._row[1:]
-            return self._row[0].rstrip("\r\n").split("\t")
+            return self._first_line_alone()
         problem = "has a quote that is not closed at the end of its cell"
         if self._length > DOCUMENT_LIMIT:
             problem += f", or a row that {TOO_LARGE}"
