@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from inspector.contamination.findings import TRADES
 from inspector.contamination.phrases import has_phrase
 from inspector.contamination.terms import Term, built_in
-from inspector.core.utf8 import whole_characters
 from inspector.review.audit import Audit
 
-BYTES_FOR_A_TERM = 5000
-BYTES_FOR_A_TOKEN = 2000
+_BYTES_FOR_A_TERM = 5000
+_BYTES_FOR_A_TOKEN = 2000
 _ALWAYS_ENOUGH_TERMS = 3
 _TRADES_OF_PAGES = ("adult", "gambling")
 """Honest pages use the other trades' terms too: a quarry does sell crushers."""
@@ -36,7 +35,7 @@ class EvidenceRule:
         dismissed = [i for i, verdict in verdicts.items() if verdict == "dismissed"]
         confirmed = [i for i, verdict in verdicts.items() if verdict == "confirmed"]
         spam = [f.id for f in audit.findings() if f.category in TRADES and f.level == "likely"]
-        texts = (whole_characters(vocabulary[token_id].data).strip() for token_id in dismissed)
+        texts = ((vocabulary[token_id].text or "").strip() for token_id in dismissed)
         return cls(
             terms=[term for term in terms if term.strength == "jargon"],
             dismissed=list(filter(None, texts)),
@@ -57,7 +56,7 @@ class EvidenceRule:
         confirmed = sum(counts[index] for index in counts.keys() & self.confirmed)
         others = [counts[index] for index in (counts.keys() & self.contaminated) - self.confirmed]
         has_enough = confirmed + len(others) >= min_hits
-        return has_enough and (confirmed + sum(others)) * BYTES_FOR_A_TOKEN >= size
+        return has_enough and (confirmed + sum(others)) * _BYTES_FOR_A_TOKEN >= size
 
 
 def has_enough_terms(matched: Sequence[Term], size: int) -> bool:
@@ -66,4 +65,4 @@ def has_enough_terms(matched: Sequence[Term], size: int) -> bool:
     if len(distinct) >= _ALWAYS_ENOUGH_TERMS:
         return True
     is_telling = len(distinct) > 1 or any(has_phrase(term.text) for term in distinct)
-    return is_telling and len(matched) * BYTES_FOR_A_TERM >= size
+    return is_telling and len(matched) * _BYTES_FOR_A_TERM >= size

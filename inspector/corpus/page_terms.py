@@ -6,7 +6,7 @@ slow, so a quick search of the bytes first rules out the lines that can't match.
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise, starmap
 from typing import NamedTuple
 
@@ -25,6 +25,9 @@ _REPLACED = regex.compile(r"\p{NFKC_QC=No}")
 _LOOSE_MARKS = "\u0307\u0e4d"
 """They are what remains of İ in lower case, and of the Thai vowel ำ written in two parts."""
 _LAST_FOLDED = 0x323AF
+"""Folding changes no character after the last Han one."""
+_MOST_IN_A_TABLE = 400_000
+"""The fastest search takes up to a kilobyte for each byte that it seeks, so it has this limit."""
 _MOST_SPELLINGS = 32
 """The quick search takes only the start of a term that has more Traditional spellings."""
 
@@ -51,7 +54,8 @@ class TermFinder:
         self._keys = sorted(self._terms.keys() | self._harmless)
         self._search = AhoCorasick(self._keys)
         spellings = [text.encode() for text in _spellings(self._terms).union(map(_lowered, also))]
-        self._quick_search = BytesAhoCorasick(spellings, implementation=Implementation.DFA)
+        kind = Implementation.DFA if sum(map(len, spellings)) <= _MOST_IN_A_TABLE else None
+        self._quick_search = BytesAhoCorasick(spellings, implementation=kind)
 
     def lines_to_read(self, text: str) -> list[str]:
         """Return the lines where the quick search stops. No other line holds a term."""
@@ -65,23 +69,31 @@ class TermFinder:
 
     def find(self, lines: Iterable[str]) -> list[Match]:
         """Return the matches in order. Of those that overlap, the first and longest counts."""
-        return [match for line in lines for match in self._find_in_line(line)]
-
-    def _find_in_line(self, line: str) -> list[Match]:
-        written = match_key(line)
-        folded = fold(written) if has_phrase(written) else written
-        found = self._search.find_matches_as_indexes(folded, overlapping=True)
-        matches, taken = [], 0
-        for number, start, end in sorted(found, key=lambda match: (match[1], -match[2])):
-            key = self._keys[number]
-            if start < taken or _cuts_spaced_word(written, start, end):
-                continue
-            if key in self._harmless:
-                taken = end
-            elif not _is_accident(self._terms[key], written, start, end):
-                matches.append(Match(self._terms[key], line, start, end))
-                taken = end
+        matches: list[Match] = []
+        meant: set[Term] = set()  # a term that is a word once is no accident in this document
+        for line in lines:
+            written, taken = match_key(line), 0
+            for term, start, end in self._candidates(written):
+                if start >= taken and (
+                    term in meant or not _is_accident(term, written, start, end)
+                ):
+                    matches.append(Match(term, line, start, end))
+                    meant.add(term)
+                    taken = end
         return matches
+
+    def _candidates(self, text: str) -> Iterator[tuple[Term, int, int]]:
+        """Yield the terms that cut no spaced word, and are not inside a harmless text."""
+        folded = fold(text) if has_phrase(text) else text
+        found = self._search.find_matches_as_indexes(folded, overlapping=True)
+        harmless_end = 0
+        for number, start, end in sorted(found, key=lambda match: (match[1], -match[2])):
+            if end <= harmless_end or _cuts_spaced_word(text, start, end):
+                continue
+            if (key := self._keys[number]) in self._harmless:
+                harmless_end = end
+            else:
+                yield self._terms[key], start, end
 
 
 def context_of(match: Match) -> Context:

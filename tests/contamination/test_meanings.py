@@ -41,6 +41,17 @@ def test_the_users_gloss_wins():
     assert audit.finding(257).meaning == "from my sheet"
 
 
+def test_a_family_has_the_meaning_of_its_stem():
+    tokens = ["天天爱彩票", "天天爱彩票是", "天天爱彩票网站"]
+    known = inspector.load(write_ranks(Path("a.tiktoken"), tokens))
+    Path("mine.csv").write_text("爱彩票,gambling\n", encoding="utf-8")
+    [family] = inspector.families(known, audit=inspector.Audit(known, lexicons="mine.csv"))
+    assert family["gloss"] == "Love the Lottery Daily (an app)"
+    Path("mine.csv").write_text("爱彩票,gambling,my own words\n", encoding="utf-8")
+    [family] = inspector.families(known, audit=inspector.Audit(known, lexicons="mine.csv"))
+    assert family["gloss"] == "my own words"
+
+
 def test_meanings_decide_nothing(monkeypatch):
     def verdicts():
         found = detect(inspector.load("sample"), built_in()).values()

@@ -38,7 +38,7 @@ TERMS = [known._replace(text=match_key(known.text)) for known in TERMS]
 
 @pytest.fixture(scope="module")
 def finder():
-    return TermFinder(TERMS, ["Freespins Lane"])
+    return TermFinder(TERMS, ["Freespins Lane", "去娱"])
 
 
 def matches_in(finder, text):
@@ -69,6 +69,7 @@ def flagged(vocabulary, *texts, **options):
         ("正规网投平台，特马：AV女优", ["网投", "特马", "av女优"]),
         ("myfreespins freespinster 3fw881 казиноман nav女优", []),
         ("今年的电网投资增加了，伯特马上来", []),
+        ("去娱乐城", ["娱乐城"]),
         ("She lives in Freespins Lane.", []),
     ],
 )

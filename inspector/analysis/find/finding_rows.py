@@ -6,7 +6,7 @@ from typing import TypedDict
 
 from inspector.analysis.origin.ancestry.inheritance import inherited_from
 from inspector.analysis.result import Verbatim
-from inspector.contamination.findings import Category, Finding, Level
+from inspector.contamination.findings import Category, Finding, Level, Reason
 from inspector.core.vocabulary import Token, TokenRow
 from inspector.review.audit import Audit
 from inspector.review.file import Verdict
@@ -101,9 +101,7 @@ def family_row(members: Sequence[Finding], mask: bool) -> FamilyRow:
     common = [r for r, n in shared.items() if n > 1 or len(members) < 3] or [*shared][:1]
     common.sort(key=shared.__getitem__, reverse=True)
     direct = [reason for reason in common if reason.signal.about_family][:3]
-    glosses = [reason.gloss for reason in direct if reason.gloss]
-    if len(members) == 1:
-        glosses = [first.meaning]
+    gloss = first.meaning if len(members) == 1 else _stem_meaning(first.family, direct)
     languages = Counter(member.language for member in members if member.language)
     name = first.family_name(mask=mask)
     return {
@@ -113,7 +111,16 @@ def family_row(members: Sequence[Finding], mask: bool) -> FamilyRow:
         "count": len(members),
         "ids": [member.id for member in members],
         "reasons": list(dict.fromkeys(first.sentence(r, mask=mask) for r in direct or common[:1])),
-        "gloss": glosses[0] if glosses and name else "",
+        "gloss": gloss if name else "",
         "language": max(languages, key=languages.__getitem__, default=None),
         "score": max(member.score for member in members),
     }
+
+
+def _stem_meaning(stem: str, reasons: Sequence[Reason]) -> str:
+    """Return the user's gloss, or else the meaning that ships, or else the lexicon's gloss."""
+    from inspector.contamination.meanings import written_meaning
+
+    glossed = [reason for reason in reasons if reason.gloss]
+    own = [reason.gloss for reason in glossed if reason.language is None]
+    return next(filter(None, (*own, written_meaning(stem), *(r.gloss for r in glossed))), "")
