@@ -129,7 +129,7 @@ def test_a_vocabulary_with_no_usable_order_is_refused(cli, tmp_path):
 
 @pytest.mark.parametrize(
     ("sample", "cause"),
-    [("yo", "not NAME=FILE"), ("=a.txt", "not NAME=FILE"), ("yo=b.txt", "Can't read b.txt"),
+    [("yo", "not NAME=FILE"), ("=a.txt", "not NAME=FILE"), ("yo=b.txt", "no file b.txt"),
      ("yo=a.txt", "only 2 words")],
 )  # fmt: skip
 def test_a_bad_sample_is_refused(cli, sample, cause):
