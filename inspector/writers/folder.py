@@ -197,6 +197,7 @@ def _edit_settings(draft: FolderDraft, vocabulary: Vocabulary) -> None:
     if is_second and encoder_for(vocabulary).normalize("a") == " a":
         settings.keep_reading_the_model_file()
     if weights:
+        settings.follow_rows(weights.rows, weights.rows_with(edit.new))
         settings.raise_vocab_size(weights.rows_with(edit.new))
         draft.left_out += set(original.weights) - weights.shards - {weights.index}
         draft.left_out += {"params.json"}.intersection(original.others)  # of those other weights

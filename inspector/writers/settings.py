@@ -41,6 +41,18 @@ class SettingsFiles:
                     section["vocab_size"] = size
                     self.changed[name] = values
 
+    def follow_rows(self, old: int, new: int) -> None:
+        """Raise the sizes that gave the embeddings their rows, under any name and at any depth."""
+        values = self._read(CONFIG)
+        sections = [values]
+        for section in sections:
+            for key, value in section.items():
+                if isinstance(value, dict):
+                    sections.append(value)
+                elif value == old != new and ("vocab_size" in key or key == "embedding_size"):
+                    section[key] = new
+                    self.changed[CONFIG] = values
+
     def suppress(self, pruned: Set[int], refilled: Set[int]) -> None:
         """Keep transformers from generating the pruned ids, and let it generate refilled ones."""
         values = self._read(GENERATION)

@@ -30,6 +30,8 @@ BLOCK = 1 << 22
 _UNQUANTIZED = "Extend the model in float32, float16 or bfloat16, and quantize it afterwards."
 _IN_A_LAYER = re.compile(r"\.\d+\.")
 _OF_TOKENS = re.compile(r"embed|head\.(weight|bias)$")
+_NOT_OF_TOKENS = re.compile(r"wpe|pos(ition|_)|norm|(^|[._])ln|dense|project_|_proj\.", re.IGNORECASE)
+_HEAD = re.compile(r"(lm_head|embed_out)\.(weight|bias)$")
 
 
 def check_unquantized(config: Config, model: str) -> None:
@@ -63,6 +65,12 @@ class Weights:
         for tensor in self._tensors:
             if (folder / tensor.file).stat().st_size < tensor.start + tensor.size:
                 raise safetensors.damaged(tensor.file)
+            if _HEAD.search(tensor.name) and tensor not in self._by_token:
+                raise InspectorError(
+                    f"{tensor.name} of {folder} does not have the {self.rows:,} rows of "
+                    f"{matrix.name}, so they can't grow together. Save only the tokenizer with "
+                    "--save FILE, and resize the model in transformers."
+                )
         if self.rows <= vocabulary.ids[vocabulary.ordinary_indexes[-1]]:
             raise InspectorError(
                 f"{matrix.name} of {folder} has {self.rows:,} rows, too few for the tokens of "
@@ -145,11 +153,11 @@ class Weights:
 def _has_token_rows(tensor: Tensor, rows: int) -> bool:
     """Besides the two matrices there may be their copies, and an output bias, flat or of one row.
 
-    A layer's own matrix, or the table of positions, can have that many rows by chance.
+    A layer's own matrix, a norm, or the table of positions can have that many rows by chance.
     """
     if tensor.shape[:1] != (rows,) and tensor.shape != (1, rows):
         return False
-    if re.search(r"wpe|pos(ition|_)", tensor.name):
+    if _NOT_OF_TOKENS.search(tensor.name):
         return False
     return not _IN_A_LAYER.search(tensor.name) or bool(_OF_TOKENS.search(tensor.name))
 

@@ -68,6 +68,26 @@ def test_an_added_token_that_had_no_row_gets_the_mean_of_all_and_a_nested_size_i
     assert read("new/config.json") == nested | {"text_config": {"vocab_size": SIZE + 20}}
 
 
+def test_each_size_that_the_rows_came_from_is_raised():
+    def config(size):
+        nested = {"thinker_config": {"text_config": {"vocab_size": size}}}
+        return nested | {"padded_vocab_size": size, "embedding_size": size, "hidden_size": SIZE}
+
+    models.write(models.byte_level() / "config.json", config(SIZE))
+    extend("model", "new/")
+    assert read("new/config.json") == config(SIZE + 20)
+
+
+def test_a_model_as_wide_as_its_vocabulary_grows_only_where_a_row_is_a_token():
+    flat = ["model.norm.weight", "transformer.ln_f.bias", "lm_head.layer_norm.bias", "lm_head.bias"]
+    arrays = {name: np.ones(SIZE) for name in flat}
+    arrays |= {name: np.ones((SIZE, SIZE)) for name in (INPUT, "lm_head.dense.weight")}
+    arrays = {name: array.astype(np.float16) for name, array in arrays.items()}
+    save_file(arrays, models.byte_level() / "model.safetensors")
+    extend("model", "new/")
+    assert {name for name, t in tensors("new").items() if len(t) > SIZE} == {INPUT, "lm_head.bias"}
+
+
 def test_every_copy_is_rewritten_and_what_would_be_stale_is_left_out_and_named(cli):
     models.byte_level()
     stale = ["onnx/model.onnx", "original/tokenizer.model", "pytorch_model.bin", "q4.gguf"]
@@ -166,6 +186,12 @@ def quantize(folder):
     save_file({INPUT: np.zeros((SIZE, 8), np.int8)}, folder / "model.safetensors")
 
 
+def shorten_the_head(folder):
+    """Llama 3.2 Vision reads 8 more tokens than it writes."""
+    arrays = {INPUT: np.zeros((SIZE + 8, 8), np.float32), OUTPUT: np.zeros((SIZE, 8), np.float32)}
+    save_file(arrays, folder / "model.safetensors")
+
+
 def cut_off(folder):
     os.truncate(folder / "model.safetensors", 9000)
 
@@ -176,6 +202,7 @@ def cut_off(folder):
         (quantize, "is quantized (I8)"),
         (lambda f: models.write(f / "config.json", GPTQ), "are quantized"),
         (cut_off, "cut off"),
+        (shorten_the_head, "can't grow together"),
         (lambda f: (f / "model.safetensors").rename(f / "pytorch_model.bin"), "a pickle"),
         (lambda f: models.with_weights(f, 100, 1), "100 rows, too few"),
         (lambda f: (f / "pruned_tokens.json").write_text("{}"), "not a list of pruned tokens"),
