@@ -63,7 +63,8 @@ class FolderDraft:
     def write_weights(self, target: Path, progress: Progress) -> None:
         folder = self.original.folder
         files = [f for f in self.original.weights if f not in (*self.left_out, *self.contents)]
-        done, total = 0, sum((folder / file).stat().st_size for file in files)
+        paths = filter(Path.is_file, (folder / file for file in files))  # `_copy` names the others
+        done, total = 0, sum(path.stat().st_size for path in paths)
 
         def advance(size: int) -> None:
             nonlocal done

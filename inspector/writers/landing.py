@@ -72,13 +72,14 @@ def _flush(folder: Path) -> None:
 
 @contextmanager
 def _exiting_when_terminated() -> Iterator[None]:
-    """Let `kill` unwind the stack, as Ctrl+C does, unless the program handles it itself."""
+    """Let `kill` or a closed terminal unwind the stack, unless the program handles it itself."""
     in_main_thread = threading.current_thread() is threading.main_thread()
-    if not in_main_thread or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
-        yield
-        return
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    endings = [s for s in signal.Signals if s.name in ("SIGTERM", "SIGHUP") and in_main_thread]
+    unhandled = [ending for ending in endings if signal.getsignal(ending) == signal.SIG_DFL]
+    for ending in unhandled:
+        signal.signal(ending, lambda number, _: sys.exit(128 + number))
     try:
         yield
     finally:
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        for ending in unhandled:
+            signal.signal(ending, signal.SIG_DFL)

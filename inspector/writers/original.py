@@ -13,6 +13,7 @@ from inspector.core.vocabulary import Vocabulary
 from inspector.loaders.detect import best_files
 from inspector.sources.address import Address, parse
 from inspector.sources.network import Network
+from inspector.writers import pruned_record
 
 if TYPE_CHECKING:
     from inspector.sources.repository import Repository
@@ -26,6 +27,10 @@ _PACKED = (".gguf", ".llamafile", ".litertlm", ".nemo", ".task")
 _MODULE = re.compile(r"\d+_\w+")
 """The folder of a later layer of a sentence-transformers model, such as 2_Dense."""
 _SETTINGS = ("config.json", "tokenizer_config.json")
+_NEVER_A_TOKENIZER = (
+    "*config.json special_tokens_map.json added_tokens.json vocab.json *.index.json "
+    f"{pruned_record.NAME}"
+)
 
 
 @dataclass(frozen=True)
@@ -56,12 +61,22 @@ def find_original(vocabulary: Vocabulary, network: Network) -> Original:
     if source.files and not source.by_name:
         folder = source.files[0].parent
         was_named = os.path.realpath(Path(vocabulary.name).expanduser()) == os.path.realpath(folder)
-        if was_named or any((folder / name).is_file() for name in _SETTINGS):
+        if was_named or _has_settings(folder):
             return _sort(folder, sorted(_local_files(folder)), source.files[0].name)
     raise InspectorError(
         f"{vocabulary.name} is not in a model's folder. Give that folder as -v, or save one file "
         "with a name that ends in .json, .tiktoken or .model."
     )
+
+
+def files_to_protect(vocabulary: Vocabulary) -> list[Path]:
+    """Return the files of the vocabulary's model that a saved tokenizer would ruin it to replace."""
+    folders = filter(_has_settings, (file.parent for file in vocabulary.source.files[:1]))
+    return [file for f in folders for name in _NEVER_A_TOKENIZER.split() for file in f.glob(name)]
+
+
+def _has_settings(folder: Path) -> bool:
+    return any((folder / name).is_file() for name in _SETTINGS)
 
 
 def _local_files(folder: Path) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Set
 from pathlib import Path
 
+from inspector.core.errors import InspectorError
 from inspector.core.rules import Json
 from inspector.core.vocabulary import Vocabulary
 from inspector.loaders.model import config, folder
@@ -62,7 +63,12 @@ class SettingsFiles:
             # Once that file exists, transformers takes none of these from config.json.
             for section in config.Config(self._read(CONFIG)).sections:
                 values |= {k: v for k, v in section.items() if _is_of_generation(k, v)}
-        before = set(values.get("suppress_tokens") or ())
+        listed = values.get("suppress_tokens") or []
+        if not isinstance(listed, list) or not all(isinstance(i, int) for i in listed):
+            raise InspectorError(
+                f"The suppress_tokens of {self._original} is not a list of ids. Fix it."
+            )
+        before = set(listed)
         if (after := (before | pruned) - refilled) != before:
             values.pop("_from_model_config", None)  # with it, config.json may replace the file
             values["suppress_tokens"] = sorted(after)

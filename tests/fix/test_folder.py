@@ -176,10 +176,23 @@ def test_the_original_is_never_reached_not_even_through_a_link(cli):
         assert "is never changed" in cli(*PRUNE, name).refusal
     assert "exists already" in cli(*PRUNE, "blobs/").refusal
     assert "is an input" in cli(*PRUNE, "new/", "-o", "model/config.json").refusal
+    for name in ("model/vocab.json", "link/config.json", "blobs/generation_config.json"):
+        assert "is an input" in cli(*PRUNE, name).refusal
     Path("new").mkdir()
     cli.out(*PRUNE, "new")
     assert all(not f.is_symlink() and f.stat().st_nlink == 1 for f in Path("new").iterdir())
     assert contents("blobs") == contents("model") == original
+
+
+def test_a_version_number_in_a_folder_s_name_is_no_extension():
+    inspector.prune(inspector.load(models.byte_level()), "id:261", save_as=Path("Qwen2.5-0.5B/"))
+    assert Path("Qwen2.5-0.5B/model.safetensors").is_file()
+
+
+def test_weights_behind_a_broken_link_are_named(cli):
+    (models.byte_level() / "model.safetensors").unlink()
+    Path("model/model.safetensors").symlink_to("gone")
+    assert f"Can't read {Path('model/model.safetensors')}" in cli(*PRUNE, "new/").refusal
 
 
 def quantize(folder):
@@ -206,6 +219,7 @@ def cut_off(folder):
         (lambda f: (f / "model.safetensors").rename(f / "pytorch_model.bin"), "a pickle"),
         (lambda f: models.with_weights(f, 100, 1), "100 rows, too few"),
         (lambda f: (f / "pruned_tokens.json").write_text("{}"), "not a list of pruned tokens"),
+        (lambda f: models.write(f / "generation_config.json", {"suppress_tokens": 5}), "of ids"),
         (lambda f: (f / "generation_config.json").write_text("{,"), "generation_config.json is"),
     ],
 )
@@ -236,10 +250,11 @@ def test_a_full_disk_leaves_nothing(cli, monkeypatch):
 
 
 KILLED_WHILE_WRITING = """
-import os, sys
+import os, signal, sys
 from pathlib import Path
 from inspector.writers.landing import new_folder
 
+signal.signal(signal.SIGHUP, signal.SIG_DFL)  # in case the tests run under nohup
 with new_folder(Path("new")) as folder:
     (folder / "config.json").write_text("{}")
     os.kill(os.getpid(), int(sys.argv[1]))
@@ -253,7 +268,7 @@ def test_a_kill_leaves_no_folder_and_the_next_run_clears_up_after_a_hard_one(cli
         assert run.returncode in (-number, 128 + number)
         return [path.name for path in Path().iterdir()]
 
-    assert left_after(signal.SIGTERM) == []
+    assert left_after(signal.SIGTERM) == left_after(signal.SIGHUP) == []
     (hidden,) = left_after(signal.SIGKILL)
     assert hidden.startswith(".new.")
     models.byte_level()

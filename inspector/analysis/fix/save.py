@@ -22,7 +22,7 @@ from inspector.writers.edit import Edit
 from inspector.writers.folder import draft_folder
 from inspector.writers.formats import WRITERS, format_for
 from inspector.writers.landing import check_new_folder, new_folder
-from inspector.writers.original import Original, find_original
+from inspector.writers.original import Original, files_to_protect, find_original
 
 
 class Destination(NamedTuple):
@@ -49,8 +49,9 @@ class Saved(NamedTuple):
 
 
 def names_a_folder(name: AnyPath) -> bool:
-    """A Path loses its last slash, so a name with no extension counts too."""
-    return os.fspath(name).endswith(("/", os.sep)) or Path(name).is_dir() or not Path(name).suffix
+    """A Path loses its last slash, so a name with no extension counts too, as Qwen2.5-7B does."""
+    has_extension = any(suffix[1:2].isalpha() for suffix in Path(name).suffixes)
+    return os.fspath(name).endswith(("/", os.sep)) or Path(name).is_dir() or not has_extension
 
 
 def check_parent(path: Path) -> None:
@@ -62,7 +63,7 @@ def file_destination(
     vocabulary: Vocabulary, path: Path, inputs: Iterable[Path] = ()
 ) -> Destination:
     """Refuse a file that can't or must not be written, before any slow work."""
-    check_output(path, [*vocabulary.source.files, *inputs])
+    check_output(path, [*vocabulary.source.files, *files_to_protect(vocabulary), *inputs])
     check_parent(path)
     return Destination(path, format_for(path, vocabulary))
 
