@@ -9,7 +9,7 @@ from inspector.loaders.model.config import read_object
 
 NAME = "pruned_tokens.json"
 
-_FORMAT = "inspector-pruned"
+_FORMAT, _VERSION = "inspector-pruned", 1
 
 
 def read(folder: Path) -> list[tuple[int, bytes]]:
@@ -18,8 +18,10 @@ def read(folder: Path) -> list[tuple[int, bytes]]:
     if not path.is_file():
         return []
     try:
-        tokens = read_object(path)["tokens"]
-        return [(int(token["id"]), bytes.fromhex(token["hex"])) for token in tokens]
+        record = read_object(path)
+        if record["version"] > _VERSION:
+            raise InspectorError(f"{path} was written by a newer Inspector. Upgrade this one.")
+        return [(int(token["id"]), bytes.fromhex(token["hex"])) for token in record["tokens"]]
     except (KeyError, TypeError, ValueError) as error:
         raise InspectorError(
             f"{path} is not a list of pruned tokens. Restore it, or remove it."
@@ -28,4 +30,5 @@ def read(folder: Path) -> list[tuple[int, bytes]]:
 
 def dump(tokens: Iterable[tuple[int, bytes]]) -> bytes:
     listed = [{"id": token_id, "hex": data.hex()} for token_id, data in tokens]
-    return json.dumps({"format": _FORMAT, "version": 1, "tokens": listed}, indent=1).encode()
+    record = {"format": _FORMAT, "version": _VERSION, "tokens": listed}
+    return json.dumps(record, indent=1).encode() + b"\n"

@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from inspector.writers import weights
 from tests.fix import models, small
 from tests.fix.models import HINDI, INPUT, OUTPUT, SIZE, UNSEEN_HINDI, contents, read, tensors
 from tests.fix.small import oracle
+from tests.support import DATA
 
 EXTEND = ("extend", HINDI, "-v", "model", "--tokens", 20, "--save")
 PRUNE = ("prune", "id:261", "-v", "model", "--save")
@@ -125,6 +127,16 @@ def test_pruned_ids_are_suppressed_until_they_are_filled_and_are_not_learned_aga
     assert tensors("all")[INPUT][261] == pytest.approx(tensors("model")[INPUT][99:101].mean(0))
 
 
+def test_a_stored_record_is_heeded_and_what_it_lacks_is_warned_of(cli):
+    inspector.prune(inspector.load(models.byte_level()), "id:261,263", save_as="pruned/")
+    shutil.copyfile(DATA / "pruned-tokens-v1.json", "pruned/pruned_tokens.json")  # it has qxjz
+    Path("text.txt").write_text("qxjz\nqxqx\n" * 5)
+    outcome = cli("extend", "text.txt", "-v", "pruned", "--tokens", 9, "--save", "new/")
+    assert [inspector.load("new")[i].text for i in (261, 263)] == ["<pruned 1>", "qxqx"]
+    assert "lists 1 pruned token of" in outcome.err
+    assert "would now stop new tokens" in outcome.err
+
+
 def test_a_new_generation_config_keeps_the_stop_token():
     (models.byte_level() / "generation_config.json").unlink()
     inspector.prune(inspector.load("model"), "id:261", save_as="new/")
@@ -219,6 +231,7 @@ def cut_off(folder):
         (lambda f: (f / "model.safetensors").rename(f / "pytorch_model.bin"), "a pickle"),
         (lambda f: models.with_weights(f, 100, 1), "100 rows, too few"),
         (lambda f: (f / "pruned_tokens.json").write_text("{}"), "not a list of pruned tokens"),
+        (lambda f: models.write(f / "pruned_tokens.json", {"version": 2}), "a newer Inspector"),
         (lambda f: models.write(f / "generation_config.json", {"suppress_tokens": 5}), "of ids"),
         (lambda f: (f / "generation_config.json").write_text("{,"), "generation_config.json is"),
     ],

@@ -119,9 +119,10 @@ def run(
     if to.original:
         weights_to_extend(to.original, vocabulary)  # to be refused now, not after the learning
     joined = with_marks_joined(vocabulary) if join_marks else None
-    base, forbidden = joined or vocabulary, _pruned_before(vocabulary, to)
+    base, record = joined or vocabulary, _pruned_before(vocabulary, to)
 
     sample = _read(text, tokens, progress)
+    forbidden = [data for _, data in record]
     learned, scripts = _learn(base, sample, tokens, scripts, forbidden, progress)
     if not learned:
         raise _nothing_learned(scripts, may_join=not join_marks)
@@ -153,7 +154,7 @@ def run(
         *vocabulary.doubts,
         *reader.notices(files_of(text.sources), text.field),
         *saved.notes,
-        *_slot_warnings(vocabulary, to, has_record=bool(forbidden)),
+        *_slot_warnings(vocabulary, to, edit, recorded={token_id for token_id, _ in record}),
         *_pattern_warnings(
             vocabulary, saved.used, edit, join_marks=join_marks, in_folder=bool(to.original)
         ),
@@ -201,9 +202,9 @@ def _learn(
     return learned, scripts
 
 
-def _pruned_before(vocabulary: Vocabulary, to: save.Destination) -> list[bytes]:
+def _pruned_before(vocabulary: Vocabulary, to: save.Destination) -> list[tuple[int, bytes]]:
     folders = [to.original.folder] if to.original else [f.parent for f in vocabulary.source.files]
-    return [data for _, data in pruned_record.read(folders[0])] if folders else []
+    return pruned_record.read(folders[0]) if folders else []
 
 
 def _nothing_learned(scripts: Sequence[str], *, may_join: bool) -> InspectorError:
@@ -245,12 +246,19 @@ def _masked_like(new: Vocabulary, old: Vocabulary, tokens: Sequence[NewToken]) -
     return new.masking(old.masked.union(explicit), old.mask)
 
 
-def _slot_warnings(vocabulary: Vocabulary, to: save.Destination, *, has_record: bool) -> list[str]:
+def _slot_warnings(
+    vocabulary: Vocabulary, to: save.Destination, edit: Edit, recorded: set[int]
+) -> list[str]:
     warnings, freed = [], placeholders.pruned_ids(vocabulary)
-    if freed and not has_record:
+    if forgotten := freed - recorded:
         warnings.append(
-            f"No {pruned_record.NAME} says what was pruned from {vocabulary.name}, so the text may "
-            "have taught those tokens again. Look at the new ones with `inspector suspicious`."
+            f"No {pruned_record.NAME} lists {count(len(forgotten), 'pruned token')} of "
+            f"{vocabulary.name}, so the text may have taught those tokens again. Look at the new "
+            "ones with `inspector suspicious`."
+        )
+    if freed & edit.new_ids:
+        warnings.append(
+            "A ban list that has the pruned ids would now stop new tokens. Make it again, or drop it."
         )
     if freed and to.format == "tiktoken":
         warnings.append(
