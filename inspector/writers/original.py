@@ -70,7 +70,7 @@ def find_original(vocabulary: Vocabulary, network: Network) -> Original:
 
 
 def files_to_protect(vocabulary: Vocabulary) -> list[Path]:
-    """Return the files of the vocabulary's model that a saved tokenizer would ruin it to replace."""
+    """Return the files of the vocabulary's model that no saved tokenizer may replace."""
     folders = filter(_has_settings, (file.parent for file in vocabulary.source.files[:1]))
     return [file for f in folders for name in _NEVER_A_TOKENIZER.split() for file in f.glob(name)]
 

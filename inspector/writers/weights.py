@@ -30,7 +30,7 @@ BLOCK = 1 << 22
 _UNQUANTIZED = "Extend the model in float32, float16 or bfloat16, and quantize it afterwards."
 _IN_A_LAYER = re.compile(r"\.\d+\.")
 _OF_TOKENS = re.compile(r"embed|head\.(weight|bias)$")
-_NOT_OF_TOKENS = re.compile(r"wpe|pos(ition|_)|norm|(^|[._])ln|dense|project_|_proj\.", re.IGNORECASE)
+_NOT_OF_TOKENS = re.compile(r"wpe|pos(ition|_)|norm|(^|[._])ln|dense", re.IGNORECASE)
 _HEAD = re.compile(r"(lm_head|embed_out)\.(weight|bias)$")
 
 

@@ -1,4 +1,6 @@
+import json
 import os
+import shlex
 import shutil
 import signal
 import subprocess
@@ -125,6 +127,13 @@ def test_pruned_ids_are_suppressed_until_they_are_filled_and_are_not_learned_aga
     assert read("all/generation_config.json") == generation
     assert tensors("all")[INPUT].shape == (SIZE, 8)
     assert tensors("all")[INPUT][261] == pytest.approx(tensors("model")[INPUT][99:101].mean(0))
+
+
+def test_the_advised_ban_has_the_pruned_ids_and_no_others(cli):
+    models.byte_level()
+    said = cli.out("prune", "id:260", "-v", "model", "--with-descendants", "--save", "new/")
+    command = shlex.split(said.split("`inspector ")[1].split("`")[0].replace("ENGINE", "vllm"))
+    assert list(json.loads(cli.out(*command))["logit_bias"]) == ["260", "261"]
 
 
 def test_a_stored_record_is_heeded_and_what_it_lacks_is_warned_of(cli):

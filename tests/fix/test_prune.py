@@ -182,7 +182,7 @@ def test_with_descendants_prunes_a_whole_family_or_none_of_it(cli):
     command = ("prune", "id:256,259", "-v", "a.tiktoken", "--save", "b.tiktoken")
     assert "--with-descendants also prunes" in cli.out(*command)
     outcome = cli(*command, "--with-descendants", "--spare", "mine.txt", "--format", "json")
-    assert "Pruned 2 descendants too: 257, 258." in outcome.err
+    assert "Pruned 2 descendants too: qxj, qxjz." in outcome.err
     assert {row["text"]: row["reason"] for row in json.loads(outcome.out)["rows"]} == {
         "zq": "token 260 is built from it",
         "qx": "nothing needs it",

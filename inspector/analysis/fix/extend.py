@@ -258,7 +258,7 @@ def _slot_warnings(
         )
     if freed & edit.new_ids:
         warnings.append(
-            "A ban list that has the pruned ids would now stop new tokens. Make it again, or drop it."
+            "An earlier ban list of the pruned ids would now stop new tokens. Make it again."
         )
     if freed and to.format == "tiktoken":
         warnings.append(

@@ -1,5 +1,6 @@
 """A tokenizer that can no longer produce the chosen tokens, with every other id unchanged."""
 
+import shlex
 from collections.abc import Iterable, Iterator, Mapping, Set
 from pathlib import Path
 from typing import Literal
@@ -12,7 +13,8 @@ from inspector.analysis.result import Column, Result, rows_of, token_rows
 from inspector.core.files import AnyPath
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Token, TokenRow, Vocabulary
-from inspector.core.wording import count, some
+from inspector.core.wording import clipped, count, some
+from inspector.loaders.model.folder import GENERATION
 from inspector.review.audit import Audit
 from inspector.sources.network import Network
 from inspector.writers.edit import Edit
@@ -20,11 +22,6 @@ from inspector.writers.edit import Edit
 CAVEAT = (
     "Text that had a pruned token now reaches the model as other tokens, which it may handle "
     "differently."
-)
-_NOT_SUPPRESSED = "The model can still generate a pruned id: `inspector ban` stops that."
-_SUPPRESSED = (
-    "Transformers won't generate a pruned id. For another engine, run `inspector ban` on the "
-    "original."
 )
 _COLUMNS = (
     Column("id", "number"),
@@ -99,7 +96,7 @@ def run(
 
     indexes = list(map(vocabulary.index_of, [*sorted(kept), *sorted(pruned)]))
     summary = f"Pruned {count(len(pruned), 'token')}, kept {len(kept):,}, and saved {to}."
-    notes = [f"{CAVEAT} {_SUPPRESSED if saved.suppresses else _NOT_SUPPRESSED}"] if pruned else []
+    notes = [f"{CAVEAT} {_ban_advice(to, saved)}"] if pruned else []
     if not with_descendants and any(reason.endswith(keep.IS_PARENT) for reason in kept.values()):
         notes.append("--with-descendants also prunes the tokens that are built from a chosen one.")
     return Result(
@@ -115,7 +112,7 @@ def run(
             *vocabulary.doubts,
             *spare.notices,
             *saved.notes,
-            *_descendant_warnings(parent_of.keys() & pruned),
+            *_descendant_warnings(vocabulary, parent_of.keys() & pruned),
             *glitch_warnings(glitches),
             *converter_warnings(vocabulary, saved.used),
         ],
@@ -138,13 +135,25 @@ def _descendants(
     return {child: parent for child, parent in found.items() if child not in chosen}
 
 
-def _descendant_warnings(ids: Set[int]) -> list[str]:
+def _ban_advice(to: save.Destination, saved: save.Saved) -> str:
+    """The query that chose the tokens would miss their descendants, and ban those that stay."""
+    if not saved.suppresses:
+        return "The model can still generate a pruned id: `inspector ban` stops that."
+    advice = f"`inspector ban kind:special pruned -v {shlex.quote(str(to))} --for ENGINE`"
+    if saved.loaded.format == "tiktoken":  # its placeholders have no name to search for
+        advice = f"give it the ids in {GENERATION}"
+    return f"Transformers won't generate a pruned id. For another engine: {advice}."
+
+
+def _descendant_warnings(vocabulary: Vocabulary, ids: Set[int]) -> list[str]:
     """A low id was learned early, so it is common: SmolLM2's ` researc` leads to ` researchers`."""
     if not ids:
         return []
+    shown = [clipped(vocabulary[token_id].display, 30) for token_id in sorted(ids)]
     return [
-        f"Pruned {count(len(ids), 'descendant')} too: {some(list(map(str, sorted(ids))))}. "
-        "A descendant can be a common word, so read them, and give ordinary text as --spare."
+        f"Pruned {count(len(ids), 'descendant')} too: {some(shown, 8)}. If these are ordinary "
+        "words, the model will now read and write them worse. To keep them, give text that has "
+        "them as --spare, or leave out --with-descendants."
     ]
 
 
