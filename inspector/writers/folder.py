@@ -208,6 +208,12 @@ def _edit_settings(draft: FolderDraft, vocabulary: Vocabulary) -> None:
     elif edit.new:
         settings.raise_vocab_size(max(edit.new_ids) + 1)
         draft.notes.append(f"{vocabulary.name} has no weights, so no embedding rows were written.")
+    is_whisper = config.read_leniently(original.folder).setting("model_type") == "whisper"
+    if is_whisper and edit.new_ids - pruned_ids(vocabulary):
+        draft.notes.append(
+            "Whisper takes every id past its special tokens for a timestamp, so it can't use the "
+            "new ids. Prune it first, and add only as many tokens as that frees."
+        )
     for file, values in settings.changed.items():
         draft.contents[file] = tokenizer_json.dump_json(values, "  ") + b"\n"
 

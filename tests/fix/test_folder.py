@@ -180,6 +180,14 @@ def test_a_wordpiece_folder_is_pruned_in_both_copies():
         assert placeholders.pruned_ids(inspector.load(f"new/{name}")) == {row["id"]}
 
 
+def test_whisper_is_told_that_only_freed_ids_are_no_timestamps(cli):
+    models.write(models.byte_level() / "config.json", {"model_type": "whisper"})
+    cli.out(*PRUNE, "pruned/")
+    command = ("extend", HINDI, "-v", "pruned", "--tokens")
+    assert "timestamp" not in cli(*command, 1, "--save", "one/").err
+    assert "timestamp" in cli(*command, 2, "--save", "two/").err
+
+
 def test_join_marks_leaves_out_the_copies_that_hold_no_pattern(cli):
     models.byte_level()
     assert "Left out merges.txt and vocab.json" in cli(*EXTEND, "new/", "--join-marks").err
