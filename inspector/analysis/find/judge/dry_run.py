@@ -9,7 +9,7 @@ from inspector.core.wording import count
 
 # The judge may have any tokenizer. These are o200k's figures, on the shortlist of mT5.
 _BYTES_IN_A_TOKEN = 3.6
-_REPLY_TOKENS_IN_A_LINE = 15
+_REPLY_TOKENS_IN_A_LINE = 13
 
 
 def rehearse(vocabulary: Vocabulary, candidates: Candidates) -> Result[ReviewRow]:
