@@ -20,6 +20,7 @@ from inspector.analysis.result import Result
 from inspector.cli.main import cli as root
 from inspector.encoding.encoders import encoder_for
 from inspector.output.export import ID_FORMATS
+from tests.analysis.test_judge import LINE, Reader
 from tests.analysis.test_probe import LATIN, Parrot
 from tests.server_mock import MockServer, serving
 from tests.support import ROOT, write_ranks
@@ -46,6 +47,7 @@ ARGUMENTS = {
     "ban": ["--for vllm"],
     "prune": ["--save pruned.tiktoken"],
     "extend": ["corpus.txt --tokens 60 -n 0 --save extended.tiktoken"],
+    "judge": ["id:256..300 --server {server}", "id:256..300 --dry-run"],
     "probe": ["id:256..300 --all --server {server}", "--dry-run"],
     "convert": ["--save converted.json"],
     "train": ["corpus.txt --merges 200 -n 0", f"--counts {IN_LETTERS}:9 --merges 7"],
@@ -64,6 +66,7 @@ CALLS = {
     "ban": lambda v: inspector.ban(v, engine="vllm"),
     "prune": lambda v: inspector.prune(v, save_as="api.tiktoken"),
     "extend": lambda v: inspector.extend(v, "corpus.txt", tokens=2, save_as="more.tiktoken"),
+    "judge": lambda v: inspector.judge(v, server=os.environ["TEST_SERVER"]),
     "probe": lambda v: inspector.probe(v, server=os.environ["TEST_SERVER"]),
     "convert": lambda v: inspector.convert(v, "api.json"),
     "train": lambda v: inspector.train("low lower", 2),
@@ -103,7 +106,13 @@ def run(cli, tmp_path, monkeypatch):
     vocabulary = inspector.load("v.tiktoken")
     parrot = Parrot(vocabulary)
     parrot.stumbles = lambda text, frame: {f"{TEXT}!": 0.9} if text in SECRETS else None
-    with serving(MockServer(parrot, encoder_for(vocabulary).encode)) as mock:
+    reader = Reader({"hub": "spam"})
+    reader.meanings = dict.fromkeys(["hub", *SECRETS], TEXT)
+
+    def model(prompt):
+        return reader(prompt) if LINE.search(str(prompt)) else parrot(prompt)
+
+    with serving(MockServer(model, encoder_for(vocabulary).encode)) as mock:
         values["server"] = mock.url
         monkeypatch.setenv("TEST_SERVER", mock.url)
         yield run
