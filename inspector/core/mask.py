@@ -24,10 +24,12 @@ class Mask:
     """The words to hide. A masked view of a vocabulary carries one, and so do its results."""
 
     words: frozenset[str] = frozenset()
+    whole: frozenset[str] = frozenset()
+    """Those that begin an ordinary word, and so must end theirs: "escort", but not "escorted"."""
 
     @classmethod
-    def of(cls, words: Iterable[str]) -> "Mask":
-        return cls(frozenset(_fold(word).strip() for word in words) - {""})
+    def of(cls, words: Iterable[str], whole: Iterable[str] = ()) -> "Mask":
+        return cls(*(frozenset(_fold(w).strip() for w in some) - {""} for some in (words, whole)))
 
     def hide(self, text: str) -> str:
         may_hold_one = "%" in text or _finder(self).find_matches_as_indexes(_fold(text))
@@ -64,10 +66,13 @@ class Mask:
         def is_boundary(place: int) -> bool:
             return place in edges or not (_is_cased(text[place - 1]) and _is_cased(text[place]))
 
-        found = _finder(self).find_matches_as_indexes(_fold(text), overlapping=True)
+        folded = _fold(text)
+        found = _finder(self).find_matches_as_indexes(folded, overlapping=True)
         spans: list[tuple[int, int]] = []
         for start, end in sorted((start, end) for _, start, end in found):
             if end - start < _SHORT and not (is_boundary(start) and is_boundary(end)):
+                continue
+            if folded[start:end] in self.whole and not is_boundary(end):
                 continue
             if spans and start < spans[-1][1]:
                 spans[-1] = spans[-1][0], max(spans[-1][1], end)
@@ -91,8 +96,12 @@ class Mask:
 @lru_cache(maxsize=8)
 def together(*masks: Mask | None) -> Mask | None:
     """Return one mask with the words of all, or None if none is on."""
-    words = [mask.words for mask in masks if mask]
-    return Mask(frozenset().union(*words)) if words else None
+    if not (on := [mask for mask in masks if mask]):
+        return None
+    return Mask(
+        frozenset().union(*(mask.words for mask in on)),
+        frozenset().union(*(mask.whole for mask in on)),
+    )
 
 
 @lru_cache(maxsize=8)
@@ -102,12 +111,13 @@ def _finder(mask: Mask) -> "AhoCorasick":
     return AhoCorasick(sorted(mask.words))
 
 
-_FOLDS = dict.fromkeys(map(ord, "␣_+-"), " ") | {ord("İ"): "i"}
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_FOLDS = _FULL_WIDTH | str.maketrans("␣_+-＿＋－İΣς", "       iσσ")
 _STRAY_BYTES = re.compile("[\ud800-\udfff]")
 
 
 def _fold(text: str) -> str:
-    """Drop the case, and read what joins words as a space. The length stays the same."""
+    """Drop case and width, and read what joins words as a space. The length stays the same."""
     return _STRAY_BYTES.sub("\ufffd", text).translate(_FOLDS).lower()
 
 

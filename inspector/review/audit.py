@@ -128,5 +128,8 @@ class Audit:
 
 def mask_of(own_terms: Iterable[Term] = (), texts: Iterable[str] = ()) -> Mask:
     """Return a mask for the explicit terms of every lexicon, and for these texts."""
-    terms = (term.text for term in (*built_in(), *own_terms) if term.explicit)
-    return Mask(Mask.of([*terms, *texts]).words.difference(CATEGORIES))
+    terms = [term for term in (*built_in(), *own_terms) if term.explicit]
+    stems = {term.text for term in terms if not term.whole_word}
+    whole = {term.text for term in terms} - stems
+    mask = Mask.of([*stems, *whole, *texts], whole)
+    return Mask(mask.words.difference(CATEGORIES), mask.whole)

@@ -5,9 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from inspector.core.display import MASK
-from inspector.core.mask import Mask
+from inspector.core.mask import Mask, together
+from inspector.review.audit import mask_of
 
-WORDS = Mask.of(["smut", "Naughty film", "色情"])
+WORDS = Mask.of(["smut", "Naughty film", "色情", "πρόστυχοσ"])
 
 
 @pytest.mark.parametrize(
@@ -15,6 +16,7 @@ WORDS = Mask.of(["smut", "Naughty film", "色情"])
     [
         ("SMUT, smutty", "#, smutty"),
         ("a naughty␣film, naughty-films", "a #, #s"),
+        ("ｓｍｕｔ ＳＭＵＴ πρόστυχος ΠΡΌΣΤΥΧΟΣ", "# # # #"),
         ("İ 看色情片", "İ 看#片"),
         (
             "https://a.example/%E8%89%B2%E6%83%85x/b?q=%73mut&r=%20",
@@ -40,3 +42,8 @@ def test_however_bytes_are_cut_exactly_the_pieces_of_the_word_are_found(cuts):
     spans = [range(start, end) for start, end in pairwise(edges)]
     found = WORDS.spelled_by([data[span.start : span.stop] for span in spans])
     assert list(found) == [n for n, span in enumerate(spans) if set(span) & set(word)]
+
+
+def test_a_term_that_asks_for_a_whole_word_spares_the_words_that_it_begins():
+    hidden = together(mask_of(), WORDS).hide("chatter, escorted, chatte, cheapescort.com, pornhubs")
+    assert hidden == f"chatter, escorted, {MASK}, cheap{MASK}.com, {MASK}s"
