@@ -250,3 +250,25 @@ def test_rows_that_are_no_tokens_are_refused_as_ids(cli, command):
 def test_a_ban_list_may_have_any_name(cli):
     cli.out("ban", "-v", "sample", "--for", "vllm", "-o", "banlist")
     assert Path("banlist").read_text().startswith('{"logit_bias": {"')
+
+
+@pytest.mark.parametrize(
+    "name", [a.name for a in registry.ANALYSES if "--output" in options_of(a.name)]
+)
+def test_a_missing_folder_is_refused_before_the_work(run, monkeypatch, name):
+    monkeypatch.delattr("inspector.sources.choose.open_vocabulary")
+    output = "no/such/x.html" if name == "report" else "no/such/x.json"
+    arguments = ARGUMENTS.get(name, [""])[0]
+    assert "no/such is no folder" in run(name, arguments, "-o", output, mask=False).refusal
+
+
+@pytest.mark.parametrize("output", ["rows.bad", "missing/rows.csv"])
+def test_a_command_that_can_not_write_its_rows_saves_nothing(cli, output):
+    for command in ("review 300 --confirm --review saved.json", "convert --save saved.json"):
+        assert output in cli(*command.split(), "-v", "sample", "-o", output).refusal
+        assert not Path("saved.json").exists()
+
+
+def test_rows_may_go_into_a_folder_that_the_command_makes(run):
+    assert run("scan", "corpus.txt --jobs 1 --clean new/out -o new/rows.csv", mask=False).code == 0
+    assert Path("new/rows.csv").exists()

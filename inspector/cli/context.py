@@ -10,7 +10,7 @@ from inspector.analysis.result import Result
 from inspector.cli import console
 from inspector.core.errors import InspectorError, UnavailableError
 from inspector.core.mask import Mask, together
-from inspector.core.outputs import check_output, is_among
+from inspector.core.outputs import check_output, check_parent, is_among
 from inspector.core.vocabulary import Vocabulary
 from inspector.output import export, table
 from inspector.output.lines import render
@@ -48,6 +48,19 @@ class CommandContext:
     @property
     def width(self) -> int:
         return 100 if self.output else console.columns()
+
+    def check_output_name(self, new_folders: Iterable[Path], *, has_formats: bool) -> None:
+        """Refuse a `-o` that can't be written, before the command works or saves anything.
+
+        It may lie in or above one of `new_folders`, which the command is going to make.
+        """
+        if not self.output:
+            return
+        if has_formats and not self.format:
+            export.format_for(self.output)
+        folder, made = self.output.absolute().parent, map(Path.absolute, new_folders)
+        if not any(new.is_relative_to(folder) or folder.is_relative_to(new) for new in made):
+            check_parent(self.output)
 
     def vocabularies(self, *, exact: bool = False) -> list[Vocabulary]:
         """Open what `-v` names. Under `--mask`, these are masked views.

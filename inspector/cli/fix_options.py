@@ -8,6 +8,7 @@ from inspector.analysis.fix import save as saving
 from inspector.cli.context import CommandContext
 from inspector.cli.corpus import encoding_option, field_option
 from inspector.cli.options import FILE, Decorator, _shared, together
+from inspector.core.outputs import check_parent
 from inspector.core.vocabulary import Vocabulary
 from inspector.sources.network import Network
 
@@ -43,7 +44,7 @@ def save_file_or_folder() -> Decorator:
 
 def declare(context: CommandContext, name: str) -> None:
     """Check the name after --save, as far as that is possible before a vocabulary is fetched."""
-    saving.check_parent(Path(name))
+    check_parent(Path(name))
     context.writes(Path(name))
 
 

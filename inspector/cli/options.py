@@ -20,6 +20,8 @@ from inspector.sources.catalogue import BY_NAME
 Decorator = Callable[[Any], Any]
 
 FILE = click.Path(dir_okay=False, path_type=Path, allow_dash=True)
+_NEW_FOLDERS = ("clean", "state", "save")
+"""The options that can name a folder for the command to make."""
 
 
 class Choice(click.Choice):  # type: ignore[type-arg]  # before click 8.2 it takes none
@@ -32,6 +34,12 @@ class Choice(click.Choice):  # type: ignore[type-arg]  # before click 8.2 it tak
 
 
 class Command(click.Command):
+    def invoke(self, ctx: click.Context) -> Any:
+        has_formats = any(param.name == "format" for param in self.params)
+        new_folders = [Path(ctx.params[name]) for name in _NEW_FOLDERS if ctx.params.get(name)]
+        ctx.ensure_object(CommandContext).check_output_name(new_folders, has_formats=has_formats)
+        return super().invoke(ctx)
+
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Examples"):
             for example in (self.epilog or "").split("\n"):

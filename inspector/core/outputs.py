@@ -43,6 +43,12 @@ def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
     check_writable(path)
 
 
+def check_parent(path: Path) -> None:
+    """Refuse a file whose folder is missing, before the work that would fill it."""
+    if not os.path.isdir(path.parent):  # noqa: PTH112
+        raise InspectorError(f"Can't write {path}: {path.parent} is no folder. Make it first.")
+
+
 def is_among(path: Path, others: Iterable[Path]) -> bool:
     """Whether the path names the same file as one of the others, by whatever name or link."""
     return any(_same_file(path, other) for other in others)

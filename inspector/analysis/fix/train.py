@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypedDict
 
-from inspector.analysis.fix.save import check_parent
 from inspector.analysis.result import Result, rows_of
 from inspector.core.display import MASK, display
 from inspector.core.mask import Mask
-from inspector.core.outputs import check_output
+from inspector.core.outputs import check_output, check_parent
 from inspector.core.progress import Progress, silent
 from inspector.core.wording import count
 from inspector.corpus import reader

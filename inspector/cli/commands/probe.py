@@ -43,7 +43,6 @@ def probe(
     repeat ordinary tokens.
     """
     query = context.query(options.query_text(terms))
-    context.chosen_format  # noqa: B018  (refuses a bad file name before any request is paid for)
     vocabulary = context.vocabulary(exact=True)
     scores = score(context, vocabulary, weights, unused) if weights or unused else None
     candidates = choose_candidates(context.audit(vocabulary), query, scores)

@@ -16,6 +16,7 @@ from inspector.cli import options, server_options
 from inspector.cli.commands.undertrained import score, weights_options
 from inspector.cli.context import CommandContext
 from inspector.core.errors import InspectorError
+from inspector.core.outputs import check_parent
 from inspector.core.vocabulary import Vocabulary
 from inspector.server.settings import Server
 
@@ -46,6 +47,7 @@ def report(
         raise InspectorError(f"A report is a web page. End the name {page} in .html.")
     if tokens and not server:
         raise InspectorError("--tokens needs a server. Give --server too.")
+    check_parent(page)
     context.writes(page)
     vocabularies = context.vocabularies(exact=weights is not None or server is not None)
     audits = list(map(context.audit, vocabularies))
