@@ -13,7 +13,7 @@ from inspector.core.wording import count
 from inspector.review.audit import Audit
 from inspector.sources.network import Network
 
-CAVEAT = "These are candidates: Inspector does not verify them by prompting the model."
+CAVEAT = "These are candidates: `inspector probe` asks the model itself about them."
 
 
 class UndertrainedRow(TokenRow, FindingFacts):
@@ -69,6 +69,6 @@ def run(vocabulary: Vocabulary, audit: Audit, scores: Scores) -> Undertrained:
 
 
 def overview(vocabulary: Vocabulary, audit: Audit, progress: Progress) -> Undertrained:
-    scores = score(vocabulary, None, [], Network(False, progress), lambda notice: None)
+    scores = score(vocabulary, None, [], Network(audit.offline, progress), lambda notice: None)
     result = run(vocabulary, audit, scores)
     return replace(result, rows=result.rows[:100])
