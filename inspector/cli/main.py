@@ -59,7 +59,10 @@ def run(arguments: Sequence[str] | None = None) -> int:
     """Run a command. Return 0 if done, 2 for bad input, 130 if interrupted. A gate exits with 1."""
     context = CommandContext()
     try:
-        cli.main(arguments, "inspector", obj=context, standalone_mode=False)
+        # On Windows, click would expand ~, $NAME and globs even in a quoted query or text.
+        cli.main(
+            arguments, "inspector", obj=context, standalone_mode=False, windows_expand_args=False
+        )
     except InspectorError as error:
         message = str(error)
     except click.UsageError as error:
