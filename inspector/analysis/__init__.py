@@ -1,1 +1,1 @@
-"""From a vocabulary to rows. The CLI, the TUI and the API all call these functions."""
+"""From a vocabulary to a `Result`. The CLI, the app, the report and the API all call these."""

@@ -30,9 +30,10 @@ class Analysis(NamedTuple):
     """Its module, below `inspector.analysis`. The app and the report have none."""
     purpose: str
     """One sentence for `--help` and the palette."""
-    title: str | None = None
-    """Its heading in the app and the report. One that needs more than a vocabulary has none."""
+    overview_title: str = ""
+    """The heading of its overview in the app and the report, if its module has `overview`."""
     in_report: bool = True
+    """Whether the report runs that overview unasked."""
 
     @property
     def module(self) -> str:
@@ -175,4 +176,4 @@ def find(name: str) -> Analysis | None:
 
 def overviews() -> list[Analysis]:
     """The analyses that need nothing but a vocabulary."""
-    return [analysis for analysis in ANALYSES if analysis.title]
+    return [analysis for analysis in ANALYSES if analysis.overview_title]

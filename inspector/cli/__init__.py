@@ -1,1 +1,1 @@
-"""The command line: one module for each group of commands, imported only when it is run."""
+"""The command line. Each command has a module in `commands`, imported only when it is run."""

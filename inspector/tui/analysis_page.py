@@ -26,7 +26,7 @@ class _Part(NamedTuple):
 
 
 def _parts(place: Place) -> list[_Part]:
-    overviews = {a.name: _Part(a.title or "", a.overview) for a in registry.overviews()}
+    overviews = {a.name: _Part(a.overview_title, a.overview) for a in registry.overviews()}
     if place.view == "analysis":
         return [overviews[place.analysis]]
     from inspector.analysis.origin.ancestry import analysis as ancestry

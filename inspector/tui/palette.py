@@ -19,8 +19,9 @@ class Entry(NamedTuple):
 
 def entries() -> Iterator[Entry]:
     for analysis in registry.overviews():
-        if analysis.title and analysis.name not in VIEWS:
-            yield Entry(analysis.title, analysis.purpose, "screen", f"analysis('{analysis.name}')")
+        if analysis.name not in VIEWS:
+            action = f"analysis('{analysis.name}')"
+            yield Entry(analysis.overview_title, analysis.purpose, "screen", action)
     for key in KEYS:
         if key.owner in ("app", "screen") and key.action not in _NOT_WORTH_A_LINE:
             yield Entry(key.purpose, f"Key: {key.shown}", key.owner, key.action)

@@ -145,6 +145,6 @@ def run(vocabulary: Vocabulary, token: Token | int | str | bytes, audit: Audit) 
         row_type=ShowRow,
         rows=[{**token_facts(found), **finding_facts(audit, found), "romanised": romanised(found)}],
         rows_are="tokens",
-        view="show",
+        view="detail",
         audit=audit,
     )

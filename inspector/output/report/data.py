@@ -77,7 +77,7 @@ class ReportData:
         return [self.view.hide(text.replace(self.vocabulary.name, self.name)) for text in warnings]
 
     def has(self, analysis: registry.Analysis) -> bool:
-        return bool(analysis.title and analysis.in_report) or analysis.name in self.given
+        return bool(analysis.overview_title and analysis.in_report) or analysis.name in self.given
 
     def result(self, name: str) -> Any:
         """The masked `Result` of an analysis of the registry, or a sentence on why it has none."""

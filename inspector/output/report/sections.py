@@ -6,11 +6,11 @@ from typing import NamedTuple
 from inspector.analysis import registry
 from inspector.output.report.data import ReportData
 
-_FIRST = (
+_READING_ORDER = (
     *("compare", "check", "mixture", "ancestry", "map", "suspicious", "review", "probe", "ranks"),
     *("scripts", "lengths", "longest", "fragments", "defects", "cost"),
 )
-"""Any other analysis follows these, and the method comes last."""
+"""The order in which a reader's questions come. Any other analysis follows, and `info` is last."""
 _CHARTS = {"map": "Map", "ranks": "Ranks", "lengths": "Lengths"}
 """The sections that are no analysis."""
 _ANCHORS = {"compare": "summary", "suspicious": "families", "review": "verdicts", "info": "method"}
@@ -31,8 +31,12 @@ def sections(everyone: Sequence[ReportData]) -> list[Section]:
     for analysis in registry.ANALYSES:
         name = analysis.name
         about = [d for d in everyone if d.has(analysis) and (name != "review" or d.audit.marks)]
-        label = _LABELS.get(name) or analysis.title or name.capitalize()
+        label = _LABELS.get(name) or analysis.overview_title or name.capitalize()
         if about:
             found.append(Section(name, _ANCHORS.get(name, name), label, analysis, about))
-    places = {name: place for place, name in enumerate(_FIRST)} | {"info": len(_FIRST) + 1}
-    return sorted(found, key=lambda section: places.get(section.name, len(_FIRST)))
+    return sorted(found, key=_place)
+
+
+def _place(section: Section) -> tuple[bool, int]:
+    order = (*_READING_ORDER, section.name)
+    return section.name == "info", order.index(section.name)

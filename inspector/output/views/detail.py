@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from inspector.analysis.look.longest import merges_note
-from inspector.analysis.look.show import TokenFacts, romanised
+from inspector.analysis.look.show import Shown, TokenFacts, romanised
 from inspector.analysis.query.grammar import family_query
 from inspector.contamination.findings import MEANINGS
 from inspector.core.display import MASK, display_text
@@ -18,6 +18,11 @@ from inspector.review.audit import Audit
 _LABEL = 10
 _MOST_LISTED = 24
 _MOST_LINES = 200
+
+
+def draw(result: Shown, width: int) -> Iterator[Line]:
+    row = result.rows[0]
+    return in_full(result.vocabulary[row["id"]], row, result.audit, width)
 
 
 def in_full(

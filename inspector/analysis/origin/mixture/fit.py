@@ -54,7 +54,10 @@ def fit(demand: Demand) -> Weighing:
 
 
 def _has_own_tokens(predicted: Floats, expected: Floats) -> Floats:
-    """1 for each reference that has, and 0 for one that only fills the gaps of the others."""
+    """Return 1 for each reference that has tokens which it explains more than all else does.
+
+    One that only fills the gaps of the others gets 0.
+    """
     own = predicted > (predicted.sum(axis=1) + _BACKGROUND * expected)[:, None] / 2
     present: Floats = ((predicted * own).sum(axis=0) > _LEAST_OWN * predicted.sum(axis=0)) * 1.0
     return present
