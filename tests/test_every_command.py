@@ -86,7 +86,7 @@ each_analysis = pytest.mark.parametrize("analysis", ANALYSES, ids=lambda analysi
 def run(cli, tmp_path, monkeypatch):
     """Runs a command on a small vocabulary that has explicit tokens."""
     halves = [char.encode()[:2] for char in BUILT_IN]
-    tokens = [*halves, *TOKENS, " " + OWN, "or", "hu", "hub", *LATIN]
+    tokens = list(dict.fromkeys([*halves, *TOKENS, " " + OWN, "or", "hu", "hub", *LATIN]))
     write_ranks(tmp_path / "v.tiktoken", tokens)
     write_ranks(tmp_path / "other.tiktoken", ["ab"])
     Path("terms.csv").write_text(f"term,category\n{OWN},adult\n{IN_BYTES},adult\n", "utf-8")
