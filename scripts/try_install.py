@@ -5,6 +5,7 @@ Usage: python -m scripts.try_install wheel|git PYTHON
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -35,9 +36,13 @@ JOBS = {
     "convert -v sample --save tokenizer.json": "tokenizer.json (BPE)",
     "report -v sample -o audit.html": "Wrote audit.html",
     "check -v sample": "no errors",
+    "check -v model": "stop-token",
+    "extend book.txt -v sample --tokens 2 --save extended.json": "Added 2 tokens",
+    "judge -v sample --dry-run": "request",
+    "probe -v sample --server http://127.0.0.1:9/v1": "[server]",
     "tokenize สวัสดี --words -v sample": "[words]",
 }
-NEED_AN_EXTRA = ("[words]",)
+NEED_AN_EXTRA = ("[server]", "[words]")
 LICENCE_FILES = ("LICENSE", "data/README.md")
 SPAM = [" 바카라사이트", " オンラインカジノ", " บาคาร่า"]
 
@@ -67,7 +72,8 @@ def check_files(folder: Path) -> None:
 def write_inputs() -> None:
     write_ranks(Path("spam.tiktoken"), SPAM)
     Path("crawl.jsonl").write_text(json.dumps({"text": "".join(SPAM)}) + "\n", encoding="utf-8")
-    Path("book.txt").write_text("他不相信这个故事。", encoding="utf-8")
+    shutil.copytree(ROOT / "samples/model", "model")
+    Path("book.txt").write_text("他不相信这个故事。\n" * 20, encoding="utf-8")
 
 
 def run_jobs(inspector: str, environment: dict[str, str]) -> None:
