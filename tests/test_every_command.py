@@ -77,6 +77,7 @@ CALLS = {
 }
 # A mixture needs a vocabulary that was trained on real text.
 VOCABULARIES = {"mixture": ROOT / "inspector/sources/sample.tiktoken"}
+USUAL_FORMATS = ("table", "json", "csv")
 
 ANALYSES = [analysis for analysis in registry.ANALYSES if analysis.path]
 each_analysis = pytest.mark.parametrize("analysis", ANALYSES, ids=lambda analysis: analysis.name)
@@ -137,9 +138,11 @@ def secrets_in(output):
 
 
 @each_analysis
-def test_no_masked_word_is_printed_even_in_pieces(run, analysis):
+@pytest.mark.parametrize("usual", [True, pytest.param(False, marks=pytest.mark.sweep)])
+def test_no_masked_word_is_printed_even_in_pieces(run, analysis, usual):
+    formats = [f for f in formats_of(analysis.name) if (not f or f[1] in USUAL_FORMATS) == usual]
     for arguments in ARGUMENTS.get(analysis.name, [""]):
-        for file_format in formats_of(analysis.name):
+        for file_format in formats:
             outcome = run(analysis.name, arguments, *file_format)
             assert outcome.code == 0, outcome.err
             assert secrets_in(outcome.out + outcome.err) == [], (arguments, file_format)

@@ -73,7 +73,7 @@ def test_help_shows_an_example(cli, name):
 
 
 def test_with_no_terminal_a_bare_command_prints_help_by_job(cli):
-    assert "Find what should not be there:\n  suspicious" in cli.out()
+    assert "Find what should not be there:\n  check" in cli.out()
     assert "needs a terminal" in cli("browse").refusal
 
 

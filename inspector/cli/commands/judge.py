@@ -37,7 +37,6 @@ def judge(
     the export to `review --from`.
     """
     query = context.query(options.query_text(terms))
-    context.chosen_format  # noqa: B018  (refuses a bad file name before any request is paid for)
     vocabulary = context.vocabulary(exact=True)
     audit, progress = context.audit(vocabulary), context.terminal.progress
     candidates = choose_candidates(audit, query, tokens, progress)
