@@ -1,16 +1,17 @@
 """How well the detector sees each language, and what to say where it may be blind."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import filterfalse
 from typing import Literal
 
 from inspector.contamination.findings import TRADES
 from inspector.contamination.terms import FOLDER
 from inspector.core.cache import cached_value, code_key, key_of
 from inspector.core.names import short_names
-from inspector.core.scripts import script_names, scripts_of
-from inspector.core.utf8 import whole_characters
+from inspector.core.scripts import script_of, scripts_of
 from inspector.core.vocabulary import Vocabulary, per_vocabulary
 from inspector.core.wording import listed, some
 from inspector.languages.identify import PHRASE_LANGUAGES
@@ -87,25 +88,23 @@ def _unchecked(vocabulary: Vocabulary) -> dict[str, int]:
 
     Tokens of a shared script can't be counted: an unchecked language has no word list either.
     """
-    scripts = {
-        script
-        for meant in script_names().values()
-        for script in meant
-        if all(coverage(code) == "none" for code in WRITTEN_IN.get(script, ()))
-    }
-    key = key_of(
-        vocabulary.content_key, sorted(scripts), code_key(*_CODE, libraries=("fonttools",))
-    )
-    return cached_value("unchecked", key, lambda: _sizes(vocabulary, scripts))
+    checked = [script for script, codes in WRITTEN_IN.items() if any(map(_has_spam_terms, codes))]
+    key = key_of(vocabulary.content_key, checked, code_key(*_CODE, libraries=("fonttools",)))
+    return cached_value("unchecked", key, lambda: _sizes_beyond(checked, vocabulary))
 
 
-def _sizes(vocabulary: Vocabulary, scripts: set[str]) -> dict[str, int]:
-    texts = (whole_characters(vocabulary.data[i]) for i in vocabulary.written_in(scripts).indexes)
-    sizes = Counter(s for text in texts if len(text.strip()) > 1 for s in scripts_of(text))
+def _sizes_beyond(checked: Sequence[str], vocabulary: Vocabulary) -> dict[str, int]:
+    texts = "\n".join(filterfalse(str.isascii, filter(None, vocabulary.texts)))
+    alphabet = "".join(set(texts))
+    unchecked = set(scripts_of(alphabet)).difference(checked)
+    letters = [char for char in alphabet if script_of(char) in unchecked]
+    # A match is a token's first such letter, if more follows it.
+    firsts = re.findall(f"([{''.join(letters)}]).+", texts) if letters else []
+    sizes = Counter(map(script_of, firsts))
     return {
         listed(list(map(language_name, WRITTEN_IN.get(script, ())))) or f"{script} script": size
         for script, size in sizes.most_common()
-        if script in scripts and size >= _MANY_TOKENS
+        if size >= _MANY_TOKENS
     }
 
 
