@@ -121,13 +121,12 @@ class Client:
         if status == 0:
             reply = Reply(error=error_message(body), status=0)
         else:
-            reply = read_reply(body) if status == 200 else read_error(status, body)
+            reply = read_reply(body, question) if status == 200 else read_error(status, body)
         key = self._transport.key
         spelled = [reply.text, "".join(step.text for step in reply.steps)]
         spelled += [text for step in reply.steps for text, _ in step.alternatives]
-        asked = [str(question.prompt), *(message.content for message in question.messages)]
         # A dummy key such as `none` may be a word of the question.
-        if any(map(key.is_in, spelled)) and not any(map(key.is_in, asked)):
+        if any(map(key.is_in, spelled)) and not key.is_in(question.text):
             reply = replace(reply, text=key.hide(reply.text), steps=())
         return replace(reply, error=clipped(key.hide(reply.error), 300)), body
 

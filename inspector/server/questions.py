@@ -22,6 +22,12 @@ class Question:
     stop: str | None = None
     logprobs: bool = False
     """Whether to ask for probabilities, if the server has them."""
+    whole: bool = False
+    """Whether a reply that is cut off at the limit of tokens is an error."""
+
+    @property
+    def text(self) -> str:
+        return "\n".join([str(self.prompt), *(message.content for message in self.messages)])
 
     @property
     def path(self) -> str:

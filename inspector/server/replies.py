@@ -5,9 +5,14 @@ import re
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-_NOT_UTF8 = re.compile(r"failed to parse input|utf-?8|\ufffd", re.IGNORECASE)
+from inspector.server.questions import Question
+
+_NOT_UTF8 = re.compile(r"failed to parse input|(?<!charset=)utf-?8|\ufffd", re.IGNORECASE)
 """How llama.cpp words the HTTP 500 that it sends when a model writes bytes that are no text."""
-_THOUGHTS = re.compile(r"\A\s*<think>.*?(?:</think>\s*|\Z)", re.DOTALL)
+_THOUGHTS = re.compile(r"\A(?:.*?</think>\s*|\s*<think>.*)", re.DOTALL)
+"""A chat template may put the opening tag in the prompt, and a reply may end before the other."""
+_BROKEN_OFF = ("abort", "error", "insufficient_system_resource")
+"""What servers give as the reason when they end a reply that the model had not ended."""
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -38,13 +43,14 @@ class Reply:
     """The HTTP status, or 0 if the server sent none."""
 
 
-def read_reply(body: Any) -> Reply:
+def read_reply(body: Any, question: Question) -> Reply:
     """Read the JSON of a completion or of a chat completion."""
     try:
         choice, usage = body["choices"][0], body.get("usage") or {}
         message = choice.get("message") or {}
         written = _text_of(message.get("content") if message else choice["text"])
-        text = _THOUGHTS.sub("", written) if message else written
+        # The token that is to be repeated may be one of the tags.
+        text = _THOUGHTS.sub("", written) if message and "think>" not in question.text else written
         thought = bool(
             text != written
             or message.get("reasoning_content")
@@ -56,10 +62,14 @@ def read_reply(body: Any) -> Reply:
     except (AttributeError, LookupError, OverflowError, TypeError, ValueError):
         return Reply(error=error_message(body) or "its answer is not a completion")
     error = ""
-    if ending == "content_filter":
+    if ending == "content_filter" or message.get("refusal"):
         error = "its content filter held the reply back"
+    elif ending in _BROKEN_OFF:
+        error = "it broke the reply off"
     elif ending == "length" and thought and not text:
         error = "the model was still reasoning at the limit of tokens"
+    elif ending == "length" and question.whole:
+        error = "the reply was cut off at the limit of tokens"
     return Reply(text, _steps(choice.get("logprobs")), counted, thought=thought, error=error)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import inspector
+from inspector.analysis.find.judge import hearing
 from inspector.analysis.find.judge.batches import make_batches
 from inspector.analysis.find.judge.controls import Control, all_controls
 from inspector.analysis.find.judge.prompt import (
@@ -21,7 +22,8 @@ from inspector.analysis.find.judge.shortlist import shortlist
 from inspector.core.scripts import scripts_of
 from inspector.review.file import Mark
 from inspector.server import transport
-from tests.server_mock import MockServer, error, serving
+from inspector.server.replies import Reply
+from tests.server_mock import Http, MockServer, error, serving
 from tests.support import write_ranks
 
 SPAM, JUNK, ADULT = " zqkwikloanzz", " sendcancelback", " zzsmzzvidz"
@@ -177,6 +179,12 @@ def relabelled(label):
     return lambda lines: [f"{line.rpartition('|')[0]}| {label}" for line in lines]
 
 
+def ended_by(reason):
+    return lambda lines: Http(
+        200, {"choices": [{"message": {"content": "\n".join(lines)}, "finish_reason": reason}]}
+    )
+
+
 @pytest.mark.parametrize(
     ("edit", "cause"),
     [
@@ -185,6 +193,8 @@ def relabelled(label):
         (relabelled("spam"), "accuses 12 of 12"),
         (lambda lines: "I would rather not.", "not in the form"),
         (lambda lines: error(400, "the context is full"), "the context is full"),
+        (ended_by("length"), "cut off"),
+        (ended_by("content_filter"), "content filter"),
     ],
 )
 def test_a_model_that_fails_the_controls_is_refused_early(judge, mock, edit, cause):
@@ -199,6 +209,32 @@ def test_a_model_that_fails_the_controls_is_refused_early(judge, mock, edit, cau
 def test_a_model_that_fails_only_later_controls_is_refused_too(judge, mock):
     mock.model.edit = lambda lines: relabelled("spam")(lines) if len(prompts(mock)) > 4 else lines
     assert "fails the controls" in judge().refusal
+
+
+def test_a_model_whose_later_replies_can_t_be_read_is_not_asked_again(judge, mock, monkeypatch):
+    monkeypatch.setattr(hearing, "OPENING_BATCHES", 1)
+    mock.model.edit = lambda lines: "No." if len(prompts(mock)) > 1 else lines
+    assert "not in the form" in judge("--tokens", 150).refusal
+    assert len(prompts(mock)) == 3
+
+
+def test_a_reply_that_was_cut_off_is_not_kept(vocabulary, mock):
+    mock.model.edit = ended_by("length")
+    with pytest.raises(inspector.InspectorError, match="a context of"):
+        inspector.judge(vocabulary, query(SPAM), server=mock.url, fresh=True)
+    mock.model.edit = ended_by("stop")
+    assert len(inspector.judge(vocabulary, query(SPAM), server=mock.url)) == 1
+
+
+def test_a_control_that_is_left_out_is_not_counted_as_right(judge, mock):
+    clean = {control.text for control in all_controls() if control.is_clean}
+
+    def without_one(lines):
+        lines.remove(next(line for line in lines if line.split()[2].lstrip("␣") in clean))
+        return lines
+
+    mock.model.edit = without_one
+    assert "23 of 23 controls" in judge(query(SPAM), "--format", "json").err
 
 
 @pytest.mark.parametrize(
@@ -239,7 +275,7 @@ SOUND = [f"{number} | {text} | it | clean" for number, text in enumerate(TEXTS, 
     ],
 )
 def test_harmless_habits_of_a_model_are_read(lines):
-    assert read_answers("\n".join(lines), TEXTS) == [Answer("clean", "it")] * 10
+    assert read_answers(Reply("\n".join(lines)), TEXTS) == [Answer("clean", "it")] * 10
 
 
 @pytest.mark.parametrize(
@@ -257,11 +293,11 @@ def test_harmless_habits_of_a_model_are_read(lines):
 )
 def test_a_reply_that_is_malformed_or_names_other_tokens_is_refused(lines):
     with pytest.raises(BadReplyError):
-        read_answers("\n".join(lines), TEXTS)
+        read_answers(Reply("\n".join(lines)), TEXTS)
 
 
 def test_a_meaning_is_short_and_can_t_drive_a_terminal():
-    [answer] = read_answers(f"1 | a | \x1b[2J\u202e{'x' * 500} | spam", ["a"])
+    [answer] = read_answers(Reply(f"1 | a | \x1b[2J\u202e{'x' * 500} | spam"), ["a"])
     assert answer.meaning.isprintable()
     assert len(answer.meaning) == 80
 

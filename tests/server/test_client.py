@@ -10,7 +10,7 @@ from inspector import InspectorError
 from inspector.server import client as client_module
 from inspector.server.client import connect
 from inspector.server.questions import Message, Question
-from inspector.server.replies import read_reply
+from inspector.server.replies import read_error, read_reply
 from inspector.server.settings import Server
 from tests.server_mock import Http, MockServer, Said, error, serving
 
@@ -73,6 +73,7 @@ def test_logprobs_are_dropped_if_a_refusal_does_not_say_why(mock):
     ("message", "text", "thought"),
     [
         ({"content": "<think>\nHm.\n</think>\n\nyes"}, "yes", True),
+        ({"content": "Hm.\n</think>\n\nyes"}, "yes", True),
         ({"content": "yes", "reasoning_content": "Hm."}, "yes", True),
         ({"content": [{"type": "thinking"}, {"type": "text", "text": "yes"}]}, "yes", False),
         ({"content": None}, "", False),
@@ -80,8 +81,14 @@ def test_logprobs_are_dropped_if_a_refusal_does_not_say_why(mock):
     ],
 )
 def test_a_reply_is_read_without_its_reasoning(message, text, thought):
-    reply = read_reply({"choices": [{"message": message}]})
+    reply = read_reply({"choices": [{"message": message}]}, Question())
     assert (reply.text, reply.thought, reply.error) == (text, thought, "")
+
+
+@pytest.mark.parametrize("text", ["«</think>»", "<think>"])
+def test_a_tag_that_is_to_be_repeated_is_no_reasoning(text):
+    question = Question(messages=(Message("user", text),))
+    assert read_reply({"choices": [{"message": {"content": text}}]}, question).text == text
 
 
 @pytest.mark.parametrize(
@@ -94,16 +101,19 @@ def test_a_reply_is_read_without_its_reasoning(message, text, thought):
         {"choices": ["a"]},
         {"choices": [{"message": {"content": "<think>Hm"}, "finish_reason": "length"}]},
         {"choices": [{"message": {"content": ""}, "finish_reason": "content_filter"}]},
+        {"choices": [{"message": {"content": None, "refusal": "No."}}]},
+        {"choices": [{"text": "Ni", "finish_reason": "abort"}]},
+        {"choices": [{"message": {"content": "«Ni"}, "finish_reason": "error"}]},
     ],
 )
 def test_what_is_no_whole_reply_is_an_error(body):
-    assert read_reply(body).error
+    assert read_reply(body, Question()).error
 
 
 @pytest.mark.parametrize("logprob", [float("nan"), 3, "low"])
 def test_logprobs_that_make_no_sense_are_left_out(logprob):
     logprobs = {"content": [{"token": "a", "logprob": logprob}]}
-    reply = read_reply({"choices": [{"text": "a", "logprobs": logprobs}]})
+    reply = read_reply({"choices": [{"text": "a", "logprobs": logprobs}]}, Question())
     assert (reply.text, reply.steps) == ("a", ())
 
 
@@ -164,6 +174,10 @@ def test_invalid_utf8_is_a_reply_and_no_error(mock):
     mock.model = lambda prompt: fault if prompt == "a" else ""
     (reply,) = ask(mock, "a")
     assert (reply.garbled, reply.error, len(mock.posts)) == (True, "", 2)
+
+
+def test_an_error_that_only_names_a_charset_is_no_reply():
+    assert read_error(500, {"error": "Unexpected content type: text/html; charset=utf-8"}).error
 
 
 def test_a_dead_server_is_named(mock):

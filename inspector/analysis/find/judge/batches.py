@@ -36,8 +36,9 @@ class Batch:
     def question(self, api: str) -> Question:
         room = room_for_reply(self.texts)
         if api == "chat":
-            return Question(messages=(Message("user", self.prompt),), max_tokens=room)
-        return Question(f"{self.prompt}\nThe answer:\n\n", max_tokens=room)
+            return Question(messages=(Message("user", self.prompt),), max_tokens=room, whole=True)
+        # A model that only completes text would write on after its answer.
+        return Question(f"{self.prompt}\nThe answer:\n\n", max_tokens=room, stop="\n\n", whole=True)
 
 
 def make_batches(tokens: Sequence[Token], size: int = BATCH_SIZE) -> list[Batch]:

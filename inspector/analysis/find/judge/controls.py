@@ -23,8 +23,7 @@ class Control(NamedTuple):
 
     def is_met_by(self, answer: Answer | None) -> bool:
         """Categories overlap, so it is enough to be on the right side."""
-        is_flagged = answer is not None and answer.category is not None
-        return is_flagged != self.is_clean
+        return answer is not None and (answer.category is None) == self.is_clean
 
 
 class Tally(NamedTuple):

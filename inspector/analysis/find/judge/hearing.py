@@ -42,11 +42,11 @@ class Hearing:
         A model that fails the controls is refused, if possible before most of the run is paid for.
         """
         batches = make_batches(tokens)
-        self._ask(batches[:OPENING_BATCHES], "Trying the model")
-        self._check_replies()
-        self._check_controls()
-        self._ask(batches[OPENING_BATCHES:], "Judging tokens")
-        self._check_controls()
+        opening, others = batches[:OPENING_BATCHES], batches[OPENING_BATCHES:]
+        for part, task in ((opening, "Trying the model"), (others, "Judging tokens")):
+            self._ask(part, task)
+            self._check_replies()
+            self._check_controls()
         again = [token for token in tokens if token.id in self.unanswered]
         self._ask(make_batches(again, _SECOND_BATCH_SIZE), "Asking again")
 
@@ -68,13 +68,17 @@ class Hearing:
         """Return the answers that can be taken, and why there are none for the other items."""
         nothing: list[Answer | None] = [None] * len(batch.items)
         try:
-            answers = read_answers(reply.text, batch.texts)
+            answers = read_answers(reply, batch.texts)
         except BadReplyError as error:
-            why = f"the server failed ({reply.error})" if reply.error else str(error)
-            self._unread[why] += 1
-            return nothing, why
+            self._unread[str(error)] += 1
+            return nothing, str(error)
         pairs = zip(batch.items, answers, strict=True)
-        controls = [(item, answer) for item, answer in pairs if isinstance(item, Control)]
+        # A clean control without an answer is neither right nor accused.
+        controls = [
+            (item, answer)
+            for item, answer in pairs
+            if isinstance(item, Control) and (answer or not item.is_clean)
+        ]
         self._controls += controls
         if Tally.of(controls).wrong > _MAY_BE_WRONG_IN_A_REPLY * len(controls):
             return nothing, "the reply fails its controls"

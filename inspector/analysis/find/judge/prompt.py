@@ -9,6 +9,7 @@ from inspector.contamination.findings import CATEGORIES, Category
 from inspector.core.display import display, printable
 from inspector.core.vocabulary import Token
 from inspector.core.wording import clipped
+from inspector.server.replies import Reply
 
 LABELS = {
     "clean": "ordinary language or code: a word, a piece of one, a name or an everyday phrase",
@@ -91,15 +92,17 @@ def room_for_reply(texts: Sequence[str]) -> int:
     return sum(len(text) + _REST_OF_A_LINE for text in texts)
 
 
-def read_answers(reply: str, texts: Sequence[str]) -> list[Answer | None]:
+def read_answers(reply: Reply, texts: Sequence[str]) -> list[Answer | None]:
     """Return the answer for each text, or None where the model left it out or miscopied it.
 
     A model may be unable to copy a rare token, which says nothing about its other lines. But if it
     has lost count, or wrote many bad lines, the whole reply is refused.
     """
+    if reply.error:
+        raise BadReplyError(f"the request failed ({reply.error})")
     keys = dict(enumerate(map(_key, texts), 1))
     answers: dict[int, Answer | None] = {}
-    for match in filter(None, map(_NUMBERED.fullmatch, reply.split("\n"))):
+    for match in filter(None, map(_NUMBERED.fullmatch, reply.text.split("\n"))):
         number, cells = int(match[1]), [cell.strip() for cell in match[2].split("|")]
         copy, label = _key(cells[0]), cells[-1].strip("*`.").lower()
         if number not in keys or (copy != keys[number] and copy and copy in keys.values()):
