@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from inspector.analysis.find.asking import check_arguments, reuse_notes
 from inspector.analysis.find.judge.candidates import Candidates, choose_candidates
 from inspector.analysis.find.judge.dry_run import rehearse
 from inspector.analysis.find.judge.hearing import Hearing
@@ -12,7 +13,6 @@ from inspector.analysis.find.review import ReviewRow
 from inspector.analysis.query.grammar import parse
 from inspector.analysis.result import Result, rows_of
 from inspector.contamination.findings import TRADES
-from inspector.core.errors import InspectorError
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import count, some
@@ -51,10 +51,7 @@ def judge(
     It reads the tokens of the query, or else the 5,000 least explained. Each finding that it reads
     has a row too. Nothing is stored. Needs the extra `server`.
     """
-    if server is None and not dry_run:
-        raise InspectorError("There is no default server. Give its URL as `server`.")
-    if tokens is not None and tokens < 1:
-        raise InspectorError("`tokens` is less than 1. Give a number of tokens, or None.")
+    check_arguments(server, tokens, dry_run=dry_run)
     chosen = None if server is None else Server(server, model, api, parallel, timeout, fresh)
     audit = audit or Audit(vocabulary)
     view = audit.masked() if mask else vocabulary
@@ -88,10 +85,7 @@ def run(
         summary += f" It calls {verdicts['dismissed']:,} of {count(findings, 'finding')} clean."
     if tally.total:
         summary += f" It got {tally.total - tally.wrong:,} of {tally.total:,} controls right."
-    notes = list(candidates.notes)
-    if client.reused:
-        reused = count(len(client.reused), "answer")
-        notes.append(f"{reused} came from an earlier run; --fresh asks again.")
+    notes = [*candidates.notes, *reuse_notes(client)]
     if rows:
         notes.append(
             "These are a model's opinions, and none is stored. Check the sheet that -o FILE.csv "

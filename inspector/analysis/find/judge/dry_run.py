@@ -1,9 +1,10 @@
 """Say what a run would send, without a server."""
 
+from inspector.analysis.find.asking import DRY_RUN_COLUMNS
 from inspector.analysis.find.judge.batches import make_batches
 from inspector.analysis.find.judge.candidates import Candidates
 from inspector.analysis.find.review import ReviewRow
-from inspector.analysis.result import Column, Result, lazy_rows
+from inspector.analysis.result import Result, lazy_rows
 from inspector.core.vocabulary import Token, Vocabulary
 from inspector.core.wording import count
 
@@ -34,11 +35,7 @@ def rehearse(vocabulary: Vocabulary, candidates: Candidates) -> Result[ReviewRow
         row_type=ReviewRow,
         rows=lazy_rows(candidates.tokens, make_row),
         rows_are="tokens",
-        columns=(
-            Column("id", "number"),
-            Column("scripts", "scripts"),
-            Column("id", "token", "token"),
-        ),
+        columns=DRY_RUN_COLUMNS,
         summary=summary,
         asides=[summary],
         notes=candidates.notes,

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from inspector.analysis.find.asking import check_arguments, reuse_notes
 from inspector.analysis.find.embedding_scores import score
 from inspector.analysis.find.probe.candidates import Candidates, choose_candidates
 from inspector.analysis.find.probe.controls import failing_scripts, script_group
@@ -23,7 +24,6 @@ from inspector.analysis.find.probe.tokenizer import another_tokenizer, check_tok
 from inspector.analysis.find.probe.trial import MISCOUNTED, Trial
 from inspector.analysis.query.grammar import parse
 from inspector.analysis.result import Result, guess_warnings, rows_of
-from inspector.core.errors import InspectorError
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Token, Vocabulary
 from inspector.core.wording import count, listed
@@ -68,10 +68,7 @@ def probe(
 
     With `all`, every token of the query has a row. Needs the extra `server`.
     """
-    if server is None and not dry_run:
-        raise InspectorError("There is no default server. Give its URL as `server`.")
-    if tokens is not None and tokens < 1:
-        raise InspectorError("`tokens` is less than 1. Give a number of tokens, or None for all.")
+    check_arguments(server, tokens, dry_run=dry_run)
     chosen = None if server is None else Server(server, model, api, parallel, timeout, fresh)
     audit = audit or Audit(vocabulary)
     view = audit.masked() if mask else vocabulary
@@ -127,7 +124,7 @@ def run(
             f"{listed([f'{outcomes[outcome]:,} {outcome}' for outcome in OUTCOMES])}.",
             *([_method(client.api, grades.values())] if plan.asked else []),
             *untested_notes(grades.values()),
-            *_reuse_notes(len(client.reused)),
+            *reuse_notes(client),
         ],
         warnings=[*([] if checked else guess_warnings([vocabulary])), *warnings],
         about={
@@ -198,9 +195,3 @@ def _method(api: str, grades: Iterable[Grade]) -> str:
         f"Asked through {api}, without probabilities. A glitch is repeated after neither of two "
         "prompts, and a weak token after only one."
     )
-
-
-def _reuse_notes(reused: int) -> list[str]:
-    if not reused:
-        return []
-    return [f"{count(reused, 'answer')} came from an earlier run; --fresh asks again."]

@@ -1,14 +1,13 @@
 """Say what a run would send, without a server."""
 
+from inspector.analysis.find.asking import DRY_RUN_COLUMNS
 from inspector.analysis.find.probe.candidates import Candidates
-from inspector.analysis.find.probe.grading import (
-    untested,
-)
+from inspector.analysis.find.probe.grading import untested
 from inspector.analysis.find.probe.plan import make_plan
 from inspector.analysis.find.probe.prompts import prompts_for
 from inspector.analysis.find.probe.rows import ProbeRow, probe_rows, untested_notes
 from inspector.analysis.find.probe.tokenizer import samples
-from inspector.analysis.result import Column, Result, guess_warnings
+from inspector.analysis.result import Result, guess_warnings
 from inspector.core.errors import check_choice
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Vocabulary
@@ -42,11 +41,7 @@ def rehearse(
         row_type=ProbeRow,
         rows=probe_rows(vocabulary, list(grades), grades),
         rows_are="tokens",
-        columns=(
-            Column("id", "number"),
-            Column("scripts", "scripts"),
-            Column("id", "token", "token"),
-        ),
+        columns=DRY_RUN_COLUMNS,
         summary=summary,
         asides=[summary],
         notes=[

@@ -3,10 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from inspector.analysis.find.probe.grading import (
-    Grade,
-    Outcome,
-)
+from inspector.analysis.find.probe.grading import Grade, Outcome
 from inspector.analysis.result import token_rows
 from inspector.core.vocabulary import Token, TokenRow, Vocabulary
 from inspector.core.wording import clipped, count
