@@ -60,7 +60,7 @@ def warnings(result: Result[Any], file_format: str) -> list[str]:
         return []
     return [
         f"This has {entries:,} entries, and vLLM and OpenAI take at most {MOST_BIASES:,}. "
-        "`inspector ban` keeps the surest that fit."
+        "`inspector ban` keeps the most harmful that fit."
     ]
 
 
