@@ -1,6 +1,7 @@
 """What tests share: the real vocabularies, their right answers, and small made-up ones."""
 
 import json
+import signal
 import subprocess
 import sys
 from functools import lru_cache
@@ -55,7 +56,12 @@ def process(*arguments, **options):
     """Starts Inspector as a process of its own."""
     command = [sys.executable, "-m", "inspector", *map(str, arguments)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen(command, **pipes | options)
+    return subprocess.Popen(command, **pipes | {"preexec_fn": _heed_ctrl_c} | options)
+
+
+def _heed_ctrl_c():
+    """A shell's background job ignores the signal, and its children would inherit that."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 class Outcome(NamedTuple):
