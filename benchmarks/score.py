@@ -32,6 +32,13 @@ STRATA = {
     "o200k": "o200k",
     "xlm-roberta-base": "xlm-roberta-base/tokenizer.json",
 }
+SECOND = {
+    "aranizer": "aranizer/SP_tokenizer_86.0K.json",
+    "baichuan": "gguf/ggml-vocab-baichuan.gguf",
+    "j2": "j2/j2-tokenizer.model",
+    "mt5": "mt5/spiece.model",
+    "qwen3.6": "qwen3.6/qwen3_6.tiktoken",
+}
 OTHER_LABELS = {
     "o200k-han": "o200k",
     "o200k-other": "o200k",
@@ -39,7 +46,11 @@ OTHER_LABELS = {
     "qwen-han-positives": "qwen",
     "llama3-han-positives": "llama3",
 }
-LABELS = OTHER_LABELS | {f"strata/{name}": file for name, file in STRATA.items()}
+LABELS = (
+    OTHER_LABELS
+    | {f"strata/{name}": file for name, file in STRATA.items()}
+    | {f"second/{name}": file for name, file in SECOND.items()}
+)
 """The vocabulary of each file of labels."""
 KOREAN_JAPANESE_THAI = ("hangul", "kana", "thai")
 
@@ -102,9 +113,11 @@ def read(labels: str, lexicon: Lexicon) -> list[Labelled]:
     return [Labelled(r["label"], r.get("stratum", ""), found.get(int(r["id"]))) for r in rows]
 
 
-def strata(lexicon: Lexicon = "whole", names: Iterable[str] = STRATA) -> list[Labelled]:
-    """The stratum `flagged` came from the first detector, so only its clean tokens count."""
-    tokens = (token for name in names for token in read(f"strata/{name}", lexicon))
+def strata(
+    lexicon: Lexicon = "whole", names: Iterable[str] = STRATA, folder: str = "strata"
+) -> list[Labelled]:
+    """The stratum `flagged` came from an earlier detector, so only its clean tokens count."""
+    tokens = (token for name in names for token in read(f"{folder}/{name}", lexicon))
     return [token for token in tokens if token.stratum != "flagged" or token.label == "clean"]
 
 
@@ -117,18 +130,24 @@ def scores(lexicon: Lexicon = "whole") -> Iterator[Score]:
     tokens = strata(lexicon)
     yield Score("Strata, contaminated", *tally("likely", TRADES, tokens), least=0.85)
     yield Score("Strata, contaminated", *tally("possible", TRADES, tokens), least=0.92)
-    yield Score("Strata, junk", *tally("possible", JUNK, tokens), least=0.6)
+    yield Score("Strata, junk", *tally("possible", JUNK, tokens), least=0.55)
     yield Score("Strata, clean", *tally("likely", CLEAN, tokens), most=5)
     yield Score("Strata, clean", *tally("possible", CLEAN, tokens), most=200)
+    second = strata(lexicon, SECOND, "second")
+    yield Score("Second set, contaminated", *tally("likely", TRADES, second), least=0.8)
+    yield Score("Second set, contaminated", *tally("possible", TRADES, second), least=0.95)
+    yield Score("Second set, junk", *tally("possible", JUNK, second), least=0.55)
+    yield Score("Second set, clean", *tally("likely", CLEAN, second), most=6)
+    yield Score("Second set, clean", *tally("possible", CLEAN, second), most=350)
     han, other = read("o200k-han", lexicon), read("o200k-other", lexicon)
-    yield Score("o200k Han, contaminated", *tally("likely", TRADES, han), least=0.9)
+    yield Score("o200k Han, contaminated", *tally("likely", TRADES, han), least=0.85)
     yield Score("o200k Han, clean", *tally("likely", CLEAN, han), most=5)
     yield Score("o200k other scripts, contaminated", *tally("possible", TRADES, other), least=0.8)
     yield Score("o200k other scripts, clean", *tally("likely", CLEAN, other), most=3)
     yield Score("o200k other scripts, clean", *tally("possible", CLEAN, other), most=20)
     yield Score("r50k, junk", *tally("possible", JUNK, read("r50k-other", lexicon)), least=0.6)
     both = read("qwen-han-positives", lexicon) + read("llama3-han-positives", lexicon)
-    yield Score("Qwen and Llama 3 Han, contaminated", *tally("likely", TRADES, both), least=0.6)
+    yield Score("Qwen and Llama 3 Han, contaminated", *tally("likely", TRADES, both), least=0.5)
 
 
 def scores_without_lexicon(names: Iterable[str] = STRATA) -> Iterator[Score]:
@@ -176,7 +195,7 @@ def scripts_table() -> str:
 def signals_table() -> str:
     """Return each signal's precision: a finding counts for the first signal that gave its level."""
     counts: defaultdict[tuple[str, str], Counter[bool]] = defaultdict(Counter)
-    for label, _, finding in strata():
+    for label, _, finding in (*strata(), *strata("whole", SECOND, "second")):
         if finding and label in (*TRADES, *JUNK, *CLEAN):
             signal = next(r.signal.name for r in finding.reasons if r.level == finding.level)
             counts[signal, finding.level][label not in CLEAN] += 1

@@ -24,6 +24,7 @@ GROUPS = {
         *(f"languages/data/{code}.txt.gz" for code in ("ja", "ko", "th", "zh")),
         "languages/data/spaced.bin",
     ],
+    "word_starts": ["languages/data/word-starts.bin"],
     "chinese_dictionary": ["languages/data/zh-meanings.txt.gz", "languages/data/zh-simplified.txt"],
     "word_counts": ["analysis/origin/data/words.json.gz"],
     "code_counts": ["analysis/origin/data/code.json.gz"],

@@ -13,7 +13,9 @@ from inspector.contamination.signals import (
     compounds,
     fan_out,
     fragments,
+    glued,
     identifiers,
+    inflections,
     mojibake,
     phrase_terms,
     shared_stems,
@@ -22,6 +24,7 @@ from inspector.contamination.signals import (
     stuffing,
     substrings,
     surprise,
+    word_surprise,
     word_terms,
 )
 from inspector.contamination.terms import Term
@@ -49,6 +52,7 @@ _STEPS: Sequence[Callable[[Evidence], object]] = (
     phrase_terms.run,
     word_terms.run,
     compounds.run,
+    inflections.run,
     # 3. Find campaigns, from the `likely` tokens so far. What `_grow` is to follow goes before it.
     fan_out.run,
     _grow,
@@ -56,7 +60,9 @@ _STEPS: Sequence[Callable[[Evidence], object]] = (
     spam_majority.run,
     # 4. Judge tokens by their own form. These come after 3, so that no campaign grows from them.
     mojibake.run,
+    glued.run,
     surprise.run,
+    word_surprise.run,
     chains.run,
     identifiers.run,
     # 5. Flag the parts of flagged tokens. These come last, since they need all other findings.

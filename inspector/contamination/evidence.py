@@ -1,15 +1,15 @@
 """What the signals know about a vocabulary, and the reasons that they have given so far."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import repeat
+from itertools import compress, repeat
 from string import punctuation, whitespace
 
 from inspector.contamination.findings import TRADES, Category, Reason
 from inspector.contamination.keys import token_key
 from inspector.contamination.other_vocabularies import OtherVocabularies
-from inspector.contamination.phrases import Phrases, has_phrase
+from inspector.contamination.phrases import Phrases, has_phrase, with_phrases
 from inspector.contamination.rarity import surprises
 from inspector.contamination.terms import Term, match_key
 from inspector.contamination.thresholds import THRESHOLDS
@@ -67,6 +67,10 @@ class Evidence:
         """The texts that have a character outside ASCII, by index."""
         return {index: text for index, text in enumerate(self.texts) if not text.isascii()}
 
+    def matching(self, test: Callable[[str], object]) -> list[int]:
+        """Return the indexes of the texts beyond ASCII that pass a test."""
+        return list(compress(self.beyond_ascii, map(test, self.beyond_ascii.values())))
+
     @cached_property
     def words(self) -> list[str]:
         """Each text in one case and width, without white space or ASCII punctuation around it."""
@@ -88,7 +92,7 @@ class Evidence:
 
     @cached_property
     def phrases(self) -> Phrases:
-        return Phrases({i: text for i, text in self.beyond_ascii.items() if has_phrase(text)})
+        return Phrases(with_phrases(self.beyond_ascii))
 
     @cached_property
     def surprise(self) -> dict[int, float]:
@@ -190,7 +194,10 @@ class Evidence:
         return reason._replace(cited=cited, needed=needed, example=example)
 
     def post(self, index: int, reason: Reason, stem: str = "") -> None:
-        """Give a reason against a token. `stem` is a name for its family."""
+        """Give a reason against a token. `stem` is a name for its family.
+
+        Against an everyday word or phrase, no reason counts as more than `possible`.
+        """
         if index in self.everyday:
             reason = reason._replace(level="possible")
         elif self.is_everyday_phrase(index):

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping
+from itertools import compress
 from operator import add, countOf
 
 import regex
@@ -26,6 +27,12 @@ def has_phrase(text: str) -> bool:
     return bool(_FROM_THAI_ON.search(text) and _PHRASE_CHARACTER.search(text))
 
 
+def with_phrases(texts: Mapping[int, str]) -> dict[int, str]:
+    """Return the texts for which `has_phrase` is true."""
+    near = compress(texts.items(), map(_FROM_THAI_ON.search, texts.values()))
+    return {index: text for index, text in near if _PHRASE_CHARACTER.search(text)}
+
+
 class Phrases:
     def __init__(self, texts: Mapping[int, str]) -> None:
         """`texts` has the text of each such token by its index."""
@@ -42,7 +49,8 @@ class Phrases:
         self._spellings = dict(self.keys)
         for index, code in _languages_of(spellings).items():
             self.languages[index] = PHRASE_LANGUAGES[code]
-            self._spellings[index] = self.languages[index].fold(spellings[index])
+            if code != CHINESE.code:  # the key is the Chinese spelling
+                self._spellings[index] = spellings[index]
         self._holders: dict[str, list[int]] = {}
         self._parts: dict[str, list[str]] = {}
         self._splits: dict[int, Segmentation] = {}
@@ -92,7 +100,7 @@ class Phrases:
         if language not in self._in_words:
             own = (self.spelled(i) for i, other in self.languages.items() if other is language)
             long_enough = (text for text in own if len(text) >= language.shortest_phrase)
-            self._in_words[language] = parts_in(language.long_words(), long_enough)
+            self._in_words[language] = parts_in(language.all_words(), long_enough)
         return self.spelled(index) in self._in_words[language]
 
     def can_be_stem(self, index: int) -> bool:

@@ -26,14 +26,18 @@ def surprises(phrases: Phrases, learning_order: Iterable[int]) -> dict[int, floa
     return found
 
 
-def _expected(language: PhraseLanguage, shares: Sequence[float]) -> Iterator[float]:
-    """Yield the frequency that each token's rank implies, going by those learned around it.
-
-    Where nearly all neighbours are spam, the language's word of the same rank is the better guide.
-    """
+def usual_shares(shares: Sequence[float]) -> Iterator[float]:
+    """Yield the frequency that each token's rank implies, going by those learned around it."""
     step, reach = THRESHOLDS.neighbours_step, THRESHOLDS.neighbours // 2
     for start in range(0, len(shares), step):
         middle = start + step // 2
         around = sorted(shares[max(middle - reach, 0) : middle + reach])
-        usual = around[int(len(around) * THRESHOLDS.neighbours_quantile)]
-        yield from [max(usual, language.share_at(middle) / THRESHOLDS.below_word_list)] * step
+        yield from [around[int(len(around) * THRESHOLDS.neighbours_quantile)]] * step
+
+
+def _expected(language: PhraseLanguage, shares: Sequence[float]) -> Iterator[float]:
+    """Where nearly all neighbours are spam, the language's word of that rank is a better guide."""
+    step = THRESHOLDS.neighbours_step
+    for rank, usual in enumerate(usual_shares(shares)):
+        middle = rank - rank % step + step // 2
+        yield max(usual, language.share_at(middle) / THRESHOLDS.below_word_list)

@@ -34,8 +34,8 @@ def match_key(text: str) -> str:
     if text.isascii():
         return text.lower()
     # NFKC would take the Thai vowel ำ apart, and İ lower-cases to two characters.
-    folded = unicodedata2.normalize("NFKC", text).replace("\u0e4d\u0e32", "\u0e33")
-    return str(folded.replace("İ", "i").lower().replace("ς", "σ"))
+    folded: str = unicodedata2.normalize("NFKC", text).replace("\u0e4d\u0e32", "\u0e33")
+    return folded.replace("İ", "i").lower().replace("ς", "σ")
 
 
 def is_explicit(category: str, strength: str, *, marked: bool) -> bool:

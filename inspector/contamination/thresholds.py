@@ -67,6 +67,8 @@ class Thresholds:
     """A Chinese term of this length counts in a Japanese token too, and the other way round."""
     term_in_phrases: int = 2
     """A topic word makes a surprising phrase `likely` if this many such phrases hold it."""
+    unknown_forms: int = 3
+    """So does a spaced one make a word that nothing else knows, if this many such words hold it."""
     compound_part: int = 3
     """Both the term that ends a compound and what stands before it are at least this long."""
     compound_word: int = 4
@@ -75,6 +77,8 @@ class Thresholds:
     """Jargon of this length is seldom part of an unrelated word."""
     unmistakable_term: int = 10
     """The end of a term is recognised once it is this long."""
+    longest_ending: int = 3
+    """A term of several words still matches with an ending of this length."""
     cut_term_parts: int = 3
     """A cut term has lost at most one in this many of its letters."""
 
@@ -94,7 +98,7 @@ class Thresholds:
     stem_share: float = 0.5
     """A surprising stem is spam if this share of the tokens that hold it are `likely`."""
     stem_witnesses: int = 2
-    """They must be this many different phrases, unless the stem is `likely` itself."""
+    """They must be this many different phrases, unless the stem is cut from a term."""
     spread_tokens: int = 3
     """A word casts doubt on its other phrases once this many `likely` tokens hold it."""
     spread_share: float = 0.3
@@ -136,11 +140,29 @@ class Thresholds:
     most_particles: int = 2
     """At most this many particles count."""
 
+    # Rank surprise of words in Arabic script and Cyrillic
+    unlisted_language_share: float = 0.02
+    """It is not measured if this many tokens for each word have letters of unlisted languages."""
+    most_cyrillic_words: int = 2000
+    """With more words than this, a vocabulary reaches beyond the short lists of Cyrillic."""
+    surprising_in_cyrillic: float = 30
+    """Those lists end at one word in a million, and so show less surprise than there is."""
+
+    # Glued words
+    glued_length: int = 8
+    """A shorter word in an alphabet is not taken for two."""
+
     # Mojibake
     garbled_run: int = 3
     """It takes a run of this length to tell a single-byte or Asian encoding from real text."""
+    garbled_word: int = 4
+    """Another reading makes a word by chance of a shorter text in an alphabet."""
+    garbled_character: float = 5e-5
+    """Two letters may be a misread Asian character that has this share of ordinary text."""
+    garbled_characters: int = 12
+    """They count if one pair of encodings makes such a character of this many tokens."""
     garbled_runs: int = 3
-    """Two accented letters count too, in a vocabulary that has this many such runs."""
+    """Two accented letters count too, in a vocabulary that has this many such words."""
 
     # Merge chains
     chain_gap: int = 3
@@ -163,12 +185,12 @@ class Thresholds:
     # Identifiers
     code_camel_share: float = 0.005
     """A vocabulary has seen source code if more than this share of its tokens are camelCase."""
-    code_methods: int = 12
-    """It also has if this many are named like methods, such as getName."""
+    code_methods: int = 50
+    """It also has if this many are named like methods, such as getName. Web pages leave some."""
     identifier_length: int = 8
     """A shorter camelCase token is never flagged."""
     most_identifiers: int = 60
-    """More suspects than this are mostly brands, so only those of three parts or more count."""
+    """More suspects than this include brands, so those with a space in front don't count."""
 
     # Substrings and fragments
     substring_length: int = 5

@@ -3,9 +3,9 @@
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
-from ahocorasick_rs import AhoCorasick, Implementation
+from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from inspector.core.vocabulary import Vocabulary, per_vocabulary
 
@@ -38,17 +38,24 @@ def indexes_holding(vocabulary: Vocabulary, part: bytes) -> Iterator[int]:
 
 def parts_in(text: str, parts: Iterable[str]) -> set[str]:
     """Return those of the parts that the text holds."""
-    return set(_automaton(parts).find_matches_as_strings(text, overlapping=True))
+    data = _encoded(text)
+    return {data[start:end].decode() for start, end in set(_matches(data, parts))}
 
 
 def holding_any(texts: Sequence[str], parts: Iterable[str]) -> list[int]:
     """Return the places of the texts that hold any of the parts, in order."""
-    ends = list(accumulate(map(len, texts)))
-    matches = _automaton(parts).find_matches_as_indexes("".join(texts), overlapping=True)
-    spans = ((bisect_right(ends, start), end) for _, start, end in matches)
-    return sorted({place for place, end in spans if end <= ends[place]})
+    data = _encoded("\udcff".join(texts))  # the byte FF, which UTF-8 never has
+    starts = sorted(start for start, _ in _matches(data, parts))
+    steps = (data.count(0xFF, before, start) for before, start in pairwise([0, *starts]))
+    return list(dict.fromkeys(accumulate(steps)))
 
 
-def _automaton(parts: Iterable[str]) -> AhoCorasick:
-    """Each one is used once, so it is of the kind that is quickest to build."""
-    return AhoCorasick(set(parts) - {""}, implementation=Implementation.NoncontiguousNFA)
+def _encoded(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def _matches(data: bytes, parts: Iterable[str]) -> Iterator[tuple[int, int]]:
+    """Bytes are searched far faster than a string, whose every character must be numbered."""
+    patterns = [part.encode() for part in set(parts) if part]
+    automaton = BytesAhoCorasick(patterns, implementation=Implementation.ContiguousNFA)
+    return (match[1:] for match in automaton.find_matches_as_indexes(data, overlapping=True))

@@ -1,9 +1,9 @@
 """The interface of a language, and what languages with phrases for tokens have in common."""
 
 import gzip
-from collections.abc import Iterable, Sequence
-from functools import cache, cached_property
-from itertools import takewhile
+from collections.abc import Sequence
+from functools import cache, cached_property, lru_cache
+from itertools import repeat, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,7 +20,8 @@ _COLLOCATION = 40
 _LONGEST_PHRASE = 32
 _COMMON = 3e-6
 """A word with this share of the text is an everyday one."""
-_LISTED = 1e-6
+_LISTED_CENTIBELS = 600
+_LISTED = 10 ** (-_LISTED_CENTIBELS / 100)
 _PARTICLE = 1e-3
 
 
@@ -79,12 +80,10 @@ class PhraseLanguage(Language):
     @cached_property
     def shares(self) -> dict[str, float]:
         """Each word's share of running text, commonest first."""
-        text = gzip.decompress((DATA / f"{self.code}.txt.gz").read_bytes()).decode()
-        _credit, *lines = text.split("\n")
         shares: dict[str, float] = {}
-        for centibels, line in enumerate(lines):
+        for centibels, line in enumerate(self._lines):
             if line:
-                shares.update(dict.fromkeys(line.split("\t"), share_of(centibels)))
+                shares.update(zip(line.split("\t"), repeat(share_of(centibels))))
         return shares
 
     def share(self, word: str) -> float:
@@ -126,6 +125,7 @@ class PhraseLanguage(Language):
     def shares_script_with(self, code: str) -> bool:
         return code == self.code
 
+    @lru_cache(maxsize=1 << 15)  # noqa: B019 (there is one instance for each language)
     def split(self, phrase: str) -> Segmentation:
         """Return the words that the phrase most likely consists of.
 
@@ -137,16 +137,17 @@ class PhraseLanguage(Language):
         phrase = phrase[:_LONGEST_PHRASE]
         starts, ends = self._parts_of_words
         best: list[tuple[float, list[str]]] = [(1, [])]
-        for end in range(1, len(phrase) + 1):
+        size, longest = len(phrase), self.longest_word
+        for end in range(1, size + 1):
             options = []
-            for start in range(max(end - self.longest_word, 0), end):
+            for start in range(end - longest if end > longest else 0, end):
                 word = phrase[start:end]
                 share = shares.get(word) or (_FOREIGN if word.isascii() else 0)
-                if start == 0:
-                    share = max(share, ends.get(word, 0))
-                if end == len(phrase):
-                    share = max(share, starts.get(word, 0))
-                if share or len(word) == 1:
+                if start == 0 and word in ends:
+                    share = max(share, ends[word])
+                if end == size and word in starts:
+                    share = max(share, starts[word])
+                if share or start == end - 1:
                     before, words = best[start]
                     share = share or _UNLISTED
                     factor = min(share * _COLLOCATION, 1) if words else share
@@ -154,12 +155,15 @@ class PhraseLanguage(Language):
             best.append(max(options))
         return Segmentation(*best[-1])
 
-    def long_words(self) -> str:
-        """Return the words that are longer than the shortest phrase, one on each line."""
-        return "\n".join([word for word in self._words() if len(word) > self.shortest_phrase])
+    def all_words(self) -> str:
+        """Return the words that `is_word` knows as one text, with white space between them."""
+        return "\n".join(self._lines[: _LISTED_CENTIBELS + 1])
 
-    def _words(self) -> Iterable[str]:
-        return (word for word, share in self.shares.items() if share >= _LISTED)
+    @cached_property
+    def _lines(self) -> list[str]:
+        """Line n holds the words whose share is n centibels."""
+        text = gzip.decompress((DATA / f"{self.code}.txt.gz").read_bytes()).decode()
+        return text.split("\n")[1:]
 
     @cached_property
     def _ranked_shares(self) -> list[float]:
@@ -170,8 +174,10 @@ class PhraseLanguage(Language):
         """The starts of common words and their ends, each with the share of its commonest word."""
         starts: dict[str, float] = {}
         ends: dict[str, float] = {}
-        common = takewhile(lambda entry: entry[1] > _COMMON, self.shares.items())
-        for word, share in reversed(list(common)):
-            for cut in range(2 if self.writes_syllables else 1, len(word)):
-                starts[word[:cut]] = ends[word[-cut:]] = share
+        common = list(takewhile(lambda entry: entry[1] > _COMMON, self.shares.items()))[::-1]
+        # `split` looks up no longer part.
+        for cut in range(2 if self.writes_syllables else 1, self.longest_word + 1):
+            common = [entry for entry in common if len(entry[0]) > cut]
+            starts |= {word[:cut]: share for word, share in common}
+            ends |= {word[-cut:]: share for word, share in common}
         return starts, ends

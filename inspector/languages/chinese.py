@@ -2,7 +2,7 @@
 
 import gzip
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from inspector.core.scripts import script_of
@@ -41,8 +41,8 @@ class Chinese(PhraseLanguage):
             start = max(end, start + 1)
         return words
 
-    def _words(self) -> Iterable[str]:
-        return self._dictionary[0]
+    def all_words(self) -> str:
+        return "\n".join(self._dictionary[0])
 
     def _meaning(self, word: str) -> str:
         place = self._place(word)
@@ -57,7 +57,7 @@ class Chinese(PhraseLanguage):
     def _dictionary(self) -> tuple[list[str], list[bytes]]:
         """The sorted words in Simplified characters, and a sense of each. A dict loads slower."""
         content = gzip.decompress((DATA / "zh-meanings.txt.gz").read_bytes())
-        _credit, words, meanings = content.split(b"\n")
+        _credit, words, meanings = content.split(b"\n", 2)
         return words.decode().split("\t"), meanings.split(b"\t")
 
     @cached_property

@@ -6,6 +6,7 @@ import pytest
 
 from benchmarks.score import Score, margin, scores, scores_without_lexicon
 from inspector.contamination.findings import DETECTOR_VERSION
+from inspector.contamination.held_out import HELD_OUT
 from tests.support import ROOT
 
 MANUAL = (ROOT / "docs/contamination.md").read_text(encoding="utf-8")
@@ -33,6 +34,15 @@ def test_the_manual_s_scores_are_close_to_the_measured_ones():
 
 def test_the_manual_s_scores_are_of_this_detector():
     assert f"for version {DETECTOR_VERSION} of the detector" in MANUAL
+
+
+def test_the_manual_gives_the_held_out_figures_with_their_version():
+    for score in HELD_OUT:
+        assert f"Version {score.version} of the detector" in MANUAL
+        spam = f"{score.contaminated_likely:.0%} / {score.contaminated_possible:.0%}"
+        alarms = f"{score.clean_likely} / {score.clean_possible} of {score.clean:,}"
+        junk = f"{score.junk_possible:.0%} of {score.junk}"
+        assert f"| {spam} of {score.contaminated} | {junk} | {alarms} |" in MANUAL
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Each signal on a small vocabulary, where nothing else could give the finding."""
 
 import json
+import re
 
 import pytest
 
@@ -10,6 +11,7 @@ from inspector.contamination.other_vocabularies import OtherVocabularies
 from inspector.contamination.phrases import Phrases
 from inspector.contamination.terms import Term, built_in
 from inspector.languages.identify import language
+from inspector.languages.parallel import parallel_text
 from tests.support import FAULTS, real, write_ranks
 
 
@@ -171,6 +173,75 @@ def test_mojibake_is_glossed_with_what_it_was(found, text, written, read):
     garbled = text.encode(written).decode(read)
     finding = found([garbled])[garbled]
     assert (finding.category, finding.gloss()) == ("mojibake", f"garbled {text}")
+
+
+@pytest.mark.parametrize(
+    ("text", "written", "read", "names"),
+    [
+        ("です", "shift_jis", "mac-roman", ("Shift JIS", "Mac Roman")),
+        ("して", "shift_jis", "cp1252", ("Shift JIS", "Windows-1252")),
+        ("我们", "gbk", "latin-1", ("GBK", "Windows-1252")),
+        ("한국", "euc-kr", "latin-1", ("EUC-KR", "Windows-1252")),
+        ("είναι", "cp1253", "latin-1", ("Windows-1253", "Windows-1252")),
+        ("التي", "cp1256", "cp1252", ("Windows-1256", "Windows-1252")),
+        ("если", "koi8-r", "latin-1", ("KOI8-R", "Windows-1252")),
+        ("’", "utf-8", "mac-roman", ("UTF-8", "Mac Roman")),
+        ("é", "utf-8", "cp1250", ("UTF-8", "Windows-1250")),
+        ("на", "utf-8", "cp866", ("UTF-8", "code page 866")),
+        ("医院", "utf-8", "gbk", ("UTF-8", "GBK")),
+    ],
+)
+def test_mojibake_names_its_pair_of_encodings(found, text, written, read, names):
+    garbled = text.encode(written).decode(read)
+    finding = found([garbled, *everyday("zh")])[garbled]
+    assert f"mojibake: the {names[0]} of {text}, read as {names[1]}" in finding.sentences()
+
+
+def test_two_letters_are_a_misread_character_only_among_many_such(found):
+    garbled = [char.encode("gbk").decode("latin-1") for char in "人在了是年上这新网我月他生美市用"]
+    assert found(garbled)["ÔÚ"].gloss() == "garbled 在"
+    assert found(garbled[:3]) == {}
+
+
+def test_ruled_lines_and_accented_words_are_no_mojibake(found):
+    words = [" říč", "ÇÃO", "ğüş", "ướ", "«é", "é»", "ää»", "lainsäädännö"]
+    assert found(["————", "••••", "°±", *words]) == {}
+
+
+def test_glued_and_doubled_labels_are_templates(found):
+    glued = ["SvenskaTürkçe", "ОтветитьУдалить", " الصفحةالرئيسية", "commentscomments"]
+    findings = found([*glued, " barabara", " Saint’s Day", " الصفحة"])
+    assert {text: signals(f) for text, f in findings.items()} == {t: ["glued"] for t in glued}
+
+
+def test_a_term_is_found_inflected_unspaced_cut_short_and_inside_a_piece(found):
+    terms = [term("zorb machine"), term("zorblaxwettbonus", code="de")]
+    tokens = [" zorb machines", " zorbmachine", " zorblaxwettb", "ezorblaxwettbonusse"]
+    assert {text: signals(f) for text, f in found(tokens, terms).items()} == {
+        " zorb machines": ["trade term"],
+        " zorbmachine": ["glued"],
+        " zorblaxwettb": ["cut term"],
+        "ezorblaxwettbonusse": ["compound"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("code", "rare", "foreign"), [("ar", " زربلاكسون", " ئۇيغۇر"), ("ru", " зорблаксы", " қазақ")]
+)
+def test_a_word_that_no_text_has_is_surprising_among_common_ones(found, code, rare, foreign):
+    words = sorted({f" {word}" for word in re.findall(r"\w{5,}", parallel_text(code).lower())})
+    words += [word[:-1] for word in words if word[:-1] not in words]
+    common = list(dict.fromkeys(words))
+    assert signals(found([*common, rare])[rare]) == ["rank surprise"]
+    # It may be a common word of a language that has no list.
+    assert rare not in found([*common, rare, *(foreign + letter for letter in set(rare[1:]))])
+
+
+def test_a_topic_word_in_several_unknown_forms_is_likely(found):
+    terms, forms = [term("zorblax", strength="topic")], [" zorblaxdik", " zorblaxlar", " zorblaxda"]
+    levels = {text: f.level for text, f in found([" zorblax", *forms], terms).items()}
+    assert levels == {" zorblax": "possible"} | dict.fromkeys(forms, "likely")
+    assert {f.level for f in found(forms[:2], terms).values()} == {"possible"}
 
 
 def test_words_that_only_look_like_mojibake_are_clean(found):

@@ -86,7 +86,7 @@ def _chains(evidence: Evidence) -> list[list[int]]:
     """
     vocabulary = evidence.vocabulary
     order = vocabulary.learning_order
-    learned = [evidence.texts[index] for index in order]
+    learned = list(map(evidence.texts.__getitem__, order))
     links = sorted(
         (place + gap, place)
         for gap in range(1, THRESHOLDS.chain_gap + 1)

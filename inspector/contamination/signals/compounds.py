@@ -1,4 +1,4 @@
-"""Terms that start no word: those that end a compound, and those that the tokenizer has cut."""
+"""Terms in another form: inside a compound, cut by the tokenizer, or without their spaces."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,16 +9,22 @@ from inspector.contamination.findings import TRADES, Level, Signal
 from inspector.contamination.signals.term_reasons import post_term, term_reason
 from inspector.contamination.terms import Term
 from inspector.contamination.thresholds import THRESHOLDS
+from inspector.core.haystack import parts_in
 from inspector.languages.spaced import usage
 
 COMPOUND = Signal("compound", 0.7, "it is in no word list, and ends in {quote}")
 CUT_TERM = Signal("cut term", 0.7, "it is in no word list, and is most of {quote}")
+INNER_TERM = COMPOUND.worded("it is in no word list or other vocabulary, and holds {quote}")
+UNSPACED_TERM = Signal("glued", 0.5, "it is {quote} without its spaces")
 
 
 def run(evidence: Evidence) -> None:
-    terms = [t for t in evidence.spaced_terms if t.language and t.text.isalpha()]
+    built_in = [term for term in evidence.spaced_terms if term.language]
+    terms = [term for term in built_in if term.text.isalpha()]
     _compounds(evidence, [t for t in terms if t.category in TRADES])
     _cut_terms(evidence, [t for t in terms if t.strength != "hint"])
+    _other_forms(evidence, [t for t in built_in if t.strength == "jargon"])
+    _inner_terms(evidence, [t for t in terms if t.category in TRADES and t.strength != "hint"])
 
 
 def _compounds(evidence: Evidence, terms: Sequence[Term]) -> None:
@@ -59,10 +65,7 @@ def _compound_level(evidence: Evidence, index: int, head: str, term: Term) -> Le
 
 
 def _cut_terms(evidence: Evidence, terms: Sequence[Term]) -> None:
-    """Flag tokens such as `artnersuche`, which are a term without its first letters.
-
-    A term without its last letters is too often the stem of an ordinary word.
-    """
+    """Flag tokens such as `artnersuche`, which are a term without its first letters."""
     term_of = {end: term for term in terms for end in _ends(term)}
     for index in compress(count(), map(term_of.__contains__, evidence.words)):
         word = evidence.words[index]
@@ -73,8 +76,7 @@ def _cut_terms(evidence: Evidence, terms: Sequence[Term]) -> None:
             is_jargon = term.strength == "jargon" and term.category in TRADES
             is_long = len(word) >= THRESHOLDS.unmistakable_term
             sure = is_jargon and is_long and not _ends_a_word(word, term)
-            reason = term_reason(CUT_TERM, term, "likely" if sure else "possible")
-            evidence.post(index, reason._replace(meaning=f"part of: {reason.gloss}"), term.text)
+            _post_cut(evidence, index, term, "likely" if sure else "possible")
 
 
 def _ends_a_word(end: str, term: Term) -> bool:
@@ -90,3 +92,57 @@ def _ends(term: Term) -> Iterator[str]:
         shortest = THRESHOLDS.distinct_term if is_nearly_whole else THRESHOLDS.unmistakable_term
         if len(term.text) - cut >= shortest:
             yield term.text[cut:]
+
+
+def _other_forms(evidence: Evidence, terms: Sequence[Term]) -> None:
+    """Flag a term without its spaces, as an address writes it, or without its last letters."""
+    unspaced = {term.text.replace(" ", ""): term for term in terms if " " in term.text}
+    unspaced = {text: t for text, t in unspaced.items() if len(text) >= THRESHOLDS.distinct_term}
+    of_trades = (term for term in terms if term.category in TRADES and term.text.isalpha())
+    starts = {start: term for term in of_trades for start in _starts(term)}
+    forms = unspaced.keys() | starts.keys()
+    for index in compress(count(), map(forms.__contains__, evidence.words)):
+        word = evidence.words[index]
+        if not _is_unknown(evidence, index):
+            continue
+        if word in unspaced:
+            post_term(evidence, index, UNSPACED_TERM, unspaced[word], "possible")
+        else:
+            _post_cut(evidence, index, starts[word], "possible")
+
+
+def _post_cut(evidence: Evidence, index: int, term: Term, level: Level) -> None:
+    reason = term_reason(CUT_TERM, term, level)
+    evidence.post(index, reason._replace(meaning=f"part of: {reason.gloss}"), term.text)
+
+
+def _starts(term: Term) -> Iterator[str]:
+    """Yield the term without its last letters. A short start is the stem of an ordinary word."""
+    for cut in range(1, len(term.text) // THRESHOLDS.cut_term_parts + 1):
+        if len(term.text) - cut >= THRESHOLDS.unmistakable_term:
+            yield term.text[:-cut]
+
+
+def _inner_terms(evidence: Evidence, terms: Sequence[Term]) -> None:
+    """Flag a piece of glued keywords, such as `eepornvid`, which starts in mid-word."""
+    distinct = {term.text: term for term in terms if _is_distinct(term)}
+    pieces = (i for i in evidence.with_a_term if not evidence.texts[i].startswith(" "))
+    unknown = [index for index in pieces if _is_unknown(evidence, index)]
+    words = [evidence.words[index] for index in unknown]
+    held = sorted(parts_in("\n".join(words), distinct), key=lambda text: (-len(text), text))
+    for index, word in zip(unknown, words, strict=True):
+        if term := next((distinct[text] for text in held if text in word[1:]), None):
+            evidence.matches.setdefault(index, []).append(term)
+            post_term(evidence, index, INNER_TERM, term, "possible")
+
+
+def _is_distinct(term: Term) -> bool:
+    """Whether the term is seldom inside an unrelated word. No word but its own holds "porn"."""
+    return "porn" in term.text or (
+        not term.whole_word and len(term.text) >= THRESHOLDS.distinct_term
+    )
+
+
+def _is_unknown(evidence: Evidence, index: int) -> bool:
+    """Whether the token is not flagged, and neither a word list nor another vocabulary has it."""
+    return not (index in evidence.reasons or evidence.votes(index) or evidence.is_ordinary(index))

@@ -31,9 +31,8 @@ def run(evidence: Evidence) -> None:
         return
     texts = [index for index in evidence.beyond_ascii if index not in evidence.added]
     haystack = Haystack([data[index] for index in texts])
-    most = (
-        int(len(flagged) / THRESHOLDS.fragment_share) + 1
-    )  # with more holders, too few are flagged
+    # With more holders than this, too few of them can be flagged.
+    most = int(len(flagged) / THRESHOLDS.fragment_share) + 1
     for index in suspects:
         wholes = [texts[place] for place in islice(haystack.holding(data[index]), most)]
         needed = THRESHOLDS.fragment_share * len(wholes)

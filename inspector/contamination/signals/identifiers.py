@@ -4,6 +4,7 @@ Brand names such as YouTube are in the word lists or in other vocabularies, and 
 """
 
 import re
+from itertools import compress, count, filterfalse
 
 from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import Category, Reason, Signal
@@ -18,7 +19,6 @@ IDENTIFIER = Signal(
 _CAMEL_CASE = re.compile(r" ?[A-Za-z]*[a-z][A-Z][A-Za-z]*")
 _HANDLE = re.compile(r"^ ?The[A-Z]|(Fan|Bot|Guy|Girl|Gamer|Redditor)([A-Z]|$)")
 _METHOD = re.compile(r" ?(get|set|to|on|is|has|add)[A-Z]")
-_HUMP = re.compile(r"[a-z][A-Z]")
 _NAME = re.compile(r" [A-Z][a-z]+[A-Z][A-Za-z][a-z]*| ?Ma?c[A-Z][a-z]+| ?[a-z]{1,3}[A-Z][a-z]+")
 """A brand in running text, a surname, or a name after a Bantu or Irish prefix, as in isiXhosa."""
 
@@ -31,8 +31,8 @@ def run(evidence: Evidence) -> None:
         return
     suspects = [index for index in indexes if _is_suspect(evidence, index)]
     if len(suspects) > THRESHOLDS.most_identifiers:
-        # So many are the names of brands and sites, which seldom have more than two parts.
-        suspects = [index for index in suspects if len(_HUMP.findall(texts[index])) > 1]
+        # Among so many are brands and sites, which stand in running text, after a space.
+        suspects = [index for index in suspects if not texts[index].startswith(" ")]
     for index in suspects:
         category = category_by_shape(texts[index])
         evidence.post(index, Reason(IDENTIFIER, category, "possible", share=share))
@@ -52,6 +52,8 @@ def category_by_shape(text: str) -> Category:
 
 
 def _camel_case(evidence: Evidence) -> list[int]:
-    texts = enumerate(evidence.vocabulary.texts)
-    mixed = ((index, t) for index, t in texts if t and not t.islower() and not t.istitle())
-    return [index for index, text in mixed if text.isascii() and _CAMEL_CASE.fullmatch(text)]
+    texts = evidence.texts
+    mixed = filterfalse(str.istitle, filterfalse(str.islower, filter(str.isascii, texts)))
+    found = set(filter(_CAMEL_CASE.fullmatch, mixed))
+    indexes = compress(count(), map(found.__contains__, texts)) if found else ()
+    return [index for index in indexes if index not in evidence.added]

@@ -2,6 +2,7 @@
 
 from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import TRADES, Level, Reason, Signal
+from inspector.contamination.keys import token_key
 from inspector.contamination.thresholds import THRESHOLDS
 
 SHARED_STEM = Signal(
@@ -28,10 +29,9 @@ def run(evidence: Evidence, fresh: set[int]) -> None:
         others = len(members) - sum(index not in evidence.likely for index in own)
         if not flagged or len(flagged) < THRESHOLDS.stem_share * others:
             continue
-        witnesses = len({phrases.keys[index] for index in flagged})
         if evidence.likely.isdisjoint(own) and evidence.is_ordinary(own[0]):
             continue
-        is_attested = witnesses >= THRESHOLDS.stem_witnesses or not evidence.likely.isdisjoint(own)
+        is_attested = _is_attested(evidence, stem, flagged)
         # A stem that is not surprising itself counts only if all its tokens are flagged.
         if any(map(evidence.is_surprising, own)):
             needed = THRESHOLDS.stem_share * others
@@ -55,3 +55,12 @@ def run(evidence: Evidence, fresh: set[int]) -> None:
             given = reason._replace(level=level)
             if evidence.adds_to(index, given) and not evidence.is_ordinary(index):
                 evidence.post(index, given, term)
+
+
+def _is_attested(evidence: Evidence, stem: str, flagged: list[int]) -> bool:
+    """One witness is enough only if it is the stem itself, or has a term that holds the stem."""
+    witnesses = {evidence.key(index) for index in flagged}
+    if stem in witnesses or len(witnesses) >= THRESHOLDS.stem_witnesses:
+        return True
+    terms = evidence.matches.get(flagged[0], ())
+    return any(term.strength == "jargon" and stem in token_key(term.text) for term in terms)

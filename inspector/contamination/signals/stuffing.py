@@ -96,7 +96,9 @@ def _by_surprise(evidence: Evidence, index: int, hint: Term) -> Reason | None:
     if evidence.is_surprising(index, evidence.extreme_surprise(index)):
         is_keyword = THRESHOLDS.hint_phrase_ratio * len(hint.text) >= len(evidence.key(index))
         return term_reason(HINT_IN_SURPRISE, hint, _level(hint, is_keyword))
-    if evidence.is_extreme(index, THRESHOLDS.nearly_extreme) and index not in evidence.reasons:
+    # A site's own words mark its template, however many rare phrases the vocabulary has.
+    factor = 0 if hint.category == "boilerplate" else THRESHOLDS.nearly_extreme
+    if evidence.is_extreme(index, factor) and index not in evidence.reasons:
         return term_reason(HINT_IN_SURPRISE, hint, "possible")
     return None
 

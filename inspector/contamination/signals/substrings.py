@@ -8,6 +8,7 @@ from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import Reason, Signal
 from inspector.contamination.signals import surprise
 from inspector.contamination.thresholds import THRESHOLDS
+from inspector.core.haystack import holding_any
 
 SUBSTRING = Signal(
     "piece",
@@ -30,7 +31,7 @@ def run(evidence: Evidence) -> None:
     ]
     involved = {index for part, wholes in parts for index in (part, *wholes)}
     order = evidence.vocabulary.learning_order
-    place = {index: n for n, index in enumerate(order) if index in involved}
+    place = {order[n]: n for n in compress(count(), map(involved.__contains__, order))}
     for index, wholes in parts:
         if place[index] >= THRESHOLDS.substring_rank * min(place[whole] for whole in wholes):
             longest = max(wholes, key=lambda whole: len(evidence.texts[whole]))
@@ -66,13 +67,10 @@ def _of_words(evidence: Evidence, flagged: set[int]) -> Iterator[tuple[int, list
     edges = {edge for word in words for edge in _edges(word)}
     found = compress(count(), map(edges.__contains__, texts))
     parts = {texts[index]: index for index in found if _is_open(evidence, index)}
-    size = THRESHOLDS.substring_length
-    starts, ends = {part[:size] for part in parts}, {part[-size:] for part in parts}
     wholes: defaultdict[int, list[int]] = defaultdict(list)
-    for index, text in enumerate(texts):
-        if len(text) > size and (text[:size] in starts or text[-size:] in ends):
-            for part in _edges(text) & parts.keys():
-                wholes[parts[part]].append(index)
+    for index in holding_any(texts, parts):
+        for part in _edges(texts[index]) & parts.keys():
+            wholes[parts[part]].append(index)
     yield from wholes.items()
 
 

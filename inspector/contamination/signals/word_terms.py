@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 
 import regex
 
 from inspector.contamination.evidence import Evidence
+from inspector.contamination.findings import TRADES
 from inspector.contamination.signals.term_reasons import (
     AMBIGUOUS_TERM,
     COMMON_TERM,
@@ -130,9 +131,16 @@ def _words_of(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _starts(term: Term, word: str, rest: str) -> bool:
-    """A term that runs on past the word, as pornhub does in PornHub, must end with a word."""
+    """A term that runs on past the word, as pornhub does in PornHub, must end with a word.
+
+    A trade's term of several words may take an ending, as in "wagering requirements".
+    """
     if not rest.startswith(term.text):
         return False
     if len(term.text) > len(word):
-        return not rest[len(term.text) :][:1].isalpha()
+        ending = list(takewhile(str.isalpha, rest[len(term.text) :]))
+        inflects = " " in term.text and term.category in TRADES and not term.whole_word
+        last = term.text.rpartition(" ")[2]
+        is_inflected = inflects and len(last) > THRESHOLDS.short_term
+        return len(ending) <= (THRESHOLDS.longest_ending if is_inflected else 0)
     return not term.whole_word or term.text == word

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from inspector.contamination.findings import TRADES
-from inspector.contamination.held_out import HELD_OUT
+from inspector.contamination.held_out import MANY_SCRIPTS, RARE_TOKENS
 from inspector.core.wording import count, listed, percent
 from inspector.output.report.data import ReportData
 
@@ -16,7 +16,6 @@ _IN_PLAIN_WORDS = {
     "spam": "other spam",
 }
 _HEAVY_SHARE, _HEAVY_COUNT = 0.05, 100
-_ENOUGH_TO_JUDGE = 50
 _TRACE = 10
 """Fewer contaminated tokens than this are only traces."""
 
@@ -107,16 +106,15 @@ def from_whom(d: ReportData) -> str:
 
 
 def how_sure(everyone: Sequence[ReportData]) -> str:
-    score = HELD_OUT
-    vocabularies = count(score.vocabularies, "vocabulary", "vocabularies")
+    many, rare = MANY_SCRIPTS, RARE_TOKENS
     text = (
-        f"In a test on {vocabularies} held out of its development, the detector wrongly flagged "
-        f"{score.clean_likely:,} of {score.clean:,} clean tokens, and found "
-        f"{score.contaminated_likely:,} of {score.contaminated:,} contaminated ones"
+        f"On {many.vocabularies + rare.vocabularies} vocabularies held out of its development, "
+        f"version {many.version} of the detector wrongly flagged "
+        f"{many.clean_likely + rare.clean_likely:,} of {many.clean + rare.clean:,} clean tokens. "
+        f"It found {many.contaminated_likely:.0%} of the spam among {many.name}, and "
+        f"{rare.contaminated_likely:.0%} among {rare.name}. A model labelled them. "
+        "So a single finding can be wrong, and there may be more spam."
     )
-    if score.contaminated < _ENOUGH_TO_JUDGE:
-        text += ", which is too few to tell how much it misses"
-    text += ". A model labelled them. So a single finding can be wrong, and there may be more spam."
     verdicts = Counter(mark.verdict for d in everyone for mark in d.audit.marks.values())
     if verdicts["confirmed"] or verdicts["dismissed"]:
         text += (
