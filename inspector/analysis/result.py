@@ -73,6 +73,8 @@ class Result(Generic[R]):
     """What limits the answer. They stand under a table; other formats send them to stderr."""
     legend: Sequence[str] = ()
     """How to read the table. Other formats leave these lines out."""
+    next_step: tuple[str, str] | None = None
+    """What to do next, and its command line. It follows the legend, and is never wrapped."""
     asides: Sequence[str] = ()
     """What the view says in its own way. Other formats send them to stderr."""
     warnings: Sequence[str] = ()

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TextIO
 
 from inspector.core.display import printable
 from inspector.core.errors import InspectorError
-from inspector.core.progress import Task
+from inspector.core.progress import Notice, Task
 
 if TYPE_CHECKING:
     import rich.progress
@@ -83,6 +83,9 @@ class Console:
         _tell(message)
 
     def progress(self, task: str, done: int, total: int | None) -> None:
+        if isinstance(task, Notice):
+            self.notice(task)
+            return
         hints = task if isinstance(task, Task) else Task(task)
         if task != self._task:
             self.end_progress()

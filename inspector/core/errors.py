@@ -6,7 +6,14 @@ from inspector.core.display import printable
 
 
 class InspectorError(Exception):
-    """Bad input, or a missing resource. The message is one line: the cause, then the remedy."""
+    """Bad input, or a missing resource. The message is one line: the cause, then the remedy.
+
+    Where a caller may want another remedy, give the two apart, the cause without a full stop.
+    """
+
+    def __init__(self, cause: str = "", remedy: str = "") -> None:
+        super().__init__(f"{cause}. {remedy}" if remedy else cause)
+        self.cause, self.remedy = cause.removesuffix("."), remedy
 
     def __str__(self) -> str:
         return printable(super().__str__())  # it may quote a file

@@ -23,6 +23,10 @@ class Task(str):
         return task
 
 
+class Notice(str):
+    """A sentence that is reported in place of a task. A front end says it at once."""
+
+
 def downloading(what: str) -> Task:
     return Task(f"Downloading {what}", in_bytes=True, announce=True)
 

@@ -9,6 +9,9 @@ from inspector.core.errors import InspectorError
 
 Json = dict[str, Any]
 
+PATTERN_REMEDY = "; --pattern gives yours"
+"""How a vocabulary's `guess` ends if it is the pattern that was guessed."""
+
 _CONTRACTION = r"(?i:'s|'t|'re|'ve|'m|'ll|'d)"
 _LEAD = r"[^\r\n\p{L}\p{N}]?"
 _UPPER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]"

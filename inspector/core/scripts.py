@@ -50,6 +50,11 @@ def scripts_of(text: str) -> tuple[str, ...]:
     return tuple(sorted(set(map(script_of, text)) - _NO_SCRIPT))
 
 
+def main_script(scripts: Collection[str]) -> str | None:
+    """Return the first of a token's scripts. Latin turns up in every language, so it comes last."""
+    return min(scripts, key=lambda script: script == "Latin", default=None)
+
+
 def scripts_between(first: int, last: int) -> tuple[str, ...]:
     """Return the scripts of all the code points from the first to the last."""
     return tuple(sorted({NAMES[code] for code in _between(Scripts, first, last)} - _NO_SCRIPT))

@@ -12,10 +12,6 @@ from inspector.core.vocabulary import Vocabulary
 class RefusedTextError(InspectorError):
     """A library can't encode a text. `cause` says why, without the remedy."""
 
-    def __init__(self, cause: str) -> None:
-        super().__init__(cause)
-        self.cause = cause
-
     def __str__(self) -> str:
         return f"{super().__str__()}. Check the file, and --pattern if you gave one."
 

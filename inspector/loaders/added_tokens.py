@@ -27,7 +27,7 @@ def apply(vocabulary: Vocabulary, beside: Companions) -> Vocabulary:
             contents[token_id] = content
             kinds[token_id] = "special" if content in beside.special else "added"
         elif content != _entry(vocabulary, token_id):
-            return build.with_warning(vocabulary, _contradiction(vocabulary, token_id, content))
+            return build.with_warning(vocabulary, _contradiction(token_id, content))
         elif vocabulary.format not in ("tokenizer.json", "ctc"):  # these know their own kinds
             special = content in beside.special and build.MARKER.fullmatch(content)
             kinds[token_id] = "special" if special else "added"
@@ -96,7 +96,7 @@ def _entry(vocabulary: Vocabulary, token_id: int) -> str:
     return vocabulary.entries[vocabulary.index_of(token_id)]
 
 
-def _contradiction(vocabulary: Vocabulary, token_id: int, content: str) -> str:
+def _contradiction(token_id: int, content: str) -> str:
     return (
         f"The config gives id {token_id} to {build.name_some([content])}, but this file has "
         "another token there. The model may number its tokens differently, so check the ids."

@@ -2,7 +2,16 @@
 
 from typing import NamedTuple
 
-from inspector.core.rules import METASPACE, PATTERNS, Json, NoRules, Rules, pipeline, split_steps
+from inspector.core.rules import (
+    METASPACE,
+    PATTERN_REMEDY,
+    PATTERNS,
+    Json,
+    NoRules,
+    Rules,
+    pipeline,
+    split_steps,
+)
 from inspector.core.spelling import Spelling
 from inspector.loaders import clip, tokenizer_classes
 from inspector.loaders.companions import Companions
@@ -66,6 +75,4 @@ def _guess(model: Json, spelling: Spelling) -> RuleChoice:
     else:
         rules = pipeline(model, pre_tokenizer={"type": "WhitespaceSplit"})
         how = "cutting at white space"
-    return RuleChoice(
-        rules, f"the files hold no pattern, so {how} is a guess; --pattern gives yours"
-    )
+    return RuleChoice(rules, f"the files hold no pattern, so {how} is a guess{PATTERN_REMEDY}")

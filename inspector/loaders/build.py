@@ -94,8 +94,9 @@ class _Faults:
         return FormatError(
             f"lacks {wording.count(len(self.missing), 'token')} ({name_some(list(self.missing))}) "
             f"needed by {self.count:,} of its {wording.count(total, 'merge')}, the first at "
-            f"{place(self.first)}. Put the tokens back, or remove those merges too; "
-            "`inspector prune` removes tokens from an intact vocabulary safely."
+            f"{place(self.first)}",
+            "Put the tokens back, or remove those merges too; "
+            "`inspector prune` removes tokens from an intact vocabulary safely.",
         )
 
 

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any, Literal
 
 from inspector.core.rules import ADDED_TOKEN_FLAGS, Json
-from inspector.loaders import limits, tokenizer_classes
+from inspector.loaders import tokenizer_classes
 from inspector.loaders.file import File
 from inspector.loaders.limits import FormatError
 from inspector.loaders.model import config as model_config
@@ -102,11 +102,9 @@ def _read_object(path: Path, found: Companions) -> Json:
     if not path.is_file():
         return {}
     try:
-        value = File(path).json
-        if not isinstance(value, dict):
-            raise limits.damaged("it is not a JSON object")
+        value = File(path).json_object
     except FormatError as error:
-        raise FormatError(f"needs {path.name}, which {error}") from error
+        raise FormatError(f"needs {path.name}, which {error.cause}", error.remedy) from error
     found.files.append(path)
     return value
 

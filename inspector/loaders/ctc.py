@@ -62,8 +62,8 @@ def _one_language(vocab: Json, beside: Companions) -> Any:
     language = beside.config.get("target_lang")
     if not isinstance(language, str) or language not in vocab:
         raise FormatError(
-            f"holds a vocabulary for each of {wording.count(len(vocab), 'language')}. "
-            "Name one as target_lang in a tokenizer_config.json beside it."
+            f"holds a vocabulary for each of {wording.count(len(vocab), 'language')}",
+            "Name one as target_lang in a tokenizer_config.json beside it.",
         )
     return vocab[language]
 

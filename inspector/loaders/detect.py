@@ -83,7 +83,7 @@ def load_path(path: Path) -> Vocabulary:
         return _load_folder(path) if path.is_dir() else load_file(path)
     except OSError as error:
         raise InspectorError(
-            f"Can't read {error.filename or path}: {error.strerror}. Check the path."
+            f"Can't read {error.filename or path}: {error.strerror}", "Check the path."
         ) from error
 
 
@@ -92,10 +92,11 @@ def load_file(path: Path, *, called: str = "") -> Vocabulary:
     try:
         vocabulary = _load(File(path))
     except FormatError as error:
+        error.cause = f"{called or path} {error.cause}"
         error.args = (f"{called or path} {error}",)
         raise
     except MemoryError as error:
-        raise InspectorError(f"{path} does not fit in memory. Free some, and retry.") from error
+        raise InspectorError(f"{path} does not fit in memory", "Free some, and retry.") from error
     files = vocabulary.source.files or (path,)
     return replace(vocabulary, name=str(path)).with_source(files=files)
 
@@ -117,11 +118,11 @@ def _load(file: File) -> Vocabulary:
     loader = next((loader for loader in LOADERS if loader.sniff(file)), None)
     if loader is None:
         file.check_size()
-        raise FormatError(f"is {_describe(file)}, not a vocabulary. {_GIVE}")
+        raise FormatError(f"is {_describe(file)}, not a vocabulary", _GIVE)
     vocabulary: Vocabulary = loader.load(file)
     limits.check_count(len(vocabulary))
     if not vocabulary.ids:
-        raise FormatError(f"is empty of tokens. {_GIVE}")
+        raise FormatError("is empty of tokens", _GIVE)
     vocabulary = folder_config.apply(vocabulary, file)
     limits.check_token(max(map(len, vocabulary.data)))
     if vocabulary.ids[0] < 0 or vocabulary.ids[-1] > limits.MAX_ID:
@@ -134,11 +135,11 @@ def _refuse_failed_download(file: File) -> None:
     text = file.head_text.lstrip()
     if not text:
         file.check_size()
-        raise FormatError("is empty. Download it again.")
+        raise FormatError("is empty", "Download it again.")
     if text.startswith("version https://git-lfs"):
-        raise FormatError("is a Git LFS pointer, not the file itself. Run `git lfs pull`.")
+        raise FormatError("is a Git LFS pointer, not the file itself", "Run `git lfs pull`.")
     if re.match(r"(?i)<(!doctype|html[ >]|head>|\?xml)", text):
-        raise FormatError("is an HTML page, not a vocabulary. Download the raw file instead.")
+        raise FormatError("is an HTML page, not a vocabulary", "Download the raw file instead.")
 
 
 def _describe(file: File) -> str:
@@ -173,6 +174,7 @@ def _load_folder(folder: Path) -> Vocabulary:
     if usual:
         raise failures[0]
     raise InspectorError(
-        f"{folder} holds no vocabulary. Give a folder with a tokenizer.json, a tokenizer.model, "
-        "a vocab.txt or a .gguf, or the file itself."
+        f"{folder} holds no vocabulary",
+        "Give a folder with a tokenizer.json, a tokenizer.model, "
+        "a vocab.txt or a .gguf, or the file itself.",
     )

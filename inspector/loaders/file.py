@@ -92,8 +92,8 @@ class File:
         except UnicodeDecodeError as error:
             line = error.object.count(b"\n", 0, error.start) + 1
             raise FormatError(
-                f"is not {error.encoding.upper()} at line {line}. "
-                "Save it as UTF-8, or download it again."
+                f"is not {error.encoding.upper()} at line {line}",
+                "Save it as UTF-8, or download it again.",
             ) from error
 
     def lines(self) -> list[str]:
@@ -112,6 +112,12 @@ class File:
     @cached_property
     def json(self) -> Any:
         return parse_json(self.text())
+
+    @property
+    def json_object(self) -> dict[str, Any]:
+        if not isinstance(self.json, dict):
+            raise limits.damaged("it is not a JSON object")
+        return self.json
 
     def json_has(self, *keys: str) -> bool:
         """Whether the file is a JSON object with all of these keys."""

@@ -23,7 +23,7 @@ def load(file: File) -> Vocabulary:
     with file.open() as stream:
         keys = Keys(read_metadata(stream))
     if not keys.entries:
-        raise FormatError("is a GGUF with no vocabulary. Give the language model's first shard.")
+        raise FormatError("is a GGUF with no vocabulary", "Give the language model's first shard.")
     match kind := keys.name("model"):
         case "gpt2" | "gemma4" | "whitespace" | "hybriddna":
             return gguf_bpe.load(keys)
@@ -38,7 +38,8 @@ def load(file: File) -> Vocabulary:
         case "plamo2" | "plamo3":
             return _plamo(keys)
     raise FormatError(
-        f"has a GGUF tokenizer of the unknown kind '{kind[:60]}'. Give the model's tokenizer.json."
+        f"has a GGUF tokenizer of the unknown kind '{kind[:60]}'",
+        "Give the model's tokenizer.json.",
     )
 
 

@@ -4,7 +4,14 @@ from dataclasses import replace
 
 from inspector.core.columns import Reserved
 from inspector.core.dialects import to_oniguruma
-from inspector.core.rules import METASPACE, Json, PipelineRules, pipeline, split_steps
+from inspector.core.rules import (
+    METASPACE,
+    PATTERN_REMEDY,
+    Json,
+    PipelineRules,
+    pipeline,
+    split_steps,
+)
 from inspector.core.spelling import Spelling
 from inspector.core.vocabulary import Vocabulary
 from inspector.loaders import build, sentencepiece
@@ -35,7 +42,7 @@ def _scheme(keys: Keys) -> tuple[Scheme, str | None]:
     name = "gemma4" if keys.name("model") == "gemma4" else keys.name("pre")
     if name in SCHEMES:
         return SCHEMES[name], None
-    remedy = "is a guess; --pattern gives yours"
+    remedy = f"is a guess{PATTERN_REMEDY}"
     if name:
         return SCHEMES["gpt-2"], f"its pattern '{name[:60]}' is unknown, so gpt2's {remedy}"
     return SCHEMES["default"], f"the file names no pattern, so llama.cpp's default {remedy}"

@@ -19,7 +19,9 @@ def read_metadata(stream: BinaryIO) -> dict[str, Any]:
         reader.order = ">"
     elif version not in (b"\2\0\0\0", b"\3\0\0\0"):
         number = int.from_bytes(version, "little")
-        raise FormatError(f"is GGUF version {number}; 2 and 3 are known. Convert the model again.")
+        raise FormatError(
+            f"is GGUF version {number}; 2 and 3 are known", "Convert the model again."
+        )
     _tensors, keys = reader.numbers("Q", 2)
     if keys > _MOST_KEYS:
         raise limits.damaged(f"its GGUF header counts {keys:,} keys")

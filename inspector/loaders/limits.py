@@ -17,15 +17,15 @@ class CutOffError(FormatError):
     """A file that ends early."""
 
     def __init__(self, what: str) -> None:
-        super().__init__(f"is cut off: {what}. Download it again.")
+        super().__init__(f"is cut off: {what}", "Download it again.")
 
 
 def damaged(what: str) -> FormatError:
-    return FormatError(f"is damaged: {what}. Fix that, or download the file again.")
+    return FormatError(f"is damaged: {what}", "Fix that, or download the file again.")
 
 
 def over_limit(what: str) -> FormatError:
-    return FormatError(f"is over the limit of {what}. Check that it is a tokenizer's vocabulary.")
+    return FormatError(f"is over the limit of {what}", "Check that it is a tokenizer's vocabulary.")
 
 
 def check_size(size: int) -> None:

@@ -79,11 +79,11 @@ def _load_for_listing(listing: File) -> Vocabulary:
     path = listing.path.with_suffix(".model")
     if not path.is_file() or not _is_model(model := File(path)):
         raise FormatError(
-            "is minbpe's listing for reading, which loses bytes. Give the .model saved with it."
+            "is minbpe's listing for reading, which loses bytes", "Give the .model saved with it."
         )
     try:
         vocabulary = load(model)
     except FormatError as error:
-        raise FormatError(f"needs {path.name}, which {error}") from error
+        raise FormatError(f"needs {path.name}, which {error.cause}", error.remedy) from error
     notice = f"Read {path.name}, because minbpe's listing loses bytes."
     return vocabulary.with_source(files=(path, listing.path), notices=(notice,))

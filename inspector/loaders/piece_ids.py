@@ -53,7 +53,8 @@ def _number_pieces(model: Vocabulary, path: Path, beside: Companions) -> Vocabul
     if stem in classes.LISTED_IDS:
         raise FormatError(
             f"only splits text: {beside.tokenizer_class} takes its ids from a vocab.json with the "
-            "same pieces, and none is beside it. Give the model's whole folder."
+            "same pieces, and none is beside it",
+            "Give the model's whole folder.",
         )
     if named_as_marian:
         notice = f"These are the ids of {path.name}. A Marian model has its own in a vocab.json."
@@ -108,7 +109,9 @@ def _read_list(file: File, *, needed: bool) -> Vocabulary | None:
         return None if loader is None else loader.load(file)
     except FormatError as error:
         if needed:
-            raise FormatError(f"needs {file.path.name}, which {error}") from error
+            raise FormatError(
+                f"needs {file.path.name}, which {error.cause}", error.remedy
+            ) from error
         return None
 
 

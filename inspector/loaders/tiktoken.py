@@ -8,7 +8,7 @@ from string import ascii_letters, digits
 from typing import BinaryIO
 
 from inspector.core.merges import RankedMerges
-from inspector.core.rules import PATTERNS, TiktokenRules
+from inspector.core.rules import PATTERN_REMEDY, PATTERNS, TiktokenRules
 from inspector.core.vocabulary import Vocabulary
 from inspector.loaders import limits
 from inspector.loaders.file import File
@@ -53,7 +53,7 @@ def _vocabulary(ids: Sequence[int], data: list[bytes]) -> Vocabulary:
         data=data,
         merges=RankedMerges(ids, data, first_id=0),
         rules=TiktokenRules(PATTERNS[GUESSED_PATTERN]),
-        guess=f"the file has no pattern, so {GUESSED_PATTERN}'s is a guess; --pattern gives yours",
+        guess=f"the file has no pattern, so {GUESSED_PATTERN}'s is a guess{PATTERN_REMEDY}",
     )
 
 

@@ -27,7 +27,8 @@ def load(file: File) -> Vocabulary:
     if spec.get("version", "1.0") not in ("1.0", "2.0"):
         raise FormatError(
             f"is a tokenizer.json of version {spec['version']!s:.20}, and only 1.0 and 2.0 are "
-            "known. Upgrade Inspector."
+            "known",
+            "Upgrade Inspector.",
         )
     model = _model_of(spec["model"])
     options = {key: value for key, value in spec["model"].items() if key not in ("vocab", "merges")}
@@ -73,7 +74,7 @@ def _model_of(model: Json) -> Model:
     if (named := model.get("type")) is not None:
         if named not in _MODELS:
             raise FormatError(
-                f"has a model of type {named!s:.40}. Give one of {', '.join(_MODELS)}."
+                f"has a model of type {named!s:.40}", f"Give one of {', '.join(_MODELS)}."
             )
         return _MODELS[_MODELS.index(named)]
     if "merges" in model:

@@ -60,10 +60,10 @@ def _pair_up(file: File) -> Vocabulary | None:
     for path in _named_partners(file.path, given_vocab):
         try:
             if not is_partner(partner := File(path)):
-                raise FormatError("is not the other half of it. Download both files again.")
+                raise FormatError("is not the other half of it", "Download both files again.")
             return join(partner)
         except FormatError as error:
-            raise FormatError(f"with {path.name} {error}") from error
+            raise FormatError(f"with {path.name} {error.cause}", error.remedy) from error
     neighbours = sorted(path for path in file.path.parent.iterdir() if path.is_file())
     for path in neighbours if len(neighbours) <= _MOST_NEIGHBOURS else ():
         with suppress(FormatError, OSError):
@@ -121,7 +121,8 @@ def _with_merges(vocab_file: File, merges_file: File, beside: Companions) -> Voc
     if len(words) > max(8, len(made) // 200):
         raise FormatError(
             f"has {len(words):,} tokens that no merge builds ({build.name_some(words)}): the "
-            "merge list is cut off, edited or another model's. Restore it, or remove those tokens."
+            "merge list is cut off, edited or another model's",
+            "Restore it, or remove those tokens.",
         )
     if not beside.special:
         reserved |= dict.fromkeys(unbuilt, "special")

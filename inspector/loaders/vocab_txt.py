@@ -43,7 +43,7 @@ def load(file: File) -> Vocabulary:
     beside.special |= MARKERS if "[UNK]" in lines else MARKERS | _OTHER_MARKERS
     reserved = beside.reserve(entries)
     if len(reserved) == len(entries):
-        raise FormatError("holds markers and no words. Download it again.")
+        raise FormatError("holds markers and no words", "Download it again.")
     reserved |= build.free_ordinary_tokens(reserved, entries)
     unknown = beside.token("unk_token", "[UNK]")
     if unknown not in lines:

@@ -21,6 +21,7 @@ def masked(result: AnyResult) -> AnyResult:
     hints = get_type_hints(result.row_type, include_extras=True)
     verbatim = {name for name in hints if VERBATIM in getattr(hints[name], "__metadata__", ())}
     names = {vocabulary.name for vocabulary in result.vocabularies}
+    step = result.next_step
 
     def masked_row(row: Row) -> Row:
         hidden = {
@@ -39,6 +40,7 @@ def masked(result: AnyResult) -> AnyResult:
         summary=mask.hide(result.summary),
         notes=list(map(mask.hide, result.notes)),
         legend=list(map(mask.hide, result.legend)),
+        next_step=step and (step[0], mask.hide(step[1])),
         asides=list(map(mask.hide, result.asides)),
         warnings=list(map(mask.hide, result.warnings)),
     )

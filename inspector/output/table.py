@@ -9,7 +9,7 @@ from inspector.analysis.result import Column, Result, Row
 from inspector.core.display import MASK
 from inspector.core.names import short_names
 from inspector.core.wording import percent
-from inspector.output.lines import Cell, Line, Span, bar, bold, dim, line, prose, table
+from inspector.output.lines import Cell, Line, Span, bar, bold, dim, flow, line, prose, table
 from inspector.output.mask import masked, masked_line
 
 _BAR = 20
@@ -28,10 +28,13 @@ def _lines(result: Result[Any], width: int) -> Iterator[Line]:
         yield from import_module(f"inspector.output.views.{result.view}").draw(result, width)
     else:
         yield from plain(result, width)
-    if result.notes or result.legend:
+    if result.notes or result.legend or result.next_step:
         yield []
     for note in (*result.notes, *result.legend):
         yield from prose(note, width, "dim")
+    if result.next_step:
+        purpose, command = result.next_step
+        yield from flow(map(dim, [*purpose.split(), command]), width)
 
 
 def plain(result: Result[Any], width: int) -> Iterator[Line]:

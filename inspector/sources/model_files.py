@@ -77,5 +77,5 @@ def read_json(model: ModelFiles, file: str) -> dict[str, Any]:
         return dict(json.loads(model.whole(file).read_bytes()))
     except (ValueError, TypeError, RecursionError) as error:
         raise InspectorError(
-            f"{file} of {model.name} is not a JSON object. Download it again."
+            f"{file} of {model.name} is not a JSON object", "Download it again."
         ) from error

@@ -44,12 +44,17 @@ class Checkpoint:
     def names(self) -> list[str]:
         return list(self._file_of)
 
+    @property
+    def missing_shards(self) -> list[str]:
+        """The files that the index lists, and that are not there."""
+        return sorted(set(self._file_of.values()).difference(self._model.files))
+
     def tensor(self, name: str) -> Tensor:
         if name not in self._tensors:
             self._tensors |= tensors_in(self._model, self._file_of[name])
         if name not in self._tensors:
             raise InspectorError(
-                f"{self._file_of[name]} lacks {name}, which the index lists. Download it again."
+                f"{self._file_of[name]} lacks {name}, which the index lists", "Download it again."
             )
         return self._tensors[name]
 
@@ -60,7 +65,7 @@ def _read_index(model: ModelFiles, index: str) -> dict[str, str]:
     if not isinstance(shards, dict) or not all(
         isinstance(shard, str) and "/" not in shard for shard in shards.values()
     ):
-        raise InspectorError(f"{index} of {model.name} is damaged. Download it again.")
+        raise InspectorError(f"{index} of {model.name} is damaged", "Download it again.")
     return shards
 
 
@@ -72,8 +77,8 @@ def _shards(model: ModelFiles) -> list[str]:
     if any(file.endswith(_PICKLES) for file in model.files):
         raise _pickle_refusal(model.name)
     if any(file.endswith(".gguf") for file in model.files):
-        raise InspectorError(f"{model.name} has only GGUF weights, which are quantized. {REMEDY}")
-    raise InspectorError(f"{model.name} has no safetensors. {REMEDY}")
+        raise InspectorError(f"{model.name} has only GGUF weights, which are quantized", REMEDY)
+    raise InspectorError(f"{model.name} has no safetensors", REMEDY)
 
 
 def header_of(model: ModelFiles, file: str) -> tuple[dict[str, Any], int]:
@@ -85,7 +90,7 @@ def header_of(model: ModelFiles, file: str) -> tuple[dict[str, Any], int]:
             raise _pickle_refusal(file)
         kinds = {b"GGUF": "a GGUF, whose weights are quantized", b"vers": "a Git LFS pointer"}
         kind = kinds.get(opening[:4], "not a safetensors file")
-        raise InspectorError(f"{file} is {kind}. {REMEDY}")
+        raise InspectorError(f"{file} is {kind}", REMEDY)
     try:
         return json.loads(read(model, file, 8, size)), 8 + size
     except (ValueError, RecursionError) as error:
@@ -109,11 +114,11 @@ def tensors_in(model: ModelFiles, file: str) -> dict[str, Tensor]:
 
 
 def damaged(file: str) -> InspectorError:
-    return InspectorError(f"{file} is cut off or damaged. Download it again.")
+    return InspectorError(f"{file} is cut off or damaged", "Download it again.")
 
 
 def _pickle_refusal(name: str) -> InspectorError:
     return InspectorError(
-        f"The weights of {name} are a pickle, which can run code and is never opened. "
-        "Convert them to safetensors."
+        f"The weights of {name} are a pickle, which can run code and is never opened",
+        "Convert them to safetensors.",
     )

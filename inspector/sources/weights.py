@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from inspector.core import wording
 from inspector.core.errors import InspectorError
+from inspector.core.progress import Notice, Progress
 from inspector.core.vocabulary import Vocabulary
 from inspector.sources import tying
 from inspector.sources.address import Address, parse
@@ -37,7 +38,6 @@ class Embeddings:
     """Where the matrix starts in `path`."""
 
 
-Announce = Callable[[str], None]
 _Reader = Callable[[ModelFiles, str | None], Embeddings]
 
 
@@ -45,7 +45,6 @@ def find_embeddings(
     vocabulary: Vocabulary,
     weights: str | None,
     network: Network,
-    announce: Announce,
     *,
     prefer_output: bool = False,
 ) -> Embeddings:
@@ -54,14 +53,14 @@ def find_embeddings(
     `weights` is a file, an index, a folder or a place on the hub. By default it is where the
     vocabulary came from. If only the other matrix is stored, that one is returned.
     """
-    read = partial(_read, vocabulary, prefer_output, announce)
+    read = partial(_read, vocabulary, prefer_output, network.progress)
     try:
         place = _own_model(vocabulary) if weights is None else _given_model(weights)
         if isinstance(place, Address):
-            return _read_from_hub(place, network, announce, read)
+            return _read_from_hub(place, network, read)
         return read(LocalFiles(place), None if place.is_dir() else place.name)
     except OSError as error:
-        raise InspectorError(f"Can't read {error.filename}: {error.strerror}. {REMEDY}") from error
+        raise InspectorError(f"Can't read {error.filename}: {error.strerror}", REMEDY) from error
 
 
 def as_floats(stored: "NDArray[Any]", dtype: str) -> "NDArray[np.float64]":
@@ -86,7 +85,7 @@ def _own_model(vocabulary: Vocabulary) -> Address | Path:
     if source.repository and (address := parse(source.repository, surely_on_hub=True)):
         return address
     if source.by_name or not source.files:
-        raise InspectorError(f"{vocabulary.name} has no published model of its own. {REMEDY}")
+        raise InspectorError(f"{vocabulary.name} has no published model of its own", REMEDY)
     return source.files[0].parent
 
 
@@ -100,9 +99,7 @@ def _given_model(weights: str) -> Address | Path:
     return path
 
 
-def _read_from_hub(
-    address: Address, network: Network, announce: Announce, read: _Reader
-) -> Embeddings:
+def _read_from_hub(address: Address, network: Network, read: _Reader) -> Embeddings:
     from inspector.sources.repository import Repository, not_cached, read_from
 
     def read_commit(repository: Repository) -> Embeddings:
@@ -116,10 +113,11 @@ def _read_from_hub(
             # A vocabulary may have a folder of its own, such as `original`, below the weights.
             folder, file = (path if path in folders else ""), None
         else:
-            raise InspectorError(f"{address.repository} has no file or folder {path}. {REMEDY}")
+            raise InspectorError(f"{address.repository} has no file or folder {path}", REMEDY)
         embeddings = read(HubFiles(repository, folder), file)
         if repository.hub_failed:
-            announce(f"Using the cached weights of commit {commit[:7]}: the hub did not answer.")
+            notice = f"Using the cached weights of commit {commit[:7]}: the hub did not answer."
+            network.progress(Notice(notice), 0, None)
         return embeddings
 
     return read_from(address, network, read_commit, allow_older=False)
@@ -128,14 +126,14 @@ def _read_from_hub(
 def _read(
     vocabulary: Vocabulary,
     prefer_output: bool,
-    announce: Announce,
+    progress: Progress,
     model: ModelFiles,
     file: str | None,
 ) -> Embeddings:
     inputs, outputs = tying.find_matrices(Checkpoint(model, file))
     tensor = inputs or outputs
     if tensor is None:
-        raise InspectorError(f"{model.name} has no tensor named like token embeddings. {REMEDY}")
+        raise InspectorError(f"{model.name} has no tensor named like token embeddings", REMEDY)
     _check(tensor, vocabulary, model.name)
     role: Literal["tied", "input", "output"]
     if tying.is_tied(model, inputs, outputs):
@@ -147,24 +145,25 @@ def _read(
         role = "input"
     if model.needs_download(tensor.file, tensor.start, tensor.size):
         what = f"only {tensor.name} of {model.name}/{tensor.file}"
-        announce(f"Downloading {wording.size(tensor.size)}: {what}.")
+        progress(Notice(f"Downloading {wording.size(tensor.size)}: {what}."), 0, None)
     path, offset = model.part(tensor.file, tensor.start, tensor.size)
     if path.stat().st_size < offset + tensor.size:
-        raise InspectorError(f"{tensor.file} of {model.name} is cut off. Download it again.")
+        raise InspectorError(f"{tensor.file} of {model.name} is cut off", "Download it again.")
     return Embeddings(model.name, tensor, role, path, offset)
 
 
 def _check(tensor: Tensor, vocabulary: Vocabulary, model: str) -> None:
     """Refuse a tensor that is not a matrix of floats with a row for each ordinary token."""
     if tensor.dtype not in _ITEM_SIZES:
-        raise InspectorError(f"The embeddings of {model} are quantized ({tensor.dtype}). {REMEDY}")
+        raise InspectorError(f"The embeddings of {model} are quantized ({tensor.dtype})", REMEDY)
     rows, width = tensor.shape if len(tensor.shape) == 2 else (0, 0)
     if width < 1 or rows * width * _ITEM_SIZES[tensor.dtype] != tensor.size:
-        raise InspectorError(f"{tensor.name} of {model} is not a matrix. {REMEDY}")
+        raise InspectorError(f"{tensor.name} of {model} is not a matrix", REMEDY)
     needed = vocabulary.ids[vocabulary.ordinary_indexes[-1]] + 1
     padding = max(512, len(vocabulary) // 10)
     if not needed <= rows <= vocabulary.ids[-1] + 1 + padding:
         raise InspectorError(
             f"{tensor.name} of {model} has {rows:,} rows, which does not fit the "
-            f"{vocabulary.ids[-1] + 1:,} ids of {vocabulary.name}. Give the model's own vocabulary."
+            f"{vocabulary.ids[-1] + 1:,} ids of {vocabulary.name}",
+            "Give the model's own vocabulary.",
         )

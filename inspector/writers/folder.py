@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -11,10 +12,13 @@ from inspector.core.placeholders import pruned_ids
 from inspector.core.progress import Progress, Task
 from inspector.core.rules import SentencePieceRules
 from inspector.core.vocabulary import Vocabulary
+from inspector.core.wording import some
 from inspector.encoding.encoders import encoder_for
 from inspector.loaders.detect import load_file
 from inspector.loaders.file import File
 from inspector.loaders.model import config
+from inspector.sources.model_files import LocalFiles
+from inspector.sources.safetensors import Checkpoint
 from inspector.writers import plain_lists, pruned_record, sentencepiece, tokenizer_json
 from inspector.writers.draft import InexactError
 from inspector.writers.edit import Edit
@@ -92,6 +96,11 @@ def draft_folder(
     draft = FolderDraft(original, edit, weights, left_out=list(original.left_out))
     # A link that leads nowhere, or a pipe.
     draft.left_out += [file for file in original.others if not (original.folder / file).is_file()]
+    if missing := _missing_shards(original):
+        draft.notes.append(
+            f"{vocabulary.name} lacks {some(missing)}, which its index lists, so the new folder "
+            "won't load either. Download the missing weights, and copy them to it as they are."
+        )
     for file in original.copies:
         if file not in draft.contents and not _rewrite(draft, file, vocabulary, progress):
             draft.left_out.append(file)
@@ -104,6 +113,12 @@ def draft_folder(
         draft.contents[pruned_record.NAME] = pruned_record.dump(record)
     _edit_settings(draft, vocabulary)
     return draft
+
+
+def _missing_shards(original: Original) -> list[str]:
+    with suppress(InspectorError, OSError):  # weights that can't be read are copied all the same
+        return Checkpoint(LocalFiles(original.folder), None).missing_shards
+    return []
 
 
 def _rewrite(draft: FolderDraft, file: str, vocabulary: Vocabulary, progress: Progress) -> bool:

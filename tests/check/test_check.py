@@ -39,8 +39,29 @@ def test_a_sound_model_has_no_problem_and_is_told_what_was_checked(cli):
         "Not checked: start-token (no start token is named), copies (only one), pattern\n"
         "(none to compare with), pad-token (no pad token is named), undertrained (no\n"
         "safetensors).\n"
+        "There may be spam that was not found: languages other than Chinese, Japanese,\n"
+        "Korean and Thai are checked only by the lexicon's terms, or not at all.\n"
         "Next, keep it so in CI: inspector check --fail-at 1 -v model\n"
     )
+
+
+def test_a_long_next_command_stays_on_one_line(cli):
+    name = "a model with a long name " * 3 + "and more"
+    last = cli.out("check", "-v", model(name)).splitlines()[-2:]
+    assert last == ["Next, keep it so in CI:", f"inspector check --fail-at 1 -v '{name}'"]
+
+
+def test_a_full_stop_in_a_path_does_not_cut_a_cause_short(cli):
+    folder = Path(model("v1. final"))
+    (folder / "model.safetensors").write_bytes(b"not weights")
+    (folder / "tokenizer.model").write_bytes(b"")
+    found = json.loads(cli.out("check", "-v", folder, "--format", "json"))
+    assert found["not_checked"]["undertrained"] == "model.safetensors is not a safetensors file"
+    messages = [row["message"] for row in inspector.check(inspector.load(folder))]
+    assert "tokenizer.model is empty. A library that prefers this copy fails." in messages
+    (folder / "model.safetensors.index.json").write_text("{}")
+    found = json.loads(cli.out("check", "-v", folder, "--format", "json"))
+    assert found["not_checked"]["undertrained"].endswith("of v1. final is damaged")
 
 
 @pytest.mark.parametrize("fault", faults.ERRORS)

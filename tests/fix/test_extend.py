@@ -7,7 +7,7 @@ import pytest
 from sentencepiece.sentencepiece_model_pb2 import ModelProto
 
 import inspector
-from inspector.analysis.fix.guard import Guard, main_scripts
+from inspector.analysis.fix.guard import Guard, scripts_of_sample
 from inspector.analysis.fix.sample import Sample
 from inspector.core import placeholders
 from inspector.core.progress import silent
@@ -148,7 +148,7 @@ def test_the_guard_lets_only_new_tokens_of_the_script_through(left, right, allow
 
 def test_latin_counts_only_as_the_first_script():
     def scripts(**counts):
-        return main_scripts({(letter.encode(),): n for letter, n in counts.items()})
+        return scripts_of_sample({(letter.encode(),): n for letter, n in counts.items()})
 
     assert scripts(の=50, 日=30, a=19, я=1) == ["Hiragana", "Han"]
     assert scripts(a=60, क=40) == ["Latin", "Devanagari"]

@@ -326,3 +326,10 @@ def test_a_copy_that_numbers_the_same_tokens_otherwise_loses_the_same_token():
     models.write("model/vocab.json", {e: 263 - i for e, i in read("model/vocab.json").items()})
     inspector.prune(inspector.load("model"), "id:261", save_as="new/")
     assert read("new/vocab.json")["<pruned 1>"] == 2
+
+
+def test_prune_says_which_shard_is_missing(cli):
+    folder = models.byte_level(sharded=True)
+    assert "lacks" not in cli(*PRUNE, "whole/").err
+    (folder / "model-1.safetensors").unlink()
+    assert "model lacks model-1.safetensors, which its index lists" in cli(*PRUNE, "new/").err

@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -70,6 +71,15 @@ def test_without_the_hub_cached_weights_are_scored_with_a_notice(hub, cli):
     weakest()
     hub.faults["listing"] = [503] * 20
     assert "Using the cached weights of commit" in cli("undertrained", "-v", "org/name").err
+
+
+@pytest.mark.parametrize("command", [["undertrained"], ["search", "is:undertrained"]])
+def test_the_size_of_the_embeddings_is_told_when_they_are_downloaded(hub, cli, command):
+    hub.publish(model(257))
+    first, again = (cli(*command, "-v", "org/name").err for _ in range(2))
+    notice = r"Downloading [\d.]+ \w+: only \S+ of org/name/model.safetensors."
+    assert len(re.findall(notice, first)) == 1
+    assert "Downloading" not in again
 
 
 def test_a_mirror_that_ignores_ranges_gives_the_same_scores(hub):

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from inspector.analysis.compare import pipeline
 from inspector.analysis.compare.comparison import Comparison
-from inspector.core.rules import NoRules, SentencePieceRules
+from inspector.core.rules import PATTERN_REMEDY, NoRules, SentencePieceRules
 from inspector.core.vocabulary import Vocabulary, per_vocabulary
 from inspector.core.wording import clipped
 from inspector.encoding import probes
@@ -24,7 +24,7 @@ def compare_steps(a: Vocabulary, b: Vocabulary, found: Comparison) -> None:
         doubt = rules.reason if isinstance(rules, NoRules) else vocabulary.guess
         if not doubt:
             continue
-        doubt = doubt.partition("; --pattern")[0]
+        doubt = doubt.removesuffix(PATTERN_REMEDY)  # `diff` has no such option
         # A GGUF should name its steps, and losing the name is a common fault of a conversion.
         if vocabulary.format == "gguf" and not (rules.stand_in or isinstance(rules, NoRules)):
             found.notes.append(f"Not certain: in {name}, {doubt}.")

@@ -30,7 +30,7 @@ class Matrix:
         mean = self._rows(unused).mean(axis=0)
         if not mean.any():
             raise InspectorError(
-                "The unused tokens' embeddings are zero. Name others with --unused."
+                "The unused tokens' embeddings are zero", "Name others with --unused."
             )
         return [far for rows in self._blocks() for far in _distances(rows, mean).tolist()]
 
@@ -49,7 +49,7 @@ class Matrix:
     def _rows(self, which: list[int] | slice) -> Floats:
         rows = as_floats(np.asarray(self._stored[which]), self._tensor.dtype)
         if not np.isfinite(rows).all():
-            raise InspectorError(f"{self._tensor.name} holds NaN or infinity. Download it again.")
+            raise InspectorError(f"{self._tensor.name} holds NaN or infinity", "Download it again.")
         return rows
 
 

@@ -1,7 +1,6 @@
 """Score each token by how little its embedding moved in training (Land and Bartolo, 2024)."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import median
@@ -67,31 +66,26 @@ def undertrained_ids(vocabulary: Vocabulary, network: Network | None = None) -> 
     """
     if undertrained_ids not in vocabulary.cache:
         try:
-            scores = score(vocabulary, None, [], network or Network(True), lambda notice: None)
+            scores = score(vocabulary, None, [], network or Network(True))
         except InspectorError as error:  # its remedy may name an option that a query lacks
-            cause, _, remedy = error.args[0].rpartition(". ")
-            if option := re.search("--weights|--unused", remedy):
+            if option := re.search("--weights|--unused", error.remedy):
                 command = f"inspector undertrained {option[0]}"
-                raise type(error)(f"{cause}. Use `{command}` instead.") from error
+                raise type(error)(error.cause, f"Use `{command}` instead.") from error
             raise
         vocabulary.cache[undertrained_ids] = scores.standing_out
     return list(vocabulary.cache[undertrained_ids])
 
 
 def score(
-    vocabulary: Vocabulary,
-    weights: str | None,
-    unused: list[int],
-    network: Network,
-    announce: Callable[[str], None],
+    vocabulary: Vocabulary, weights: str | None, unused: list[int], network: Network
 ) -> Scores:
-    """Score each text token by its embedding. `announce` is told of a large download first."""
+    """Score each text token by its embedding. The size of a download is reported first."""
     from inspector.analysis.find.embedding_matrix import Matrix  # numpy is slow to import
 
-    embeddings = find_embeddings(vocabulary, weights, network, announce, prefer_output=bool(unused))
+    embeddings = find_embeddings(vocabulary, weights, network, prefer_output=bool(unused))
     matrix = Matrix(embeddings)
     if any(not 0 <= token_id < len(matrix) for token_id in unused):
-        raise InspectorError(f"An unused id has no row. Give ids from 0 to {len(matrix) - 1}.")
+        raise InspectorError("An unused id has no row", f"Give ids from 0 to {len(matrix) - 1}.")
     if embeddings.role == "input":
         reference = "none, as this indicator needs none"
         if unused:
@@ -128,7 +122,8 @@ def _known_unused(vocabulary: Vocabulary, matrix: "Matrix") -> tuple[list[int], 
         return ids, "the unused special tokens"
     raise InspectorError(
         f"{vocabulary.name} has no tokens that are known to be unused, and these embeddings are "
-        "scored against those. Name some with --unused, as in --unused 5,177-187."
+        "scored against those",
+        "Name some with --unused, as in --unused 5,177-187.",
     )
 
 

@@ -36,7 +36,7 @@ def undertrained(
 ) -> list[UndertrainedRow]:
     """Return the `n` tokens that the model saw least, or all for 0."""
     path = None if weights is None else os.fspath(weights)
-    scores = score(vocabulary, path, list(unused), Network(offline), lambda notice: None)
+    scores = score(vocabulary, path, list(unused), Network(offline))
     return rows_of(run(vocabulary, audit or Audit(vocabulary), scores), n)
 
 
@@ -69,6 +69,6 @@ def run(vocabulary: Vocabulary, audit: Audit, scores: Scores) -> Undertrained:
 
 
 def overview(vocabulary: Vocabulary, audit: Audit, progress: Progress) -> Undertrained:
-    scores = score(vocabulary, None, [], Network(audit.offline, progress), lambda notice: None)
+    scores = score(vocabulary, None, [], Network(audit.offline, progress))
     result = run(vocabulary, audit, scores)
     return replace(result, rows=result.rows[:100])

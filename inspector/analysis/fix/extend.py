@@ -9,7 +9,7 @@ from typing import Literal
 from inspector.analysis.fix import save, savings
 from inspector.analysis.fix.continue_bpe import Candidate, EncodedWords, candidates
 from inspector.analysis.fix.gguf_converter import converter_warnings
-from inspector.analysis.fix.guard import Guard, main_scripts
+from inspector.analysis.fix.guard import Guard, scripts_of_sample
 from inspector.analysis.fix.sample import Sample
 from inspector.analysis.result import Column, Result, rows_of
 from inspector.core import placeholders
@@ -194,7 +194,7 @@ def _learn(
 ) -> tuple[list[Candidate], Sequence[str]]:
     """Return the new tokens and their scripts, which are the text's main ones if none is given."""
     words = EncodedWords(vocabulary, sample.words, progress)
-    scripts = scripts or main_scripts(words.counts)
+    scripts = scripts or scripts_of_sample(words.counts)
     guard, learned = Guard(vocabulary, scripts, forbidden), []
     for found in islice(candidates(words, guard, least=sample.unit + 1), tokens):
         learned.append(found)

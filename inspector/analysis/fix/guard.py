@@ -17,7 +17,7 @@ _MIXED = ("text+head", "tail+text", "bridge")
 _LETTERS = regex.compile(r" ?[\p{L}\p{M}\u200c\u200d]+| ?[\p{P}\p{S}]+")
 
 
-def main_scripts(words: Mapping[Word, int]) -> list[str]:
+def scripts_of_sample(words: Mapping[Word, int]) -> list[str]:
     """Return the script that takes the most tokens, and each other that takes a twentieth.
 
     Latin counts only if it is the first, because most text in other scripts has some English.

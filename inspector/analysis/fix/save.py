@@ -8,9 +8,8 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from inspector.analysis.fix.verify import verify
-from inspector.core.errors import InspectorError
 from inspector.core.files import AnyPath, cannot_write
-from inspector.core.outputs import check_output, writing_output
+from inspector.core.outputs import check_output, check_parent, writing_output
 from inspector.core.progress import Progress
 from inspector.core.rules import Json
 from inspector.core.vocabulary import Vocabulary
@@ -52,11 +51,6 @@ def names_a_folder(name: AnyPath) -> bool:
     """A Path loses its last slash, so a name with no extension counts too, as Qwen2.5-7B does."""
     has_extension = any(suffix[1:2].isalpha() for suffix in Path(name).suffixes)
     return os.fspath(name).endswith(("/", os.sep)) or Path(name).is_dir() or not has_extension
-
-
-def check_parent(path: Path) -> None:
-    if not os.path.isdir(path.parent):  # noqa: PTH112
-        raise InspectorError(f"Can't write {path}: {path.parent} is no folder. Make it first.")
 
 
 def file_destination(

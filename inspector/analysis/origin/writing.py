@@ -14,7 +14,10 @@ KANA = "Kana"
 
 
 def writing_of(text: str | None) -> str:
-    """The script of the last letter that is not ASCII, or what else the text is made of."""
+    """The script of the last letter that is not ASCII, or what else the text is made of.
+
+    Unlike `main_script`, it counts only letters, and takes both kinds of kana for one script.
+    """
     if text is None:
         return FRAGMENTS
     if not text.isascii():

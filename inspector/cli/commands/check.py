@@ -26,7 +26,7 @@ def check(context: CommandContext, weights: str | None, fail_at: int | None) -> 
     """
     vocabulary = context.vocabulary(exact=True)
     network = Network(context.offline, context.terminal.progress)
-    result = analysis.run(vocabulary, context.audit(vocabulary), weights, network, context.notice)
+    result = analysis.run(vocabulary, context.audit(vocabulary), weights, network)
     context.reads(*result.files)
     context.emit(result)
     context.gate(result.errors, fail_at, count(result.errors, "error"))

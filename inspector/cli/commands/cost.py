@@ -54,7 +54,9 @@ def cost(
     """
     budget = analysis.Budget(window, reserve, price)
     budget.check()
-    built_in = analysis.built_in_texts(n for names in lang for n in names.split(",") if n.strip())
+    translations = analysis.built_in_texts(
+        n for names in lang for n in names.split(",") if n.strip()
+    )
     try:
         sources = open_corpus(context, files, field, encoding)
     except NoSuchFileError as error:
@@ -62,7 +64,7 @@ def cost(
             f"{error} Languages go in --lang en,de, and a text itself to `inspector tokenize`."
         ) from error
     vocabularies = context.vocabularies()
-    texts = analysis.file_texts(sources, field, encoding, keep_line_ends) + built_in
+    texts = analysis.file_texts(sources, field, encoding, keep_line_ends) + translations
     notices = reader.notices(files_of(sources), field)
     result = analysis.run(vocabularies, texts, budget, context.terminal.progress, notices=notices)
     context.emit(result)

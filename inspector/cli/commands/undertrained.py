@@ -32,4 +32,4 @@ def score(
     context: CommandContext, vocabulary: Vocabulary, weights: str | None, unused: str
 ) -> embedding_scores.Scores:
     network = Network(context.offline, context.terminal.progress)
-    return embedding_scores.score(vocabulary, weights, parse_ids([unused]), network, context.notice)
+    return embedding_scores.score(vocabulary, weights, parse_ids([unused]), network)

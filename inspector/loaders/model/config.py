@@ -7,7 +7,6 @@ from typing import Any
 
 from inspector.core.errors import InspectorError
 from inspector.core.rules import Json
-from inspector.loaders import limits
 from inspector.loaders.file import File
 from inspector.loaders.limits import FormatError
 
@@ -52,7 +51,7 @@ class Config:
             size = reader.get("vocab_size")
         if size is not None and (type(size) is not int or size < 1):
             raise InspectorError(
-                f"The vocab_size in {self.path} is not a positive whole number. Fix it."
+                f"The vocab_size in {self.path} is not a positive whole number", "Fix it."
             )
         return size
 
@@ -79,14 +78,13 @@ def read_leniently(folder: Path) -> Config:
     return Config()
 
 
-def read_object(path: Path) -> Json:
-    """Read a file of settings. The error for a bad one starts with its path."""
+def read_object(path: Path, *, called: str = "") -> Json:
+    """Read a file of settings. An error says `called` for it."""
     try:
-        values = File(path).json
-        if not isinstance(values, dict):
-            raise limits.damaged("it is not a JSON object")
+        return File(path).json_object
     except FormatError as error:
-        raise InspectorError(f"{path} {error}") from error
+        raise InspectorError(f"{called or path} {error.cause}", error.remedy) from error
     except OSError as error:
-        raise InspectorError(f"{path} can't be read: {error.strerror}. Check the file.") from error
-    return values
+        raise InspectorError(
+            f"{called or path} can't be read: {error.strerror}", "Check the file."
+        ) from error

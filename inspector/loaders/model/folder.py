@@ -133,10 +133,11 @@ class _Files:
             return {}
         self.read.append(path)
         try:
-            values = read_object(path)
+            values = read_object(path, called=name)
         except InspectorError as error:
-            cause = name + error.args[0].removeprefix(str(path)).partition(". ")[0] + "."
-            self.damaged.append(Damage(name, cause, "Fix that, or download the file again."))
+            self.damaged.append(
+                Damage(name, f"{error.cause}.", "Fix that, or download the file again.")
+            )
             return {}
         self.note_byte_order_mark(name)
         return values

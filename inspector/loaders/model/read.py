@@ -17,4 +17,4 @@ def settings_of(vocabulary: Vocabulary) -> Settings:
     try:
         return gguf.read(path) if vocabulary.format == "gguf" else folder.read(path.parent)
     except OSError as error:
-        raise InspectorError(f"Can't read {path}: {error.strerror}. Check the file.") from error
+        raise InspectorError(f"Can't read {path}: {error.strerror}", "Check the file.") from error

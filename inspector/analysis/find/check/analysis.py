@@ -62,7 +62,6 @@ class CheckRow(TypedDict):
 @dataclass(frozen=True, kw_only=True)
 class Checked(Result[CheckRow]):
     errors: int
-    warning_count: int
     undertrained: Sequence[int] | None
     """The ids that stand out, or None without weights."""
     failed: Sequence[str]
@@ -91,18 +90,11 @@ def overview(vocabulary: Vocabulary, audit: Audit, progress: Progress) -> Checke
     return run(vocabulary, audit, None, Network(True, progress))
 
 
-def run(
-    vocabulary: Vocabulary,
-    audit: Audit,
-    weights: str | None,
-    network: Network,
-    announce: Callable[[str], None] = lambda notice: None,
-) -> Checked:
-    """`announce` is told of a large download first."""
+def run(vocabulary: Vocabulary, audit: Audit, weights: str | None, network: Network) -> Checked:
     model, outcome = _model(vocabulary, weights, network), _Outcome()
     untrained: list[int] | None = None
     if weights is not None:  # the user asked for these, so a failure is an error
-        untrained = score(vocabulary, weights, [], network, announce).standing_out
+        untrained = score(vocabulary, weights, [], network).standing_out
     for done, (name, run_check) in enumerate(_OF_FILES.items()):
         network.progress("Checking the model", done, len(_OF_FILES))
         outcome.run(name, partial(run_check, model))
@@ -149,7 +141,7 @@ def _from_own_weights(model: Model) -> list[int]:
     except UnavailableError as error:
         raise NotApplicableError("the weights are not downloaded") from error
     except InspectorError as error:
-        raise NotApplicableError(str(error).partition(". ")[0]) from error
+        raise NotApplicableError(error.cause) from error
 
 
 def _result(
@@ -186,12 +178,11 @@ def _result(
         view="check",
         summary=", ".join(amounts if counts["error"] else ["no errors", *amounts]),
         notes=[*_coverage(passed, outcome.skipped), *blind_spots([vocabulary], found=has_spam)],
-        legend=[_next_step(model, counts["error"], untrained)],
+        next_step=_next_step(model, counts["error"], untrained),
         warnings=warnings,
         about={"checked": list(outcome.problems), "not_checked": outcome.skipped | outcome.failed},
         noun="problems",
         errors=counts["error"],
-        warning_count=counts["warning"],
         undertrained=untrained,
         failed=list(outcome.failed),
         files=[*files, *model.settings.files, *copies_beside(files)],
@@ -208,14 +199,14 @@ def _coverage(passed: list[str], skipped: Mapping[str, str]) -> list[str]:
     return [f"{title}: {', '.join(names)}." for title, names in lists.items() if names]
 
 
-def _next_step(model: Model, errors: int, untrained: list[int] | None) -> str:
+def _next_step(model: Model, errors: int, untrained: list[int] | None) -> tuple[str, str]:
     repository = model.vocabulary.source.repository
     if errors:
-        return f"Next, fix the errors, and run: {model.command('check --fail-at 1')}"
+        return "Next, fix the errors, and run:", model.command("check --fail-at 1")
     if untrained and model.settings.generates:
         probe = model.command("probe --server URL", with_weights=True)
-        return f"Next, see if it stumbles on those tokens: {probe}"
+        return "Next, see if it stumbles on those tokens:", probe
     if untrained is None and repository and model.vocabulary.format != "gguf":
         with_weights = f"check --weights {shlex.quote(repository)}"
-        return f"Next, look for under-trained tokens: {model.command(with_weights)}"
-    return f"Next, keep it so in CI: {model.command('check --fail-at 1')}"
+        return "Next, look for under-trained tokens:", model.command(with_weights)
+    return "Next, keep it so in CI:", model.command("check --fail-at 1")

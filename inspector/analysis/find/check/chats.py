@@ -68,11 +68,11 @@ class Rendered:
 
 def render(templates: Sequence[Template], tokens: Mapping[str, str]) -> list[Rendered]:
     """Try each template. Those that follow one that had to be stopped are left out."""
-    jobs = [
-        sandbox.Job(template.text, [{**tokens, **values} for values in _variables(template)])
+    trials = [
+        sandbox.Trial(template.text, [{**tokens, **values} for values in _variables(template)])
         for template in templates
     ]
-    return [_best(t, outcomes) for t, outcomes in zip(templates, sandbox.run(jobs), strict=False)]
+    return [_best(t, outcomes) for t, outcomes in zip(templates, sandbox.run(trials), strict=False)]
 
 
 def _variables(template: Template) -> list[Json]:

@@ -46,7 +46,7 @@ def copies(model: Model) -> Iterator[Problem]:
 
 
 def _unreadable(path: Path, name: str, error: InspectorError) -> Problem:
-    cause = error.args[0].replace(str(path), name).partition(". ")[0]
+    cause = error.cause.replace(str(path), name)
     message = f"{cause}. A library that prefers this copy fails."
     return Problem("warning", message, "Download it again, or delete it.", name)
 

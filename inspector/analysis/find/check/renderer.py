@@ -1,7 +1,7 @@
 """The program that `sandbox` starts. It renders templates with what transformers offers them.
 
-It reads a JSON list of jobs, and writes a line of outcomes for each. It imports only Jinja, so that
-it starts at once.
+It reads a JSON list of trials, and writes a line of outcomes for each. It imports only Jinja, so
+that it starts at once.
 """
 
 import faulthandler
@@ -94,6 +94,6 @@ def _outcomes(source: str, all_variables: list[dict[str, Any]]) -> list[Outcome]
 
 if __name__ == "__main__":
     faulthandler.dump_traceback_later(_LONGEST_LIFE, exit=True)
-    for job in json.load(sys.stdin):
-        sys.stdout.write(json.dumps(_outcomes(*job)) + "\n")
+    for trial in json.load(sys.stdin):
+        sys.stdout.write(json.dumps(_outcomes(*trial)) + "\n")
         sys.stdout.flush()

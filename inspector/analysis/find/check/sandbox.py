@@ -23,7 +23,7 @@ _RENDERER = Path(__file__).with_name("renderer.py")
 _WATCH_EVERY = 0.01
 
 
-class Job(NamedTuple):
+class Trial(NamedTuple):
     template: str
     variables: list[Json]
     """The template is rendered once with each."""
@@ -38,13 +38,13 @@ class Failure(NamedTuple):
 Outcome = str | Failure
 
 
-def run(jobs: Sequence[Job]) -> list[list[Outcome]]:
-    """Return the outcomes of each job, up to and with the first that had to be stopped."""
-    if not jobs:
+def run(trials: Sequence[Trial]) -> list[list[Outcome]]:
+    """Return the outcomes of each trial, up to and with the first that had to be stopped."""
+    if not trials:
         return []
     try:
         with TemporaryFile() as request, TemporaryFile() as reply:
-            request.write(json.dumps(jobs).encode())
+            request.write(json.dumps(trials).encode())
             request.seek(0)
             # With -P, no module is imported from the working folder, which may be the model's.
             command = [sys.executable, "-P", str(_RENDERER)]
@@ -60,10 +60,10 @@ def run(jobs: Sequence[Job]) -> list[list[Outcome]]:
     except OSError as error:
         raise InspectorError(f"Can't start the template's sandbox: {error.strerror}.") from error
     outcomes = [[o if isinstance(o, str) else Failure(*o) for o in json.loads(x)] for x in lines]
-    if len(outcomes) < len(jobs):
+    if len(outcomes) < len(trials):
         if excess is None:
             raise InspectorError(f"The template's sandbox ended with code {child.returncode}.")
-        outcomes.append([Failure("limit", excess)] * len(jobs[len(outcomes)].variables))
+        outcomes.append([Failure("limit", excess)] * len(trials[len(outcomes)].variables))
     return outcomes
 
 

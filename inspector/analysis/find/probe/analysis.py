@@ -74,7 +74,7 @@ def probe(
     view = audit.masked() if mask else vocabulary
     scores = None
     if weights is not None:
-        scores = score(vocabulary, os.fspath(weights), list(unused), Network(), lambda notice: None)
+        scores = score(vocabulary, os.fspath(weights), list(unused), Network())
     candidates = choose_candidates(audit, parse(query), scores)
     if dry_run or chosen is None:
         return rows_of(rehearse(view, candidates, api, tokens))

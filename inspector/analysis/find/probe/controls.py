@@ -7,7 +7,7 @@ from itertools import islice
 from inspector.analysis.find.probe.grading import Grade
 from inspector.analysis.find.probe.prompts import prompts_for
 from inspector.core.errors import InspectorError
-from inspector.core.scripts import scripts_of
+from inspector.core.scripts import main_script, scripts_of
 from inspector.core.vocabulary import Token, Vocabulary
 from inspector.core.wording import listed
 
@@ -20,10 +20,8 @@ _MAY_FAIL_IN_A_SCRIPT = 0.25
 
 def script_group(text: str) -> str:
     """Return the script whose controls stand for this text. Of several, Latin is the easiest."""
-    scripts = scripts_of(text)
-    if not scripts:
-        return "white space" if text.isspace() else "digits and signs"
-    return next((script for script in scripts if script != "Latin"), "Latin")
+    without_letters = "white space" if text.isspace() else "digits and signs"
+    return main_script(scripts_of(text)) or without_letters
 
 
 def choose_controls(

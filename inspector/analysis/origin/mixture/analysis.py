@@ -124,7 +124,7 @@ def overview(vocabulary: Vocabulary, audit: object, progress: Progress) -> Mixtu
 
 def _category(name: str) -> str:
     """A sample named like a built-in category, as `English` or `EN` is, adds to that category."""
-    known = (reference.category for reference in references.built_in())
+    known = (reference.category for reference in references.shipped())
     return next((c for c in known if name.lower() in (c, language_name(c).lower())), name)
 
 

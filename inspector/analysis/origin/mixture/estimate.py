@@ -51,7 +51,7 @@ def estimate(
 
 
 def _estimate(vocabulary: Vocabulary, trained: range, own: Sequence[Reference]) -> Estimate:
-    texts = [*references.built_in(), *own]
+    texts = [*references.shipped(), *own]
     demand = _evidence(vocabulary, trained, texts)
     if len(demand.tokens) < _FEWEST / 2:
         raise NoUsableOrderError(vocabulary, "too few of its tokens are parts of words")

@@ -41,7 +41,7 @@ class Reference(NamedTuple):
 
 
 @cache
-def built_in() -> list[Reference]:
+def shipped() -> list[Reference]:
     """A reference for each language, for some other spellings of one, and one for all code."""
     lists = json.loads(gzip.decompress(WORD_COUNTS.read_bytes()))["languages"]
     return [*(_language(name.partition("-")[0], lists[name]) for name in lists), _code()]
