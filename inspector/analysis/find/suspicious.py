@@ -28,7 +28,7 @@ from inspector.contamination.findings import (
 from inspector.core.arguments import check_vocabulary
 from inspector.core.errors import check_choice
 from inspector.core.progress import Progress
-from inspector.core.scripts import parse_script
+from inspector.core.scripts import main_script, parse_script
 from inspector.core.vocabulary import Token, Vocabulary
 from inspector.core.wording import count, listed, percent
 from inspector.languages.names import language_name, parse_language, unrecognised
@@ -137,9 +137,7 @@ def tally(vocabulary: Vocabulary, findings: Sequence[Finding]) -> dict[Category,
     """Count the findings of each category by their main script, largest category first."""
     counts: defaultdict[Category, Counter[str]] = defaultdict(Counter)
     for finding in findings:
-        scripts = _scripts(vocabulary[finding.id])
-        main = min(scripts, key=lambda script: script == "Latin", default="no script")
-        counts[finding.category][main] += 1
+        counts[finding.category][main_script(_scripts(vocabulary[finding.id])) or "no script"] += 1
     return dict(sorted(counts.items(), key=lambda item: -item[1].total()))
 
 
