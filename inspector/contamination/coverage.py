@@ -16,11 +16,14 @@ from inspector.core.vocabulary import Vocabulary, per_vocabulary
 from inspector.core.wording import listed, some
 from inspector.languages.identify import PHRASE_LANGUAGES
 from inspector.languages.names import WRITTEN_IN, language_name
+from inspector.languages.word_starts import ARABIC
 
 Coverage = Literal["terms and structure", "terms only", "none"]
 
 _WITH_STRUCTURE = tuple(PHRASE_LANGUAGES)
 """The languages in which surprise is measured, so that spam shows without any term."""
+_WITH_WEAK_STRUCTURE = ARABIC.codes
+"""Surprise makes only `possible` findings in these. In Cyrillic it seldom applies at all."""
 _CODE = ("contamination/coverage.py", "languages/names.py")
 _MANY_TOKENS = 100
 """A script with fewer tokens of several characters has had no room for spam."""
@@ -31,7 +34,7 @@ def coverage(code: str) -> Coverage:
 
     Mojibake and merge chains are sought in any language, but they find junk, and don't count.
     """
-    if code in _WITH_STRUCTURE:
+    if code in _WITH_STRUCTURE or code in _WITH_WEAK_STRUCTURE:
         return "terms and structure"
     return "terms only" if _has_spam_terms(code) else "none"
 
@@ -57,6 +60,11 @@ def blind_spots(
 
 def _language_notes(codes: Sequence[str]) -> list[str]:
     notes = []
+    if names := [language_name(code) for code in codes if code in _WITH_WEAK_STRUCTURE]:
+        notes.append(
+            f"{_are(names)} checked only by the lexicon's terms for likely findings. "
+            "A surprising word is at most a possible one."
+        )
     if names := [language_name(code) for code in codes if coverage(code) == "terms only"]:
         notes.append(
             f"{_are(names)} checked only by the lexicon's terms, so spam in other words is missed."
