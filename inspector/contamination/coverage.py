@@ -16,14 +16,16 @@ from inspector.core.vocabulary import Vocabulary, per_vocabulary
 from inspector.core.wording import listed, some
 from inspector.languages.identify import PHRASE_LANGUAGES
 from inspector.languages.names import WRITTEN_IN, language_name
-from inspector.languages.word_starts import ARABIC
 
 Coverage = Literal["terms and structure", "terms only", "none"]
 
 _WITH_STRUCTURE = tuple(PHRASE_LANGUAGES)
 """The languages in which surprise is measured, so that spam shows without any term."""
-_WITH_WEAK_STRUCTURE = ARABIC.codes
-"""Surprise makes only `possible` findings in these. In Cyrillic it seldom applies at all."""
+_WITH_WEAK_STRUCTURE = ("ar",)
+"""Surprise makes only `possible` findings here.
+
+It also reaches some words of Persian, Urdu and the languages in Cyrillic, but too few to count.
+"""
 _CODE = ("contamination/coverage.py", "languages/names.py")
 _MANY_TOKENS = 100
 """A script with fewer tokens of several characters has had no room for spam."""

@@ -22,7 +22,7 @@ def test_coverage_follows_the_lexicon():
     with_terms = {t.language for t in built_in() if t.category in TRADES and t.strength == "jargon"}
     assert {code for code in NAMES if coverage(code) != "none"} == with_terms & NAMES.keys()
     assert list(map(coverage, ("ko", "de", "dv"))) == ["terms and structure", "terms only", "none"]
-    assert coverage("fa") == "terms and structure"
+    assert (coverage("ar"), coverage("fa")) == ("terms and structure", "terms only")
 
 
 @pytest.mark.parametrize("command", ["suspicious", "compare"])
