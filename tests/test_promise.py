@@ -64,7 +64,7 @@ OTHER_ROWS = {
     "longest --flags": "find.finding_rows.FindingFacts",
     "suspicious": "find.finding_rows.FindingRow",
     "suspicious --families": "find.finding_rows.FamilyRow",
-    "tokenize --trace": "text.tokenize.MergeStep",
+    "tokenize --trace": "text.tokenize.TraceStep",
     "tokenize --variants": "text.tokenize.Variant",
     "diff --changes": "compare.comparison.ChangeRow",
     "ancestry --blocks": "origin.ancestry.blocks.BlockRow",

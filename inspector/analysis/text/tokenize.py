@@ -19,7 +19,7 @@ from inspector.encoding.words import Segmentation, fits, own_segmentation, segme
 MAX_BYTES = 32 * 2**20
 
 
-class MergeStep(TypedDict):
+class TraceStep(TypedDict):
     pretoken: int
     how: How
     id: int
@@ -42,7 +42,7 @@ class TokenizeRow(TypedDict):
     pieces: list[str]
     count: int
     notes: list[str]
-    steps: NotRequired[list[MergeStep]]
+    steps: NotRequired[list[TraceStep]]
     trace_ids: NotRequired[list[int]]
     segmenter: NotRequired[str]
     words: NotRequired[list[str]]
@@ -155,8 +155,8 @@ def _row(
     return row
 
 
-def _steps(vocabulary: Vocabulary, number: int, history: History) -> list[MergeStep]:
-    steps: list[MergeStep] = []
+def _steps(vocabulary: Vocabulary, number: int, history: History) -> list[TraceStep]:
+    steps: list[TraceStep] = []
     masked = not vocabulary.masked.isdisjoint(history.ids)
     for move in history.moves:
         sides = move.joint is not None and not masked
