@@ -48,7 +48,6 @@ class TermFinder:
 
         The quick search `also` stops at these texts, which saves the caller a search of its own.
         """
-        # The user's terms come last, and so replace built-in ones that are spelled alike.
         self._terms = {fold(term.text): term for term in terms}
         self._harmless = {fold(match_key(text)) for text in harmless}
         self._keys = sorted(self._terms.keys() | self._harmless)
@@ -161,8 +160,8 @@ def _spellings(keys: Collection[str]) -> set[str]:
         spellings.update(unicodedata2.normalize("NFD", letter)[1:])
     for char in _REPLACED.findall(every):
         folded = fold(match_key(char))
-        is_sign = len(folded) > 1 and not char.isalpha()  # such as № and ™, which are common
-        if folded != _lowered(char) and not is_sign and not letters.isdisjoint(folded):
+        is_punctuation = len(folded) > 1 and not any(map(str.isalnum, folded))  # … is common
+        if folded != _lowered(char) and not is_punctuation and not letters.isdisjoint(folded):
             spellings.add(_lowered(char))
     forms: defaultdict[str, list[str]] = defaultdict(list)
     for char, folded in zip(every, fold(every), strict=True):
