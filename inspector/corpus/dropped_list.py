@@ -6,8 +6,9 @@ from pathlib import Path
 
 from inspector.core.files import replacing
 from inspector.core.vocabulary import Vocabulary
-from inspector.core.wording import count, listed
+from inspector.core.wording import count, listed, some
 from inspector.corpus.files import DROPPED_LIST, CorpusFile
+from inspector.corpus.page_rule import EvidenceRule
 from inspector.corpus.tally import Flagged
 from inspector.corpus.totals import DocumentPlace, Totals
 
@@ -16,11 +17,12 @@ def write_dropped_list(
     folder: Path,
     vocabulary: Vocabulary,
     query: str | None,
+    evidence: EvidenceRule | None,
     files: Sequence[CorpusFile],
     totals: Totals,
 ) -> None:
     found: list[tuple[DocumentPlace, str | None, str, list[int]]] = [
-        (place, flagged.url, _reason(flagged, query), flagged.hits)
+        (place, flagged.url, _reason(flagged, vocabulary, query, evidence), flagged.hits)
         for place, flagged in totals.flagged
     ]
     for place, damage in totals.damage:
@@ -35,10 +37,13 @@ def write_dropped_list(
             stream.write(json.dumps(entry).encode() + b"\n")
 
 
-def _reason(flagged: Flagged, query: str | None) -> str:
+def _reason(
+    flagged: Flagged, vocabulary: Vocabulary, query: str | None, evidence: EvidenceRule | None
+) -> str:
     held = []
-    if flagged.terms:
-        held.append(f"{count(len(flagged.terms), 'term')} of the lexicon")
+    if evidence and flagged.terms:
+        terms = evidence.shown(flagged.terms, vocabulary)
+        held.append(f"{count(len(terms), 'term')} of the lexicon ({some(terms)})")
     if flagged.hits:
         held.append(f"{count(len(flagged.hits), 'token')} of the query {query}")
     return f"holds {listed(held)}"

@@ -2,10 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from inspector.contamination.findings import TRADES
 from inspector.contamination.phrases import has_phrase
 from inspector.contamination.terms import Term, built_in
+from inspector.core.display import MASK
+from inspector.core.vocabulary import Vocabulary
+from inspector.languages.identify import fold
 from inspector.review.audit import Audit
 
 _BYTES_FOR_A_TERM = 5000
@@ -29,7 +33,10 @@ class EvidenceRule:
     @classmethod
     def of(cls, audit: Audit) -> "EvidenceRule":
         vocabulary = audit.vocabulary
-        terms = [term for term in built_in() if term.category in _TRADES_OF_PAGES]
+        own = {fold(term.text) for term in audit.own_terms}
+        terms = [
+            t for t in built_in() if t.category in _TRADES_OF_PAGES and fold(t.text) not in own
+        ]
         terms += [term for term in audit.own_terms if term.category in TRADES]
         verdicts = {token_id: mark.verdict for token_id, mark in sorted(audit.marks.items())}
         dismissed = [i for i, verdict in verdicts.items() if verdict == "dismissed"]
@@ -47,6 +54,16 @@ class EvidenceRule:
     def key(self) -> object:
         """All that decides its verdicts, in a fixed order."""
         return self.terms, self.dismissed, sorted(self.contaminated), sorted(self.confirmed)
+
+    def shown(self, texts: Sequence[str], view: Vocabulary) -> list[str]:
+        """Return these texts of its terms as the view's mask allows."""
+        if view.mask is None:
+            return list(texts)
+        return [MASK if text in self._explicit else view.hide(text) for text in texts]
+
+    @cached_property
+    def _explicit(self) -> set[str]:
+        return {term.text for term in self.terms if term.explicit}
 
     def is_dense(self, counts: Mapping[int, int], size: int, min_hits: int) -> bool:
         """Whether a document of `size` bytes has enough spam tokens. `counts` are by index.

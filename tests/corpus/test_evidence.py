@@ -58,6 +58,7 @@ def flagged(vocabulary, *texts, **options):
     [
         ("FreeSpins! Online\xa0Casino\nfreespins", ["freespins", "online casino", "freespins"]),
         ("ＦＲＥＥＳＰＩＮＳ 𝐰𝟖𝟖 КаЗиНо", ["freespins", "w88", "казино"]),
+        ("w8⑧\nonline casi№", ["w88", "online casino"]),
         ("GİRİŞ ADRESİ", ["giriş adresi"]),
         ("ΦΡΟΥΤΟΣ", ["φρουτοσ"]),
         (unicodedata.normalize("NFD", "cá độ\n바카라"), ["cá độ", "바카라"]),
@@ -145,6 +146,13 @@ def test_the_users_terms_and_verdicts_count(tmp_path):
     assert flagged(vocabulary, *texts, audit=audit, state="state") == [6]
 
 
+def test_the_user_can_call_a_built_in_term_an_everyday_word(sample):
+    Path("mine.csv").write_text("term,category,strength\n娛樂城,gambling,topic\n", encoding="utf-8")
+    texts = ("欢迎光临娱乐城", "1xbet mostbet")
+    assert flagged(sample, *texts) == [1, 2]
+    assert flagged(sample, *texts, audit=inspector.Audit(sample, lexicons="mine.csv")) == [2]
+
+
 def test_a_saved_scan_is_reused_only_under_the_same_rule_and_terms(cli):
     command = ("scan", pages("zorblax quuxo", "1xbet mostbet"), "-v", "sample", "--state", "state")
     Path("mine.txt").write_text("zorblax\nquuxo\n")
@@ -179,7 +187,10 @@ def test_the_mask_hides_explicit_terms_in_any_spelling(cli):
     reasons = [
         json.loads(line)["reason"] for line in Path("out/_dropped.jsonl").read_bytes().splitlines()
     ]
-    assert reasons == ["holds 1 term of the lexicon", "holds 2 terms of the lexicon"]
+    assert reasons == [
+        f"holds 1 term of the lexicon ({MASK})",
+        "holds 2 terms of the lexicon (1xbet, mostbet)",
+    ]
 
 
 def test_a_vocabulary_of_the_cleaned_sample_crawl_passes_the_gate():

@@ -125,7 +125,7 @@ def run(
         if options.clean:
             copies = plan_copies(targets, totals)
             claim_folder(sources, Path(options.clean), targets)
-            write_dropped_list(Path(options.clean), vocabulary, query, files, totals)
+            write_dropped_list(Path(options.clean), vocabulary, query, job.evidence, files, totals)
             write_copies(copies, options.reading, executor, state, progress)
     notices = _notices(files, totals, options)
     found = scan_rows.Scan(

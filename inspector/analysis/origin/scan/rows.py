@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, TypedDict
 
 from inspector.analysis.result import (
@@ -135,7 +134,7 @@ class Scan:
     def _document_row(self, found: tuple[DocumentPlace, Flagged]) -> DocumentRow:
         place, flagged = found
         ids = [self.vocabulary.ids[index] for index in flagged.hits]
-        terms = [MASK if term in self._hidden_terms else term for term in flagged.terms]
+        terms = self.evidence.shown(flagged.terms, self.vocabulary) if self.evidence else []
         return {
             "file": place.file.name,
             "number": place.number,
@@ -145,12 +144,6 @@ class Scan:
             "snippet": MASK if MASK in terms else self._snippet(flagged.context, ids),
             "terms": terms,
         }
-
-    @cached_property
-    def _hidden_terms(self) -> set[str]:
-        if self.evidence is None or self.vocabulary.mask is None:
-            return set()
-        return {term.text for term in self.evidence.terms if term.explicit}
 
     def _snippet(self, context: Context, ids: list[int]) -> str:
         """What surrounds an explicit token is explicit too, in words that no lexicon may know."""
