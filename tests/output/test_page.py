@@ -52,7 +52,7 @@ def in_view(locator):
 
 def test_the_answers_fit_the_first_screen(visit, o200k):
     page = visit(o200k)
-    last = page.locator(".answers dd").last.bounding_box()
+    last = page.locator("#summary .answers dd").last.bounding_box()
     assert last["y"] + last["height"] <= page.viewport_size["height"]
 
 
