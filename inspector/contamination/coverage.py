@@ -51,7 +51,7 @@ def blind_spots(
     """
     if codes := list(dict.fromkeys(languages)):
         return _language_notes(codes)
-    notes = [] if found else [_terms_only_note()]
+    notes = [] if found else [terms_only_note()]
     for name, vocabulary in zip(short_names(vocabularies), vocabularies, strict=True):
         sizes = [f"{language} ({n:,} tokens)" for language, n in _unchecked(vocabulary).items()]
         if sizes:
@@ -76,7 +76,7 @@ def _language_notes(codes: Sequence[str]) -> list[str]:
     return notes
 
 
-def _terms_only_note() -> str:
+def terms_only_note() -> str:
     names = listed(list(map(language_name, _WITH_STRUCTURE)))
     return (
         f"There may be spam that was not found: languages other than {names} are checked only "

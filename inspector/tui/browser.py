@@ -93,7 +93,7 @@ class Browser(Vertical):
             blank = "No finding matches. Try reason:WORD; dismissed tokens are in view 1."
         if not listing.total:
             blank = f"{listing.vocabulary.name} has no {listing.noun[1]}."
-        self.rows.show(listing, cursor, blank=blank)
+        self.rows.show(listing, cursor, blank=f"{blank} {listing.caveat}")
         self._show_tally(listing)
         self._heading.update(render(listing.heading()), layout=False)
         self._heading.remove_class("wrong")

@@ -1,5 +1,7 @@
 """The list: a cursor over a listing of any length."""
 
+from textwrap import wrap
+
 from rich.style import Style
 from textual import events
 from textual.message import Message
@@ -31,16 +33,25 @@ class RowList(Canvas):
         moved = listing is None or self.listing is None or cursor != self.cursor
         self.listing, self._blank = listing, blank
         self.cursor = max(min(cursor, len(listing or ()) - 1), 0)
-        self.set_line_count(len(listing or ()) or 1)
+        self._count_lines()
         if moved:
             middle = max(self.cursor - self.size.height // 2, 0)
             self.scroll_to(y=middle, animate=False, immediate=True, force=True)
         self.reveal(self.cursor)
         self.post_message(self.Moved())
 
+    def _count_lines(self) -> None:
+        self.set_line_count(len(self.listing or self._blank_lines))
+
+    @property
+    def _blank_lines(self) -> list[str]:
+        return wrap(self._blank, self.columns) or [""]
+
     def segments(self, number: int) -> Strip:
         if not self.listing:
-            return self.strip(line(dim(self._blank)), self.rich_style)
+            return self.strip(
+                line(*map(dim, self._blank_lines[number : number + 1])), self.rich_style
+            )
         base = self.rich_style
         if self._jobs.list_is_coming and self.has_focus:  # no key will act on these rows
             base += Style(dim=True)
@@ -68,4 +79,5 @@ class RowList(Canvas):
                 await self.run_action("screen.enter")
 
     def on_resize(self) -> None:
+        self._count_lines()
         self.reveal(self.cursor)

@@ -220,3 +220,13 @@ def test_a_filter_that_waits_for_weights_does_not_hold_up_the_keys(play, monkeyp
         assert (ui.selected, "1 of 1,756" in ui.text) == (300, True)
 
     play(script, SAMPLE)
+
+
+def test_an_empty_list_of_findings_says_what_was_not_checked(play, tmp_path):
+    async def script(ui):
+        await ui.press("3")
+        said = " ".join(ui.text.replace("▎", " ").split())
+        assert "has no families. There may be spam that was not found" in said
+        assert "by the lexicon's terms, or not at all." in said
+
+    play(script, inspector.load(write_ranks(tmp_path / "a.tiktoken", ["heron"])))

@@ -23,6 +23,8 @@ class ListColumn(NamedTuple):
 
 class Listing(ABC):
     noun: ClassVar[tuple[str, str]] = ("token", "tokens")
+    caveat: ClassVar[str] = ""
+    """What to add where the list is empty."""
     sorts: ClassVar[bool] = True
     holds_tokens: ClassVar[bool] = True
 

@@ -9,6 +9,7 @@ from inspector.analysis.find.finding_rows import FamilyRow, family_row
 from inspector.analysis.find.suspicious import Sort, group, select
 from inspector.analysis.query.grammar import family_query
 from inspector.analysis.result import Result
+from inspector.contamination.coverage import terms_only_note
 from inspector.contamination.findings import MEANINGS, Finding
 from inspector.core.display import MASK
 from inspector.core.progress import Progress
@@ -27,6 +28,7 @@ class FindingListing(TokenListing):
     """The findings, one token a row, with room for each one's meaning."""
 
     noun = ("finding", "findings")
+    caveat = terms_only_note()
 
     def gather(self, session: Session, progress: Progress) -> None:
         found = {self.vocabulary.index_of(f.id): f for f in select(self.audit, self.place.level)}
@@ -68,6 +70,7 @@ class FindingListing(TokenListing):
 
 class FamilyListing(Listing):
     noun = ("family", "families")
+    caveat = terms_only_note()
     sorts = False
 
     def gather(self, session: Session, progress: Progress) -> None:
