@@ -51,7 +51,7 @@ def language_of(text: str) -> str | None:
     A script decides where one language is its main user. Otherwise the text must be a common word,
     and the language that uses it most wins. So a piece of a word usually has no language.
     """
-    script = "Latin" if text.isascii() else _main_script(text)
+    script = "Latin" if text.isascii() else _first_script_beyond_latin(text)
     if script == "Han":
         return "ja" if japanese_odds(text.strip()) > _FAR_LIKELIER else "zh"
     candidates = WRITTEN_IN.get(script, ())
@@ -105,8 +105,8 @@ def japanese_odds(text: str) -> float:
     return JAPANESE.split(text).share / CHINESE.split(folded).share
 
 
-def _main_script(text: str) -> str:
-    """Latin letters turn up inside every language, so they count last."""
+def _first_script_beyond_latin(text: str) -> str:
+    """Return "Latin" only if there is no other: its letters turn up inside every language."""
     return next(filter(None, map(_script_beyond_latin, text)), "Latin")
 
 
