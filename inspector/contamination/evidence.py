@@ -169,6 +169,8 @@ class Evidence:
             return False
         language = self.phrases.languages[index]
         lexical = [word for word in words if not language.is_particle(word)]
+        if len(lexical) == 1 and language.is_plain(lexical):  # as in 个平台, "a platform"
+            return True
         return len(lexical) <= THRESHOLDS.plain_phrase_words and language.is_plain(words)
 
     def is_spam(self, index: int) -> bool:
