@@ -4,7 +4,6 @@ Inspector ships these tables because they load ten times as fast as the librarie
 beside them has the credits and licences.
 """
 
-import gzip
 import math
 from collections.abc import Iterator, Sequence
 
@@ -26,7 +25,7 @@ ISO_CODES = {"fil": "tl", "sh": "hr"}
 def write_list(code: str, credit: str, by_centibel: Sequence[Sequence[str]]) -> None:
     lines = ["\t".join(word for word in words if word.isprintable()) for words in by_centibel]
     text = "\n".join([credit, *lines])
-    (DATA / f"{code}.txt.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
+    (DATA / f"{code}.txt").write_bytes(text.encode())
 
 
 def thai_list() -> list[list[str]]:

@@ -22,11 +22,11 @@ RECORD = Path(__file__).with_name("tables.json")
 
 GROUPS = {
     "language_data": [
-        *(f"languages/data/{code}.txt.gz" for code in ("ja", "ko", "th", "zh")),
+        *(f"languages/data/{code}.txt" for code in ("ja", "ko", "th", "zh")),
         "languages/data/spaced.bin",
     ],
     "word_starts": ["languages/data/word-starts.bin"],
-    "chinese_dictionary": ["languages/data/zh-meanings.txt.gz", "languages/data/zh-simplified.txt"],
+    "chinese_dictionary": ["languages/data/zh-meanings.txt", "languages/data/zh-simplified.txt"],
     "word_counts": ["analysis/origin/data/words.json.gz"],
     "code_counts": ["analysis/origin/data/code.json.gz"],
     "references": ["contamination/references.bin"],

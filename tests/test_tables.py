@@ -16,7 +16,7 @@ def test_each_table_has_its_recorded_hash():
 def test_each_packed_file_has_a_script_and_a_credit():
     packed = [path for ending in ("gz", "bin") for path in PACKAGE.rglob(f"*.{ending}")]
     assert {path.relative_to(PACKAGE).as_posix() for path in packed} <= set(TABLES)
-    for path in packed:
+    for path in (*packed, *(PACKAGE / "languages/data").glob("*.txt")):
         assert f"`{path.name}`" in path.with_name("README.md").read_text(encoding="utf-8")
 
 

@@ -9,6 +9,9 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from inspector.core.vocabulary import Vocabulary, per_vocabulary
 
+_MOST_DFA_BYTES = 5000
+"""A DFA searches three times as fast, but for more patterns than this it is too slow to build."""
+
 
 class Haystack:
     def __init__(self, items: Sequence[bytes]) -> None:
@@ -57,5 +60,7 @@ def _encoded(text: str) -> bytes:
 def _matches(data: bytes, parts: Iterable[str]) -> Iterator[tuple[int, int]]:
     """Bytes are searched far faster than a string, whose every character must be numbered."""
     patterns = [part.encode() for part in set(parts) if part]
-    automaton = BytesAhoCorasick(patterns, implementation=Implementation.ContiguousNFA)
+    is_small = sum(map(len, patterns)) <= _MOST_DFA_BYTES
+    kind = Implementation.DFA if is_small else Implementation.ContiguousNFA
+    automaton = BytesAhoCorasick(patterns, implementation=kind)
     return (match[1:] for match in automaton.find_matches_as_indexes(data, overlapping=True))

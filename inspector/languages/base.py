@@ -1,6 +1,5 @@
 """The interface of a language, and what languages with phrases for tokens have in common."""
 
-import gzip
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
 from itertools import repeat, takewhile
@@ -162,7 +161,7 @@ class PhraseLanguage(Language):
     @cached_property
     def _lines(self) -> list[str]:
         """Line n holds the words whose share is n centibels."""
-        text = gzip.decompress((DATA / f"{self.code}.txt.gz").read_bytes()).decode()
+        text = (DATA / f"{self.code}.txt").read_bytes().decode()
         return text.split("\n")[1:]
 
     @cached_property

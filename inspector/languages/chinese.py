@@ -1,6 +1,5 @@
 """Chinese: Traditional characters fold to Simplified ones, and CC-CEDICT says what is a word."""
 
-import gzip
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
@@ -56,7 +55,7 @@ class Chinese(PhraseLanguage):
     @cached_property
     def _dictionary(self) -> tuple[list[str], list[bytes]]:
         """The sorted words in Simplified characters, and a sense of each. A dict loads slower."""
-        content = gzip.decompress((DATA / "zh-meanings.txt.gz").read_bytes())
+        content = (DATA / "zh-meanings.txt").read_bytes()
         _credit, words, meanings = content.split(b"\n", 2)
         return words.decode().split("\t"), meanings.split(b"\t")
 

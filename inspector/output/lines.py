@@ -70,7 +70,8 @@ def line(*cells: Cell) -> Line:
 
 
 def joined(cells: Iterable[Cell], separator: Cell = " ") -> Line:
-    return line(*(part for cell in cells for part in (separator, cell)))[len(line(separator)) :]
+    gap = line(separator)
+    return line(*[part for cell in cells for part in (gap, cell)])[len(gap) :]
 
 
 @lru_cache(maxsize=4096)
@@ -83,7 +84,7 @@ def text_width(text: str) -> int:
 
 
 def width(spans: Line) -> int:
-    return sum(text_width(span.text) for span in spans)
+    return sum([text_width(span.text) for span in spans])
 
 
 def render(spans: Line, *, colour: bool = False) -> str:

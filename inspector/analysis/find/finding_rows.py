@@ -66,7 +66,7 @@ def finding_facts(audit: Audit, token: Token) -> FindingFacts:
 def finding_row(audit: Audit, token: Token) -> FindingRow:
     finding = audit.finding(token.id)
     # The parents of a masked token would spell it out.
-    texts = ["" if token.masked else parent.row()["display"] for parent in token.parents or ()]
+    texts = ["" if token.masked or part.masked else part.display for part in token.parents or ()]
     left, right = texts or (None, None)
     return {
         **token.row(),

@@ -48,6 +48,8 @@ _SUSPECT = re.compile("[\x80-\xff\ufffdРСЂЅ]")
 _SYMBOL = "[\xa1-\u02dd\u0393\u03a9\u03c0\u2013-\u25a0\uf8ff-\ufb02]"
 _SYMBOLS = re.compile(f"{_SYMBOL}{{2}}|[\u2500-\u25a0][а-яА-Я]|[пя][\u2500-\u25a0]|[طظ][\xa1-\xbf]")
 """How bytes beyond ASCII look in the encodings of `AS_SYMBOLS`."""
+_ONE_SYMBOL = re.compile(_SYMBOL)
+"""A far quicker test, which every match of `_SYMBOLS` passes."""
 
 
 def run(evidence: Evidence) -> None:
@@ -129,8 +131,8 @@ def _as_cyrillic(text: str) -> Reason | None:
 
 def _through_any_pair(evidence: Evidence) -> None:
     """Flag what the patterns above don't know: it is no word, and another reading makes one."""
-    for index in evidence.matching(_SYMBOLS.search):
-        if not _is_mojibake(evidence, index):
+    for index in evidence.matching(_ONE_SYMBOL.search):
+        if _SYMBOLS.search(evidence.texts[index]) and not _is_mojibake(evidence, index):
             _post_likeliest(evidence, index, AS_SYMBOLS)
     for index in filter(evidence.is_surprising, evidence.surprise):
         is_long = len(evidence.texts[index].strip()) >= THRESHOLDS.garbled_run
