@@ -100,9 +100,9 @@ class AnalysisPage(Page):
 
 
 def _folded(spans: Line, columns: int) -> Iterator[Line]:
-    """Fold a line that is one long word, such as a path. A page cuts off what does not fit."""
+    """Fold a line that is one long span, such as a path or a command. A page cuts off what does not fit."""
     words = [span for span in spans if span.text.strip()]
-    if width(spans) <= columns or len(words) != 1 or len(words[0].text.split()) != 1:
+    if width(spans) <= columns or len(words) != 1:
         yield spans
     else:
         parts = chop_cells("".join(span.text for span in spans), columns)
