@@ -100,7 +100,7 @@ class AnalysisPage(Page):
 
 
 def _folded(spans: Line, columns: int) -> Iterator[Line]:
-    """Fold a line that is one long span, such as a path or a command. A page cuts off what does not fit."""
+    """Fold a long path or command, because a page cuts off what does not fit."""
     words = [span for span in spans if span.text.strip()]
     if width(spans) <= columns or len(words) != 1:
         yield spans
