@@ -1,5 +1,6 @@
 import json
 import random
+import re
 from functools import cache
 from pathlib import Path
 from statistics import mean
@@ -54,8 +55,7 @@ def test_a_sample_adds_its_language(cli, tmp_path):
     words = [text for text in tokens if text and any("ഀ" <= char <= "ൿ" for char in text)]
     (tmp_path / "ml.txt").write_text("\r\n".join(words), encoding="utf-16")
     outcome = cli("mixture", "-v", MIXTURES / "8.tiktoken.gz", "--sample", "mine=ml.txt")
-    row = next(line for line in outcome.out.splitlines() if line.startswith("mine "))
-    assert float(row.split()[1].rstrip("%")) > 5
+    assert float(re.search(r"^mine +([\d.]+)%", outcome.out, re.MULTILINE)[1]) > 5
     assert "▒░" in row
     assert "unknown language" not in outcome.err and "The sample mine has only" in outcome.err
 
