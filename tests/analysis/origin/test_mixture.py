@@ -55,7 +55,8 @@ def test_a_sample_adds_its_language(cli, tmp_path):
     words = [text for text in tokens if text and any("ഀ" <= char <= "ൿ" for char in text)]
     (tmp_path / "ml.txt").write_text("\r\n".join(words), encoding="utf-16")
     outcome = cli("mixture", "-v", MIXTURES / "8.tiktoken.gz", "--sample", "mine=ml.txt")
-    assert float(re.search(r"^mine +([\d.]+)%", outcome.out, re.MULTILINE)[1]) > 5
+    row = re.search(r"^mine +[\d.]+%.*", outcome.out, re.MULTILINE)[0]
+    assert float(row.split()[1].rstrip("%")) > 5
     assert "▒░" in row
     assert "unknown language" not in outcome.err and "The sample mine has only" in outcome.err
 
