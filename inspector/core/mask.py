@@ -9,6 +9,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from inspector.core.display import MASK
+from inspector.core.utf8 import loose
 
 if TYPE_CHECKING:
     from ahocorasick_rs import AhoCorasick
@@ -50,7 +51,7 @@ class Mask:
 
     def spelled_by(self, pieces: Sequence[bytes]) -> Iterator[int]:
         """Yield the places of the pieces that hold a part of a word. They may cut a character."""
-        text = b"".join(pieces).decode("utf-8", "surrogateescape")
+        text = loose(b"".join(pieces))
         if not _finder(self).find_matches_as_indexes(_fold(text)):
             return
         edges = list(accumulate(map(len, pieces), initial=0))
@@ -98,6 +99,8 @@ def together(*masks: Mask | None) -> Mask | None:
     """Return one mask with the words of all, or None if none is on."""
     if not (on := [mask for mask in masks if mask]):
         return None
+    if len(on) == 1:  # a copy would need a finder of its own
+        return on[0]
     return Mask(
         frozenset().union(*(mask.words for mask in on)),
         frozenset().union(*(mask.whole for mask in on)),

@@ -129,9 +129,11 @@ def _descendants(
     If a token must stay after all, pruning the rest of its descendants would gain nothing.
     """
     roots = chosen - keep.reasons_to_keep(vocabulary, chosen, (), used).keys()
-    family = roots | keep.descendants(vocabulary, roots, progress).keys()
-    roots -= keep.reasons_to_keep(vocabulary, family, (), used).keys()
     found = keep.descendants(vocabulary, roots, progress)
+    kept = keep.reasons_to_keep(vocabulary, roots | found.keys(), (), used)
+    if not roots.isdisjoint(kept):
+        roots -= kept.keys()
+        found = keep.descendants(vocabulary, roots, progress)
     return {child: parent for child, parent in found.items() if child not in chosen}
 
 

@@ -1,5 +1,7 @@
 """The tokens that match a query, as a plain table."""
 
+from collections.abc import Sequence
+
 from inspector.analysis.query.grammar import Query, parse
 from inspector.analysis.query.match import matching_indexes
 from inspector.analysis.result import Column, Result, rows_of, token_rows
@@ -25,7 +27,10 @@ def search(
 
 
 def run(vocabulary: Vocabulary, query: Query, audit: Audit) -> Result[TokenRow]:
-    indexes = matching_indexes(audit, query)
+    return result_of(vocabulary, matching_indexes(audit, query))
+
+
+def result_of(vocabulary: Vocabulary, indexes: Sequence[int]) -> Result[TokenRow]:
     return Result(
         vocabularies=[vocabulary],
         row_type=TokenRow,

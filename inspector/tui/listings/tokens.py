@@ -81,7 +81,7 @@ class TokenListing(Listing):
         from inspector.analysis.look import search
 
         return replace(
-            search.run(self.vocabulary, self.query, self.audit),
+            search.result_of(self.vocabulary, self.indexes),
             row_type=FindingRow,
             rows=token_rows(self.vocabulary, self.indexes, partial(finding_row, self.audit)),
             about={"detector": {"version": DETECTOR_VERSION}},

@@ -33,7 +33,7 @@ def copies(model: Model) -> Iterator[Problem]:
             continue
         if model.vocabulary.mask:
             copy = copy.masking((), model.vocabulary.mask)
-        if found := _moved(model, copy) or _cut_otherwise(model, copy):
+        if found := _disagreement(model, copy):
             severity, what, ids = found
             yield Problem(
                 severity,
@@ -56,11 +56,17 @@ def _ids(vocabulary: Vocabulary) -> dict[bytes, int]:
     return {identities[index]: ids[index] for index in vocabulary.ordinary_indexes}
 
 
-def _moved(model: Model, copy: Vocabulary) -> tuple[Severity, str, list[int]] | None:
-    """Find tokens with other ids. Classes such as XLM-R's shift all of SentencePiece's alike."""
+def _disagreement(model: Model, copy: Vocabulary) -> tuple[Severity, str, list[int]] | None:
     own, theirs = _ids(model.vocabulary), _ids(copy)
-    if own.keys() != theirs.keys() and _cut_otherwise(model, copy):
-        return None  # that says more
+    if own.keys() == theirs.keys():
+        return _moved(model, copy, own, theirs) or _cut_otherwise(model, copy)
+    return _cut_otherwise(model, copy) or _moved(model, copy, own, theirs)  # the first says more
+
+
+def _moved(
+    model: Model, copy: Vocabulary, own: dict[bytes, int], theirs: dict[bytes, int]
+) -> tuple[Severity, str, list[int]] | None:
+    """Find tokens with other ids. Classes such as XLM-R's shift all of SentencePiece's alike."""
     shifts = {key: theirs[key] - token_id for key, token_id in own.items() if key in theirs}
     has_layout = "sentencepiece" in (model.vocabulary.format, copy.format)
     moved = [key for key, shift in shifts.items() if shift]

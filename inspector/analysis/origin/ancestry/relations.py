@@ -81,15 +81,15 @@ def from_match(
 
 def counted(relation: Relation, vocabulary: Vocabulary, relative: Vocabulary) -> Relation:
     """The relation with exact counts and an exact block, from all the tokens of both."""
-    ours, theirs = ordinary_keys(vocabulary), ordinary_keys(relative)
-    is_shared = list(map(set(theirs).__contains__, ours))
+    ours, theirs = ordinary_keys(vocabulary), set(ordinary_keys(relative))
+    is_shared = list(map(theirs.__contains__, ours))
     # The block is the stretch in which shared tokens outnumber the others most, three to one.
     totals = list(accumulate((1 if shared else -3 for shared in is_shared), initial=0))
     lows = list(accumulate(totals, min))
     end = max(range(1, len(totals)), key=lambda place: totals[place] - lows[place])
     start = min(totals.index(lows[end]), end - 1)
-    added_there, our_slots, only_ours = _unshared(vocabulary, relative)
-    added_here, their_slots, only_theirs = _unshared(relative, vocabulary)
+    added_there, our_slots, only_ours = _unshared(vocabulary, relative, theirs)
+    added_here, their_slots, only_theirs = _unshared(relative, vocabulary, set(ours))
     return replace(
         relation,
         relabelled=any((added_there, added_here, our_slots, their_slots)),
@@ -102,12 +102,14 @@ def counted(relation: Relation, vocabulary: Vocabulary, relative: Vocabulary) ->
     )
 
 
-def _unshared(vocabulary: Vocabulary, other: Vocabulary) -> tuple[int, int, int]:
-    """Count the ordinary tokens that are not ordinary in the other.
+def _unshared(
+    vocabulary: Vocabulary, other: Vocabulary, ordinary: set[bytes]
+) -> tuple[int, int, int]:
+    """Count the ordinary tokens that are not among the other's, which are `ordinary`.
 
     Return how many are added tokens there, how many are unused slots, and how many it truly lacks.
     """
-    ordinary, identities = set(ordinary_keys(other)), vocabulary.identities
+    identities = vocabulary.identities
     reserved = {other[token_id].identity for token_id in added_or_unused(other)}
     rest = [index for index in vocabulary.ordinary_indexes if identities[index] not in ordinary]
     lacking = [vocabulary.ids[index] for index in rest if identities[index] not in reserved]
