@@ -80,12 +80,7 @@ def dry_run() -> options.Decorator:
     )
 
 
-def tokens(default: int | None = None) -> options.Decorator:
+def tokens() -> options.Decorator:
     return click.option(
-        "--tokens",
-        type=click.IntRange(1),
-        default=default,
-        show_default=default is not None,
-        metavar="N",
-        help="Ask about at most N tokens.",
+        "--tokens", type=click.IntRange(1), metavar="N", help="Ask about at most N tokens."
     )

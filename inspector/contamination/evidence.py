@@ -125,6 +125,10 @@ class Evidence:
             )
         return self._ordinary[index]
 
+    def is_unknown(self, index: int) -> bool:
+        """Whether neither a word list nor another vocabulary has the token."""
+        return not self.votes(index) and not self.is_ordinary(index)
+
     def is_surprising(self, index: int, times: float = THRESHOLDS.surprising) -> bool:
         """Whether the token is a phrase with this much surprise, and is not ordinary."""
         return self.surprise.get(index, 0) >= times and not self.is_ordinary(index)

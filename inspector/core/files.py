@@ -3,7 +3,7 @@
 import os
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -58,6 +58,16 @@ def cannot_write(path: Path, error: OSError) -> InspectorError:
         f"Can't write {path}: {error.strerror or error}. "
         "Check that its folder exists, is writable and has room."
     )
+
+
+def remove_drafts(targets: Iterable[Path]) -> None:
+    """Remove what `replacing` leaves beside these files if its process is killed."""
+    names = {(target.parent, target.name[:60]) for target in targets}
+    for folder in {folder for folder, _ in names}:
+        for draft in folder.glob(".*.????????.part"):
+            if (folder, draft.name[1:].rsplit(".", 2)[0]) in names:
+                with suppress(OSError):
+                    draft.unlink()
 
 
 @contextmanager

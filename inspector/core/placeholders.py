@@ -57,6 +57,11 @@ def reserve_placeholders(vocabulary: Vocabulary) -> Vocabulary:
     return replace(vocabulary, reserved={**vocabulary.reserved, **dict.fromkeys(ids, "special")})
 
 
+def special_and_added_ids(vocabulary: Vocabulary) -> list[int]:
+    """Return the reserved ids that hold no placeholder, in order."""
+    return sorted(vocabulary.reserved.keys() - placeholder_ids(vocabulary))
+
+
 def notes(vocabulary: Vocabulary) -> list[str]:
     """Explain the vocabulary's placeholders to a reader, if it has any."""
     number = len(placeholder_ids(vocabulary))

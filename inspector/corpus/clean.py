@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from inspector.core.errors import InspectorError
-from inspector.core.files import cannot_write, replacing
+from inspector.core.files import cannot_write, remove_drafts, replacing
 from inspector.core.progress import Progress
 from inspector.corpus.compression import compressing
 from inspector.corpus.documents import Reading, Shard
@@ -136,12 +136,7 @@ def _removing_drafts(targets: Sequence[Path]) -> Iterator[None]:
     try:
         yield
     finally:
-        names = {(target.parent, target.name[:60]) for target in targets}
-        for folder in {folder for folder, _ in names}:
-            for draft in folder.glob(".*.????????.part"):
-                if (folder, draft.name[1:].rsplit(".", 2)[0]) in names:
-                    with suppress(OSError):
-                        draft.unlink()
+        remove_drafts(targets)
 
 
 def _key(copy: Copy, reading: Reading) -> str:

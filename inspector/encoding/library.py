@@ -10,10 +10,7 @@ from inspector.core.vocabulary import Vocabulary
 
 
 class RefusedTextError(InspectorError):
-    """A library can't encode a text. `cause` says why, without the remedy."""
-
-    def __str__(self) -> str:
-        return f"{super().__str__()}. Check the file, and --pattern if you gave one."
+    """A library can't encode a text."""
 
 
 class PreToken(NamedTuple):
@@ -62,5 +59,6 @@ def calling(library: str, vocabulary: Vocabulary) -> Iterator[None]:
     except BaseException as error:  # a panic in Rust is no Exception
         reason = str(error).partition("\n")[0][:160].rstrip(".")
         raise RefusedTextError(
-            f"{library} can't encode with {vocabulary.name}: {reason}"
+            f"{library} can't encode with {vocabulary.name}: {reason}",
+            "Check the file, and --pattern if you gave one.",
         ) from error

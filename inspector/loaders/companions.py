@@ -44,7 +44,7 @@ class Companions:
 
     def token(self, key: str, default: str) -> str:
         """Return the token that the config gives under a key such as `unk_token`."""
-        return next(_contents(self.config.get(key)), default)
+        return next(token_texts(self.config.get(key)), default)
 
     def reserve(self, entries: dict[int, str]) -> dict[int, Literal["special", "added"]]:
         """Put the added tokens into `entries`, and return the kind of each reserved token."""
@@ -80,7 +80,7 @@ def read(folder: Path) -> Companions:
     found.config = config | names
     for key, value in found.config.items():
         if key.endswith(("_token", "special_tokens")):
-            found.special.update(_contents(value))
+            found.special.update(token_texts(value))
     found.added = {i: content for content, i in added.items() if type(i) is int}
     decoder = config.get("added_tokens_decoder")
     for key, token in decoder.items() if isinstance(decoder, dict) else ():
@@ -109,7 +109,7 @@ def _read_object(path: Path, found: Companions) -> Json:
     return value
 
 
-def _contents(value: Any) -> Iterator[str]:
+def token_texts(value: Any) -> Iterator[str]:
     """Yield the text of a token, or of each in a list. A token is a string or an object."""
     for item in value if isinstance(value, list) else [value]:
         content = item.get("content") if isinstance(item, dict) else item

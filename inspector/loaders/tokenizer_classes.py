@@ -23,6 +23,8 @@ BERT = _stems(
 GPT2 = _stems("bart blenderbot codegen deberta gpt2 led longformer luke mvp roberta whisper")
 CTC = _stems("wav2vec2ctc wav2vec2")
 LLAMA = _stems("llama codellama")
+ADD_A_START = LLAMA | _stems("gemma")
+"""The classes that add the start token unless the config says not to."""
 T5 = _stems("t5 mt5")
 OWN_IDS = LLAMA | T5 | _stems("bertgeneration bigbird gemma reformer")
 """The SentencePiece classes that keep the ids of the `.model` file."""

@@ -5,7 +5,7 @@ It is in version 1.0, which tokenizers 0.x and 1.x both read, and so transformer
 
 from inspector.core.merge_list import merge_list
 from inspector.core.merges import ListedMerges
-from inspector.core.placeholders import placeholder_ids, pruned_ids
+from inspector.core.placeholders import pruned_ids, special_and_added_ids
 from inspector.core.progress import Progress
 from inspector.core.rules import ADDED_TOKEN_FLAGS, Json
 from inspector.core.spelling import to_table
@@ -73,7 +73,7 @@ def _added_tokens(vocabulary: Vocabulary, settings: Json, entries: dict[int, str
         {"id": token_id, "content": entries[token_id], **_FLAGS}
         | listed.get(token_id, {})
         | {"special": vocabulary.reserved[token_id] == "special"}
-        for token_id in sorted(vocabulary.reserved.keys() - placeholder_ids(vocabulary))
+        for token_id in special_and_added_ids(vocabulary)
     ]
 
 

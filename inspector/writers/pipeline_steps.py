@@ -15,12 +15,11 @@ from inspector.core.rules import (
 from inspector.core.vocabulary import Vocabulary
 from inspector.loaders import companions
 from inspector.loaders.model.read import settings_of
+from inspector.loaders.tokenizer_classes import ADD_A_START
 from inspector.writers.draft import InexactError, check_bytes
 
 FORMAT = "a tokenizer.json"
 _USE_PUBLISHED = "Use the tokenizer.json that was published with the model, if there is one."
-_ADD_A_START = ("llama", "codellama", "gemma")
-"""The tokenizer classes that add the start token unless the config says not to."""
 
 
 def settings_for(vocabulary: Vocabulary) -> Json:
@@ -142,7 +141,7 @@ def start_and_end(vocabulary: Vocabulary, entries: dict[int, str]) -> Json | Non
     beside = companions.read(vocabulary.source.files[0].parent) if has_config else None
     adds_start = settings.adds_start
     if adds_start is None:
-        adds_start = beside is not None and beside.class_stem in _ADD_A_START
+        adds_start = beside is not None and beside.class_stem in ADD_A_START
     adds_end = beside is not None and beside.config.get("add_eos_token") is True
     id_of = {entries[token_id]: token_id for token_id in vocabulary.reserved}
 

@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from inspector.core.merge_list import merge_list
 from inspector.core.merges import RankedMerges
-from inspector.core.placeholders import placeholder_ids, pruned_ids
+from inspector.core.placeholders import pruned_ids, special_and_added_ids
 from inspector.core.progress import Progress
 from inspector.core.rules import PATTERNS, PipelineRules, TiktokenRules
 from inspector.core.vocabulary import Vocabulary
@@ -33,7 +33,7 @@ def write(vocabulary: Vocabulary, edit: Edit, progress: Progress) -> Draft:
         raise _inexact(vocabulary, "a token's id is its rank there, so it can't take a freed slot")
     tokens |= assign_placeholders(unused, "bytes", taken=tokens.values())
     tokens |= {token.id: token.data for token in edit.new}
-    special_ids = sorted(vocabulary.reserved.keys() - placeholder_ids(vocabulary))
+    special_ids = special_and_added_ids(vocabulary)
     specials = {str(vocabulary[token_id].text): token_id for token_id in special_ids}
     notes = [_pattern_note(rules)]
     if specials:

@@ -227,7 +227,7 @@ def _ids_for(vocabulary: Vocabulary, number: int, to: save.Destination) -> Itera
 
 
 def _added_tokens(vocabulary: Vocabulary) -> list[AddedToken]:
-    ids = sorted(vocabulary.reserved.keys() - placeholders.placeholder_ids(vocabulary))
+    ids = placeholders.special_and_added_ids(vocabulary)
     entries = vocabulary.entries
     return [
         AddedToken(

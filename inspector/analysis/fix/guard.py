@@ -8,7 +8,7 @@ import regex
 from fontTools import unicodedata as unicode_tables
 
 from inspector.core import utf8
-from inspector.core.scripts import scripts_of
+from inspector.core.scripts import scripts_between, scripts_of
 from inspector.core.vocabulary import Vocabulary
 from inspector.encoding.learn import Pair, Word
 
@@ -36,6 +36,7 @@ class Guard:
         self, vocabulary: Vocabulary, scripts: Collection[str], forbidden: Iterable[bytes]
     ) -> None:
         self._byte_level = vocabulary.byte_level
+        self._scripts = frozenset(scripts)
         self._codes = frozenset(map(unicode_tables.script_code, scripts))
         self.taken = {*vocabulary.data, *forbidden}
         """The tokens that exist, or must not."""
@@ -57,7 +58,7 @@ class Guard:
             return False
         if any(_is_of(char, self._codes) for char in parts.text):
             return True
-        return bool(parts.head) and not parts.text.strip() and _may_start(parts.head, self._codes)
+        return bool(parts.head) and not parts.text.strip() and _may_start(parts.head, self._scripts)
 
     def _is_usable(self, symbol: bytes) -> bool:
         """A character that the vocabulary lacks can merge only if it may be added."""
@@ -74,6 +75,5 @@ def _is_of(char: str, codes: frozenset[str]) -> bool:
 
 
 @cache
-def _may_start(head: bytes, codes: frozenset[str]) -> bool:
-    first, last = utf8.head_range(head)
-    return any(unicode_tables.script(chr(code)) in codes for code in range(first, last + 1))
+def _may_start(head: bytes, scripts: frozenset[str]) -> bool:
+    return not scripts.isdisjoint(scripts_between(*utf8.head_range(head)))

@@ -44,7 +44,7 @@ def run(evidence: Evidence) -> None:
 
 def _is_natural(evidence: Evidence, end: int) -> bool:
     """Whether ordinary text could have made a chain that ends in this token."""
-    if evidence.votes(end) or evidence.is_ordinary(end):
+    if not evidence.is_unknown(end):
         return True
     if end in evidence.phrases.keys:
         return not evidence.is_surprising(end)

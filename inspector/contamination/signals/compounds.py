@@ -145,4 +145,4 @@ def _is_distinct(term: Term) -> bool:
 
 def _is_unknown(evidence: Evidence, index: int) -> bool:
     """Whether the token is not flagged, and neither a word list nor another vocabulary has it."""
-    return not (index in evidence.reasons or evidence.votes(index) or evidence.is_ordinary(index))
+    return index not in evidence.reasons and evidence.is_unknown(index)

@@ -43,7 +43,7 @@ def _is_suspect(evidence: Evidence, index: int) -> bool:
     is_name = _NAME.fullmatch(text) and not _HANDLE.search(text)
     if is_name or len(text.strip()) < THRESHOLDS.identifier_length:
         return False
-    return not evidence.votes(index) and not evidence.is_ordinary(index)
+    return evidence.is_unknown(index)
 
 
 def category_by_shape(text: str) -> Category:

@@ -41,4 +41,4 @@ def _is_telling(term: Term) -> bool:
 def _is_unknown_word(evidence: Evidence, index: int) -> bool:
     if index in evidence.phrases.keys or not evidence.words[index].isalpha():
         return False
-    return not evidence.votes(index) and not evidence.is_ordinary(index)
+    return evidence.is_unknown(index)

@@ -165,7 +165,7 @@ def _single_characters(evidence: Evidence, suspects: list[int]) -> None:
     for index in suspects:
         text = evidence.texts[index].strip()
         is_pair = len(text) == 2 and _SYMBOLS.match(text) and any(map(str.isalpha, text))
-        if is_pair and not (evidence.votes(index) or evidence.is_ordinary(index)):
+        if is_pair and evidence.is_unknown(index):
             for found in as_one_character(text):
                 explained[found.written, found.read][index] = found
     best = max(explained.values(), key=lambda by: sum(f.share for f in by.values()), default={})

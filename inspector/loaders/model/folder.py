@@ -10,6 +10,7 @@ from typing import Any
 
 from inspector.core.errors import InspectorError
 from inspector.core.rules import ADDED_TOKEN_FLAGS, Json
+from inspector.loaders.companions import token_texts
 from inspector.loaders.model.config import NAME as CONFIG
 from inspector.loaders.model.config import Config, read_object
 from inspector.loaders.model.settings import (
@@ -107,7 +108,7 @@ def read(folder: Path) -> Settings:
         extra=[token for file in heeded for token in _listed(found[file], file)],
         ids=ids,
         stop=stop,
-        stop_strings=_texts(generation.get("stop_strings")),
+        stop_strings=list(token_texts(generation.get("stop_strings"))),
         adds_start=adds_start if isinstance(adds_start, bool) else None,
         lengths={key: tokenizer[key] for key in _LENGTH_KEYS if tokenizer.get(key) is not None},
         templates=templates,
@@ -170,13 +171,6 @@ class _Files:
         self.damaged.append(Damage(file, cause, f"Make it {expected}."))
 
 
-def _texts(value: Any) -> list[str]:
-    """Return the text of a token, or of each in a list. A token is a string or an object."""
-    items = value if isinstance(value, list) else [value]
-    contents = (item.get("content") if isinstance(item, dict) else item for item in items)
-    return [content for content in contents if isinstance(content, str) and content]
-
-
 def _check_types(values: Json, file: str, files: _Files) -> None:
     """Find the values for which transformers refuses to load the tokenizer."""
     for key in _USUAL_KEYS:
@@ -192,7 +186,7 @@ def _named(values: Json, file: str) -> dict[str, NamedToken]:
     by_key = {k: v for k, v in values.items() if k.endswith("_token") and k not in _NO_TOKEN_KEYS}
     if isinstance(own_names := values.get("extra_special_tokens"), dict):
         by_key |= own_names
-    return {key: NamedToken(text, file, key) for key in by_key for text in _texts(by_key[key])}
+    return {key: NamedToken(text, file, key) for key in by_key for text in token_texts(by_key[key])}
 
 
 def _implied(stem: str, stated_keys: set[str]) -> dict[str, NamedToken]:
@@ -213,7 +207,7 @@ def _matching(tokenizer: Json) -> dict[str, Json]:
 def _listed(values: Json, file: str) -> Iterator[NamedToken]:
     for key in ("additional_special_tokens", "extra_special_tokens"):
         if isinstance(values.get(key), list):
-            yield from (NamedToken(text, file, key) for text in _texts(values[key]))
+            yield from (NamedToken(text, file, key) for text in token_texts(values[key]))
 
 
 def _stated_ids(role: Role, generation: Json, config: Config, files: _Files) -> Iterator[StatedIds]:

@@ -7,6 +7,7 @@ from inspector.analysis.find.check.model import Model
 from inspector.analysis.find.check.problems import NotApplicableError, Problem, quoted
 from inspector.analysis.find.check.special_tokens import overruled
 from inspector.loaders.model.folder import TOKENIZER
+from inspector.loaders.tokenizer_classes import ADD_A_START
 
 _ADD_BY_SETTING = ("llama", "codellama", "gemma", "cohere", "gptneox")
 """The classes of transformers 4 that rebuild the post-processor from `add_bos_token`."""
@@ -30,7 +31,7 @@ def _added_before(model: Model) -> list[int]:
         return pipeline.added_ids(settings)[0]
     start, adds = model.token_id("bos_token"), model.settings.adds_start
     if adds is None:
-        adds = model.settings.class_stem in ("llama", "codellama", "gemma")
+        adds = model.settings.class_stem in ADD_A_START
     return [start] if adds and start is not None else []
 
 
