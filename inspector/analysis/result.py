@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeVar, overload
 
+from inspector.analysis.steps import Step
 from inspector.core.display import printable
 from inspector.core.mask import Mask, together
 from inspector.core.vocabulary import Token, Vocabulary
@@ -73,8 +74,8 @@ class Result(Generic[R]):
     """What limits the answer. They stand under a table; other formats send them to stderr."""
     legend: Sequence[str] = ()
     """How to read the table. Other formats leave these lines out."""
-    next_step: tuple[str, str] | None = None
-    """What to do next, and its command line. It follows the legend, and is never wrapped."""
+    next_step: Step | None = None
+    """The one command to run next. It follows the legend of a table, and is never wrapped."""
     asides: Sequence[str] = ()
     """What the view says in its own way. Other formats send them to stderr."""
     warnings: Sequence[str] = ()

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from inspector.analysis.result import Result
+from inspector.analysis.steps import Step
 from inspector.cli import console
 from inspector.core.errors import InspectorError, UnavailableError
 from inspector.core.mask import Mask, together
@@ -203,8 +204,21 @@ class CommandContext:
         if 0 < shown < total:
             showing = f"Showing {shown:,} of {total:,} {result.noun}; -n 0 shows all."
             result = replace(result, notes=[showing, *result.notes])
+        if result.next_step:
+            result = replace(result, next_step=self._with_shared_options(result.next_step))
         colour = not self.output and console.has_colour(sys.stdout)
         return [render(spans, colour=colour) + "\n" for spans in table.draw(result, self.width)]
+
+    def _with_shared_options(self, step: Step) -> Step:
+        """Let the next command keep this one's mask, terms and verdicts, and stay offline."""
+        shared = [word for path in self.lexicon for word in ("--lexicon", str(path))]
+        if self.review:
+            shared += ["--review", str(self.review)]
+        if self.mask:
+            shared.append("--mask")
+        if self.offline:
+            shared.append("--offline")
+        return step._replace(arguments=(*shared, *step.arguments))
 
     def _exported(self, result: Result[Any]) -> Iterable[str]:
         lines = export.lines(result, self.chosen_format)

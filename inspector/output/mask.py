@@ -40,7 +40,7 @@ def masked(result: AnyResult) -> AnyResult:
         summary=mask.hide(result.summary),
         notes=list(map(mask.hide, result.notes)),
         legend=list(map(mask.hide, result.legend)),
-        next_step=step and (step[0], mask.hide(step[1])),
+        next_step=step and step._replace(arguments=tuple(map(mask.hide, step.arguments))),
         asides=list(map(mask.hide, result.asides)),
         warnings=list(map(mask.hide, result.warnings)),
     )

@@ -32,9 +32,8 @@ def _lines(result: Result[Any], width: int) -> Iterator[Line]:
         yield []
     for note in (*result.notes, *result.legend):
         yield from prose(note, width, "dim")
-    if result.next_step:
-        purpose, command = result.next_step
-        yield from flow(map(dim, [*purpose.split(), command]), width)
+    if step := result.next_step:
+        yield from flow([*map(dim, step.purpose.split()), step.command], width)
 
 
 def plain(result: Result[Any], width: int) -> Iterator[Line]:

@@ -1,7 +1,6 @@
 """Run every check on a model, and list the problems, worst first."""
 
 import os
-import shlex
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -22,6 +21,7 @@ from inspector.analysis.find.check.stop_token import stop_token
 from inspector.analysis.find.check.template import template
 from inspector.analysis.find.embedding_scores import score, undertrained_ids
 from inspector.analysis.result import Column, Result, rows_of
+from inspector.analysis.steps import Step, step
 from inspector.contamination.coverage import blind_spots
 from inspector.core.errors import InspectorError, UnavailableError
 from inspector.core.progress import Progress
@@ -199,14 +199,19 @@ def _coverage(passed: list[str], skipped: Mapping[str, str]) -> list[str]:
     return [f"{title}: {', '.join(names)}." for title, names in lists.items() if names]
 
 
-def _next_step(model: Model, errors: int, untrained: list[int] | None) -> tuple[str, str]:
-    repository = model.vocabulary.source.repository
+def _next_step(model: Model, errors: int, untrained: list[int] | None) -> Step:
+    vocabulary = model.vocabulary
+    repository = vocabulary.source.repository
     if errors:
-        return "Next, fix the errors, and run:", model.command("check --fail-at 1")
+        return step("fix the errors, and run", "check", "--fail-at", 1, vocabulary)
     if untrained and model.settings.generates:
-        probe = model.command("probe --server URL", with_weights=True)
-        return "Next, see if it stumbles on those tokens:", probe
-    if untrained is None and repository and model.vocabulary.format != "gguf":
-        with_weights = f"check --weights {shlex.quote(repository)}"
-        return "Next, look for under-trained tokens:", model.command(with_weights)
-    return "Next, keep it so in CI:", model.command("check --fail-at 1")
+        probe = [
+            "probe",
+            "--server",
+            "URL",
+            *(["--weights", model.weights] if model.weights else []),
+        ]
+        return step("see if it stumbles on those tokens", *probe, vocabulary)
+    if untrained is None and repository and vocabulary.format != "gguf":
+        return step("look for under-trained tokens", "check", "--weights", repository, vocabulary)
+    return step("keep it so in CI", "check", "--fail-at", 1, vocabulary)
