@@ -56,7 +56,7 @@ def code_key(*parts: str, libraries: tuple[str, ...] | None = None) -> str:
 
 
 def _files_at(path: Path) -> list[Path]:
-    """Leave out what comes and goes: compiled code, its drafts, and an editor's hidden files."""
+    """Return the source files at a path, without compiled code and editors' hidden files."""
     if path.name == "__pycache__" or path.name.startswith("."):
         return []
     if not path.is_dir():

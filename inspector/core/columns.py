@@ -80,9 +80,9 @@ class Columns:
 
     @cached_property
     def identities(self) -> Sequence[bytes]:
-        """What makes a token the same one in another vocabulary, whatever its id.
+        """For each token, a key that is the same in any vocabulary that has it, whatever its id.
 
-        That is its bytes. A continuation and a byte piece are marked, to differ from their twins.
+        The key is the token's bytes, with a mark that tells `##a` and `<0x61>` from a plain `a`.
         """
         identities = list(self.data)
         for mark, ids in ((b"\xff#", self.continuations), (b"\xff<", self.byte_pieces)):

@@ -35,7 +35,7 @@ def display(data: bytes, continuation: bool = False) -> str:
 
 @cache
 def compiled(pattern: str) -> "regex.Pattern[str]":
-    """Compile a pattern at its first use. To import `regex` is a twentieth of `longest`."""
+    """Compile a pattern at its first use, since importing `regex` would slow down start-up."""
     import regex
 
     return regex.compile(pattern)
@@ -49,7 +49,7 @@ def display_text(text: str) -> str:
 
 
 def beside_joint(shown: str) -> str:
-    """Escape the joint's own character in a displayed token, for a place where joints are drawn."""
+    """Escape any ┊ in a displayed token, so that it is not taken for the mark of a merge."""
     return shown.replace(JOINT, rf"\u{ord(JOINT):04x}")
 
 

@@ -19,7 +19,7 @@ class Haystack:
         self._starts = array("q", accumulate(map(len, items), initial=0))
 
     def holding(self, part: bytes) -> Iterator[int]:
-        """The places of the items that contain `part`."""
+        """Return the places of the items that contain `part`."""
         find, starts = self.joined.find, self._starts
         at = find(part) if part else -1
         while at >= 0:
@@ -58,7 +58,7 @@ def _encoded(text: str) -> bytes:
 
 
 def _matches(data: bytes, parts: Iterable[str]) -> Iterator[tuple[int, int]]:
-    """Bytes are searched far faster than a string, whose every character must be numbered."""
+    """Yield the start and end of each match. Bytes are much faster to search than a string."""
     patterns = [part.encode() for part in set(parts) if part]
     is_small = sum(map(len, patterns)) <= _MOST_DFA_BYTES
     kind = Implementation.DFA if is_small else Implementation.ContiguousNFA

@@ -185,7 +185,7 @@ class RankedMerges(_PicklesFields):
         self._of_all = parents_of_all(words)
 
     def surely_built(self) -> set[int]:
-        """Return the ids of most of the tokens that `builds` is true for, far sooner than it."""
+        """Return most of the ids for which `builds` is true, much faster than asking for each."""
         self.foresee_all()
         lefts = self._of_all[0] if self._of_all else ()
         return {token_id for token_id, left in zip(self.order, lefts, strict=False) if left >= 0}

@@ -35,7 +35,7 @@ def _with_folder(vocabulary: Vocabulary) -> str:
 
 
 def _path(vocabulary: Vocabulary) -> PurePath:
-    """`.` and `..` name nothing, so the folder that they stand for is taken."""
+    """Return the vocabulary's name as a path, or its real folder if the name is `.` or `..`."""
     path = PurePath(vocabulary.name)
     if path.name in ("", "..") and vocabulary.source.files:
         return vocabulary.source.files[0].resolve().parent

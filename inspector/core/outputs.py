@@ -68,7 +68,7 @@ def _is_standard_input(status: os.stat_result) -> bool:
 
 
 def _is_review_file(path: Path) -> bool:
-    """The file is searched and not parsed, because a damaged one still holds verdicts."""
+    """Whether this is a review file. It is not parsed, so that a damaged one is protected too."""
     from inspector.core.textfile import decode
 
     with suppress(OSError), path.open("rb") as stream:

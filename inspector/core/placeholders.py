@@ -74,7 +74,10 @@ def notes(vocabulary: Vocabulary) -> list[str]:
 
 
 def _ids_of(vocabulary: Vocabulary, style: Style) -> list[int]:
-    """A file uses the names in order, so a token that merely looks like one is not taken for it."""
+    """Return the ids of the placeholders of this style.
+
+    They are numbered with no gaps, so `<pruned 7>` counts only if 1 to 6 are there too.
+    """
     if next(names(style)) not in vocabulary.data:
         return []
     id_of = dict(zip(vocabulary.data, vocabulary.ids, strict=True))

@@ -61,7 +61,7 @@ def scripts_between(first: int, last: int) -> tuple[str, ...]:
 
 
 def _between(table: ModuleType, first: int, last: int) -> list[str]:
-    """A table of fontTools has the first code point of each range, and the value of each."""
+    """Return the values that a fontTools table of ranges has for these code points."""
     start, stop = (bisect_right(table.RANGES, code) for code in (first, last))
     return list(table.VALUES[start - 1 : stop])
 

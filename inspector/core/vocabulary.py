@@ -91,7 +91,7 @@ class Token:
 
     @property
     def _merges(self) -> Merges | None:
-        """A reserved token takes no part in merging."""
+        """The vocabulary's merges, or None for a reserved token, which takes no part in them."""
         return None if self.id in self.vocabulary.reserved else self.vocabulary.merges
 
     @property
@@ -172,13 +172,13 @@ class Vocabulary(Columns):
         return Token(self, self.ids[index], self.data[index])
 
     def tokens_at(self, indexes: Sequence[int]) -> list[Token]:
-        """Tokens whose parents are about to be asked for."""
+        """Return the tokens at these indexes, and prepare to find their parents quickly."""
         if isinstance(self.merges, RankedMerges):
             self.merges.foresee([self.data[index] for index in indexes])
         return list(map(self.at, indexes))
 
     def find(self, data: bytes | str, continuation: bool | None = None) -> list[Token]:
-        """The tokens that stand for exactly these bytes, a byte piece after its twin."""
+        """Return the tokens with exactly these bytes. `a` comes before `<0x61>` and `##a`."""
         data = data.encode("utf-8", "surrogateescape") if isinstance(data, str) else bytes(data)
         found = map(self.at, compress(range(len(self)), map(data.__eq__, self.data)))
         wanted = (token for token in found if continuation in (None, token.continuation))
@@ -209,7 +209,7 @@ class Vocabulary(Columns):
 
     @property
     def doubts(self) -> list[str]:
-        """What to tell the user with any ids that rest on a guess."""
+        """The warnings to show with this vocabulary's ids, if its rules were guessed."""
         return [f"Not certain: {self.guess}."] if self.guess else []
 
     def named(self, name: str) -> "Vocabulary":
@@ -217,7 +217,7 @@ class Vocabulary(Columns):
         return self._view(name=name)
 
     def _view(self, **changes: object) -> "Vocabulary":
-        """Unlike a copy made by `replace`, a view shares all that has been computed."""
+        """Return a copy with these changes that, unlike `replace`, shares all computed values."""
         view = copy.copy(self)
         vars(view).update(vars(self), **changes)
         return view

@@ -24,7 +24,7 @@ def codec_of(head: bytes, encoding: str | None) -> str:
 
 @contextmanager
 def decoding(stream: IO[bytes], codec: str, newline: str = "") -> Iterator[IO[str]]:
-    """Line ends stay as they are, and a bad byte becomes a lone surrogate: see `is_sound`."""
+    """Read a stream as text. Line ends are kept, and a bad byte becomes a lone surrogate."""
     text = io.TextIOWrapper(stream, codec, _handler(codec), newline)
     try:
         yield text
@@ -41,7 +41,7 @@ def encoder(codec: str) -> Callable[[str], bytes]:
 
 
 def is_sound(text: str) -> bool:
-    """Whether it holds no lone surrogate."""
+    """Whether the text has no lone surrogate, which is what `decoding` makes of a bad byte."""
     try:
         text.encode()
     except UnicodeEncodeError:

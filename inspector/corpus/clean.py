@@ -49,7 +49,7 @@ class _CleanJob:
         return self._write
 
     def _write(self, copy: Copy, advance: Advance) -> None:
-        """The copy lands by rename, so a task that runs twice or is killed leaves no half."""
+        """Write one copy. It is renamed into place, so a killed task leaves no partial file."""
         is_one_document = copy.file.format == "text" and not self.reading.lines
         if copy.is_unreadable or (is_one_document and copy.without):
             try:
@@ -140,7 +140,10 @@ def _removing_drafts(targets: Sequence[Path]) -> Iterator[None]:
 
 
 def _key(copy: Copy, reading: Reading) -> str:
-    """It names the copy as it now is, so one that was changed or removed is written again."""
+    """Return the key under which `--state` records that this copy is written.
+
+    It includes the copy's size and time, so one that was changed or removed is written again.
+    """
     written = None
     with suppress(OSError):
         status = copy.target.stat()

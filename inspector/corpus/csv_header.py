@@ -62,7 +62,7 @@ def first_cells(lines: Sequence[str], separator: str) -> list[str]:
 
 
 def _is_title(line: str, separator: str, names: Sequence[str]) -> bool:
-    """A line that is as full as the one below is the real header, and that one is data."""
+    """Whether a line above the header is only a title: it fills fewer cells than the header."""
     cells = first_cells([line], separator)
     return names_separator(line) or sum(map(bool, cells)) < sum(map(bool, names))
 

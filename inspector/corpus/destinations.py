@@ -89,7 +89,7 @@ def _earlier_output(
 
 
 def _list_fits(folder: Path, targets: Mapping[CorpusFile, Path]) -> bool:
-    """Whether a folder that has only the list, as version 1.0 left it, can be of this corpus."""
+    """Whether a folder that version 1.0 wrote, with no `ORIGINS` file, is of this corpus."""
     try:
         with (folder / DROPPED_LIST).open("rb") as lines:
             listed = {json.loads(line)["file"] for line in lines}
@@ -119,7 +119,7 @@ def _corpus_key(sources: Sequence[CorpusPath]) -> str:
 
 
 def _key(path: str) -> str:
-    """A signed web address has another query each time."""
+    """Return a hash of a path. A URL's query is left out, since a signed one keeps changing."""
     if remote.is_in_archive(path):
         inner, _, outer = path.partition("::")
         return key_of(inner, _key(outer))

@@ -37,7 +37,7 @@ _MISSING = object()
 
 
 def document_in(record: dict[str, Any], field: str) -> Record:
-    """A list of turns is one document, with a line break between them."""
+    """Return the document in a record's field. A list of turns is joined by line breaks."""
     value = _lookup(record, field)
     if field not in _SAID:  # in `text` and `content`, JSON is the document
         value = list(map(_parsed, value)) if isinstance(value, list) else _parsed(value)
@@ -68,13 +68,13 @@ def _parsed(value: object) -> object:
 
 
 def _python_value(text: str) -> object:
-    """pandas saves a list as Python prints it, and `datasets` as numpy does, with no commas."""
+    """Parse a list as pandas prints it, or as `datasets` does, with no commas between turns."""
     value = ast.literal_eval(_BETWEEN_TURNS.sub("}, {", text))
     return orjson.loads(orjson.dumps(value))  # refuses what JSON can't hold, such as a surrogate
 
 
 def _text_of(turns: object) -> str:
-    """[{"from": "human", "value": "Hi"}, {"from": "gpt", "value": "Yes?"}] has two lines."""
+    """Return the words of a chat, with a line for each turn."""
     return "\n".join(filter(None, _words(turns)))
 
 
@@ -133,7 +133,7 @@ def _url_in(record: dict[str, Any]) -> str | None:
 
 
 def bare_url(url: str) -> str:
-    """WARC 1.0 may put a URL in angle brackets."""
+    """Remove the angle brackets that WARC 1.0 may put around a URL."""
     return url[1:-1] if url.startswith("<") and url.endswith(">") else url
 
 

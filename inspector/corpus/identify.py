@@ -82,7 +82,7 @@ def usual_separator(name: str) -> str:
 def identify(
     name: str, stored: IO[bytes], field: str | None, encoding: str | None, *, is_pipe: bool
 ) -> Kind:
-    """`field` is None unless the user named one."""
+    """Find out how to read a file. `field` is None unless the user named one."""
     named, compression = named_kind(name)
     start = peek(stored)
     # x.parquet.gz may have its gzip inside, and x.jsonl.gz may be a pointer of Git LFS.

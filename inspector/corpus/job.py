@@ -125,7 +125,7 @@ class _Scanner:
         return tally
 
     def _may_match(self, page: _Page) -> bool:
-        """Never false for a text that holds a chosen token."""
+        """Whether the text may hold a chosen token. If it does hold one, this is always true."""
         if self._search is None:
             return True
         text, is_ruled_out = page.document.text, self._shares_search and not page.lines
@@ -214,9 +214,9 @@ class _Scanner:
 
 
 def _searcher(vocabulary: Vocabulary, chosen: Sequence[int] | None) -> BytesAhoCorasick | None:
-    """Return a search for the tokens' bytes, where a token can't occur without them.
+    """Return a search for the chosen tokens' bytes, or None if searching first would not help.
 
-    So many tokens, or so short a one, would match nearly every document, and save nothing.
+    Very many tokens, or a token of one byte, would match nearly every document.
     """
     if chosen is None or len(chosen) > _MOST_SEARCHED or not is_plain(vocabulary):
         return None

@@ -42,7 +42,10 @@ class LocalExecutor:
 def _in_processes(
     job: Job[Any, Done], items: Sequence[Any], advance: Advance, workers: int
 ) -> Generator[tuple[int, Done], None, None]:
-    """loky starts fresh processes, which is safe beside threads, and needs no `__main__` guard."""
+    """Run the job in a pool of worker processes.
+
+    loky starts fresh processes, which is safe beside threads, and needs no `__main__` guard.
+    """
     import loky
 
     reports = loky.backend.get_context().SimpleQueue()
@@ -92,7 +95,7 @@ def _start_worker(job: Job[Any, Any], reports: Any, parent: int) -> None:
 
 
 def _exit_with_parent(parent: int) -> None:
-    """A parent that is killed outright can't stop its workers."""
+    """End this worker when its parent is gone, since a killed parent can't stop it."""
     while os.name != "posix" or os.getppid() == parent:
         time.sleep(0.5)
     os._exit(1)

@@ -1,4 +1,4 @@
-"""The rule `evidence`, which flags a document for what it says and not for any two findings."""
+"""The default rule by which `scan` flags a document: for its spam terms or spam tokens."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ _BYTES_FOR_A_TERM = 5000
 _BYTES_FOR_A_TOKEN = 2000
 _ALWAYS_ENOUGH_TERMS = 3
 _TRADES_OF_PAGES = ("adult", "gambling")
-"""Honest pages use the other trades' terms too: a quarry does sell crushers."""
+"""The other categories' terms, such as "stone crusher", are common on honest pages too."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -44,9 +44,10 @@ class TermFinder:
     def __init__(
         self, terms: Sequence[Term], harmless: Iterable[str] = (), also: Iterable[str] = ()
     ) -> None:
-        """A term doesn't count inside one of the `harmless` texts.
+        """Prepare to find `terms`, except where they stand inside one of the `harmless` texts.
 
-        The quick search `also` stops at these texts, which saves the caller a search of its own.
+        `lines_to_read` also returns the lines that hold a text in `also`, which saves the caller a
+        search of its own.
         """
         self._terms = {fold(term.text): term for term in terms}
         self._harmless = {fold(match_key(text)) for text in harmless}
@@ -57,7 +58,7 @@ class TermFinder:
         self._quick_search = BytesAhoCorasick(spellings, implementation=kind)
 
     def lines_to_read(self, text: str) -> list[str]:
-        """Return the lines where the quick search stops. No other line holds a term."""
+        """Return the lines that may hold a term, by a quick search. No other line holds one."""
         data = _lowered(text).encode()
         starts = [start for _, start, _ in self._quick_search.find_matches_as_indexes(data)]
         if not starts:
@@ -69,7 +70,7 @@ class TermFinder:
     def find(self, lines: Iterable[str]) -> list[Match]:
         """Return the matches in order. Of those that overlap, the first and longest counts."""
         matches: list[Match] = []
-        meant: set[Term] = set()  # a term that is a word once is no accident in this document
+        meant: set[Term] = set()  # a term that was a real word once counts everywhere after that
         for line in lines:
             written, taken = match_key(line), 0
             for term, start, end in self._candidates(written):
@@ -148,7 +149,7 @@ def _lowered(text: str) -> str:
 
 
 def _spellings(keys: Collection[str]) -> set[str]:
-    """Return strings of which the `_lowered` text holds one whenever the folded text holds a key.
+    """Return the strings that the quick search must look for, so as to miss no key.
 
     They are each key in Simplified and Traditional characters, and the rarer characters that
     folding could turn into a part of one.

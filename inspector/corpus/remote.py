@@ -47,7 +47,7 @@ def is_url(path: str) -> bool:
 
 
 def is_in_archive(url: str) -> bool:
-    """As in zip://a.jsonl::archive.zip."""
+    """Whether the URL names a file in an archive, as zip://a.jsonl::archive.zip does."""
     return url.startswith(("zip://", "tar://")) and "::" in url
 
 
@@ -145,7 +145,7 @@ def _file_system(url: str) -> tuple[Any, str]:
 
 @lru_cache(maxsize=1)
 def _archive(protocol: str, path: str, version: str, thread: int) -> Any:
-    """Opening an archive reads its whole index, so its files share one that is open."""
+    """Open an archive. That reads its whole index, so all of its files share the result."""
     import fsspec
 
     from inspector.corpus.compression import compression_of  # it imports this module
@@ -159,7 +159,7 @@ def _archive(protocol: str, path: str, version: str, thread: int) -> Any:
 
 
 def _tar_options(path: str) -> dict[str, Any]:
-    """fsspec knows `.tar.gz`, but not `.tgz`."""
+    """Name a tar's compression, since fsspec knows `.tar.gz` but not `.tgz`."""
     return {"compression": _TAR_SUFFIXES.get(posixpath.splitext(bare(path))[1].lower())}
 
 

@@ -27,7 +27,7 @@ class State:
         return read_checked(self._path(key, shard))
 
     def save(self, key: str, shard: Shard, data: bytes) -> None:
-        """Save nothing for a file whose changes can't be detected."""
+        """Save a shard's result, unless its file is one whose changes can't be detected."""
         if shard.file.stamp is not None:
             write_checked(self._path(key, shard), data)
 

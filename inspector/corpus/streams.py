@@ -52,7 +52,7 @@ class Pipe(io.RawIOBase):
 
 
 class _Remote(io.RawIOBase):
-    """A file of fsspec, which names its own failures lest they be taken for those of a writer."""
+    """Wraps an fsspec file, so that a failed read is not reported as a failure to write."""
 
     def __init__(self, file: Any, url: str) -> None:
         self._file, self._url = file, url

@@ -35,7 +35,7 @@ class Flagged(NamedTuple):
 
 @dataclass
 class ShardTally:
-    """A record's number counts from 1 in the shard, which can't know how many came before it."""
+    """The counts and findings of one shard. Records are numbered from 1 within the shard."""
 
     records: int = 0
     documents: int = 0

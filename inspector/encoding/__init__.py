@@ -1,1 +1,1 @@
-"""What a vocabulary does to a text, and how a text makes a vocabulary."""
+"""Encoding text with a vocabulary, explaining the result, and training a vocabulary."""

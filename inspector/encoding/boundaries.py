@@ -1,7 +1,7 @@
-"""Lays tokens over words, and says how each token fits them.
+"""Compares a text's tokens with its words: which tokens match, join, split or straddle them.
 
-Tokenizers add and drop spaces freely. So a place in a text is the number of bytes before it that
-count: all but white space, or, where punctuation is left out, letters, marks and digits alone.
+Tokenizers add and drop spaces freely, so positions count only the bytes that are not white space.
+Where punctuation is left out, they count only letters, marks and digits.
 """
 
 from bisect import bisect_left, bisect_right
@@ -49,7 +49,7 @@ class Alignment:
         return self.word_bounds[-1] == self.length
 
     def role(self, start: int, end: int) -> WordRole | None:
-        """A token is a whole word, glues whole words, splits one, or straddles a boundary."""
+        """Say whether a token is a whole word, glues words, splits one, or straddles a boundary."""
         if start == end:
             return None
         crosses = bisect_left(self.word_bounds, end) > bisect_right(self.word_bounds, start)

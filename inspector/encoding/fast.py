@@ -42,7 +42,10 @@ _CUT_OTHERWISE = ("\u180e", "'ſ")
 
 
 class BatchEncoder:
-    """Takes up fastokens once the `expected` bytes, or the text so far, are worth loading it."""
+    """Encodes with the format's library, and switches to fastokens once there is enough text.
+
+    `expected` is the size of all the text, if that is known beforehand.
+    """
 
     def __init__(self, vocabulary: Vocabulary, expected: int = 0) -> None:
         self._vocabulary, self._expected, self._encoded = vocabulary, expected, 0
@@ -74,12 +77,12 @@ class BatchEncoder:
 
 @per_vocabulary
 def _sparse_ids(vocabulary: Vocabulary) -> Indexes | None:
-    """Return the ids, unless each is its own index."""
+    """Return the ids as an array if they have gaps, or None if each id is its own index."""
     return None if vocabulary.ids[-1] == len(vocabulary) - 1 else np.array(vocabulary.ids)
 
 
 class _Fastokens:
-    """fastokens gets the ordinary tokens alone, numbered from 0 with no gaps."""
+    """Encodes with fastokens, which is given only the ordinary tokens, numbered from 0."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
@@ -148,7 +151,10 @@ def _proven_fastokens(vocabulary: Vocabulary) -> _Fastokens | str:
 
 @contextmanager
 def _one_thread() -> Iterator[None]:
-    """fastokens sizes its thread pools at first use. A scan has a process for each core."""
+    """Limit fastokens to one thread, since a scan already has a process for each core.
+
+    fastokens sizes its thread pools at first use, so that must happen inside this block.
+    """
     unset = [
         name for name in ("RAYON_NUM_THREADS", "FASTOKENS_BPE_THREADS") if name not in os.environ
     ]

@@ -47,7 +47,8 @@ class _Corpus:
     def best_pairs(self) -> list[tuple[Pair, int]]:
         """Return the winner and its runners-up.
 
-        A queued standing may be too good, but never too bad, so each is checked as it comes up.
+        An entry in the queue may be out of date, but only by ranking its pair too high. So each is
+        checked when it comes up.
         """
         best: list[Standing] = []
         while self.queue and len(best) <= RUNNERS_UP:

@@ -1,8 +1,8 @@
 """Encodes a long text a block at a time, which takes far less memory than all at once.
 
 No place is safe to cut for every tokenizer. So each block is encoded together with the tail of the
-text before it. That is exact if the two encodings fall into step inside the tail. This is checked,
-and where they don't, the tail grows.
+text before it. The result is exact if both encodings of the tail share a run of tokens, where they
+can be joined. If they don't, a longer tail is tried.
 """
 
 from collections.abc import Callable, Sequence
@@ -27,7 +27,7 @@ class Overlap(NamedTuple):
     joined: Encoded
     """The tokens of the tail and the block."""
     agreed: int | None
-    """How many of `alone` end the earlier tokens too. None if no tail fell into step."""
+    """How many of `alone` end the earlier tokens too. None if the two could not be joined."""
 
 
 def overlap(

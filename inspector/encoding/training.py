@@ -29,7 +29,7 @@ class Corpus:
 
 
 def corpus_of_texts(texts: Iterable[Iterable[str]]) -> Corpus:
-    """Each text comes in blocks, and is cut into pre-tokens, whose symbols are bytes."""
+    """Count the pre-tokens of texts that come in blocks. Each byte is a symbol."""
     counts: Counter[str] = Counter()
     cut = regex.compile(PATTERN).findall
     for blocks in texts:

@@ -59,7 +59,7 @@ class SentencePieceEncoder(Encoder):
         return b"".join(pretoken.data for pretoken in self.pretokens(text)).decode()
 
     def pretokens(self, text: str) -> list[PreToken]:
-        """SentencePiece cuts a text only at its user-defined pieces."""
+        """Cut the text at its added and user-defined pieces. SentencePiece makes no other cuts."""
         parts: list[tuple[str, int | None]] = []
         with calling(self.library, self._vocabulary):
             for part, added, processor in self._parts(text):

@@ -90,7 +90,10 @@ class TiktokenEncoder(Encoder):
 
     @cached_property
     def _pretokenizer(self) -> "PreTokenizer":
-        """tiktoken hides its cuts. tokenizers knows the same letters, where `regex` knows more."""
+        """The pattern, run by tokenizers, because tiktoken does not show where it cuts.
+
+        The `regex` package would cut differently, since it knows more of Unicode's letters.
+        """
         from inspector.encoding.pretokenizer import PreTokenizer
 
         steps = split_steps(self._rules.pattern, keep_unmatched=False)

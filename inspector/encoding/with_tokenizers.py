@@ -19,7 +19,10 @@ _OUTSIDE_BYTE_TABLE = re.compile(f"[^{re.escape(BYTE_TABLE)}]")
 
 
 class TokenizersEncoder(Encoder):
-    """The library gets indexes as ids, because it renumbers added tokens after a gap."""
+    """Encodes with tokenizers.
+
+    The library is given indexes in place of ids, because it renumbers added tokens after a gap.
+    """
 
     library = "tokenizers"
 

@@ -54,7 +54,11 @@ def _moved_in_tokenizer_json(file: File, configured: list[_Stated]) -> list[Move
 
 
 def _moved_by_config(vocabulary: Vocabulary, file: File, stated: list[_Stated]) -> list[MovedId]:
-    """Other formats come with code of their own, or get their gaps filled, so nothing moves."""
+    """Return the added tokens of a config that transformers would give other ids.
+
+    Only three formats are affected. The others are read by code of their own, or have their gaps
+    filled.
+    """
     merges, rules = vocabulary.merges, vocabulary.rules
     if vocabulary.format == "vocab.json" and isinstance(merges, ListedMerges):
         return _moved(stated, merges.id_of, len(merges.id_of))

@@ -70,7 +70,7 @@ class File:
 
     @property
     def line_end(self) -> str:
-        """A line feed, or a carriage return if there is none. Otherwise a lone one is a token."""
+        """What ends a line: LF, or CR in a file with no LF. In other files a CR is a token."""
         return "\r" if "\n" not in self.head_text.rstrip() else "\n"
 
     def check_size(self) -> None:

@@ -44,7 +44,7 @@ def load(file: File) -> Vocabulary:
 
 
 def _wordpiece(keys: Keys) -> Vocabulary:
-    """GGUF writes `▁the` for `the` and `s` for `##s`, and leaves bracketed entries alone."""
+    """Load WordPiece. GGUF writes `▁the` for `the` and `s` for `##s`, but `[CLS]` as it is."""
     reserved = sentencepiece.reserved_by_type(keys.types)
     entries = list(keys.entries)
     for token_id, entry in enumerate(entries):

@@ -21,7 +21,7 @@ _CONTROL_NAMES = """
 
 
 class Keys:
-    """A key under `tokenizer.ggml` goes by the rest of its name, and any other by all of it."""
+    """Typed access to a GGUF's metadata. `tokenizer.ggml.pre` is looked up as just `pre`."""
 
     def __init__(self, metadata: dict[str, Any]) -> None:
         self._values = {key.removeprefix("tokenizer.ggml."): v for key, v in metadata.items()}

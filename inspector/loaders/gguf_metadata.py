@@ -12,7 +12,7 @@ _MOST_KEYS = 100_000
 
 
 def read_metadata(stream: BinaryIO) -> dict[str, Any]:
-    """Strings stay bytes, and so does an array of bytes."""
+    """Return the value of each key. Strings and arrays of bytes are returned as bytes."""
     reader = _Reader(stream)
     version = reader.take(8)[4:]
     if version in (b"\0\0\0\2", b"\0\0\0\3"):
@@ -67,7 +67,7 @@ class _Reader:
         return tuple(self.value(kind, depth + 1) for _ in range(count))
 
     def _strings(self, count: int) -> list[bytes]:
-        """`value` for each of them, without its calls: most of a file's metadata is read here."""
+        """Read an array of strings, faster than `value` would. Most of the metadata is these."""
         read, unpack = self.stream.read, struct.Struct(self.order + "Q").unpack
         strings: list[bytes] = []
         used, longest = self.used, 2 * limits.MAX_TOKEN_BYTES + 1

@@ -50,7 +50,7 @@ def _rules(keys: Keys, model: Model, scores: list[float], types: list[int]) -> R
 
 
 def _one_unknown(keys: Keys, types: list[int]) -> list[int]:
-    """Gemma 3 has no piece of the type UNKNOWN, and Phi-3 has 53."""
+    """Return the types with at most one UNKNOWN piece. Gemma 3 marks none, and Phi-3 marks 53."""
     unknown = keys.unknown_id
     if unknown is None and UNKNOWN in types:
         unknown = types.index(UNKNOWN)

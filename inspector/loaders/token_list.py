@@ -35,7 +35,11 @@ def load(file: File) -> Vocabulary:
 
 
 def _lines(file: File) -> list[str]:
-    """A token may end in a carriage return, so it ends lines only if it ends the first."""
+    """Split the file into lines.
+
+    A token may end in a carriage return, so that counts as a line end only if the first line has
+    one.
+    """
     if "\r" in file.head_text.partition("\n")[0]:
         lines = file.lines()
     else:

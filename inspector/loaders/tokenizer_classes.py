@@ -100,12 +100,12 @@ def state_guess(vocabulary: Vocabulary, name: str) -> Vocabulary:
 
 
 def needs_tool(name: str, tool: str) -> str:
-    """Word the guess for a class that cuts words with a program of its own."""
+    """Return the warning for a class that cuts words with an outside program, such as MeCab."""
     return f"{name} cuts words with {tool}, which Inspector does not run, so the cuts are a guess"
 
 
 def with_stand_in(vocabulary: Vocabulary, guess: str) -> Vocabulary:
-    """Return the vocabulary with its rules marked as a stand-in, on which no defect may rest."""
+    """Mark the vocabulary's rules as a guess, so that `defects` reports nothing based on them."""
     if isinstance(vocabulary.rules, NoRules):
         return vocabulary
     rules = replace(vocabulary.rules, stand_in=True)

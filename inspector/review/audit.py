@@ -118,7 +118,7 @@ class Audit:
         return self.vocabulary.masking(ids, mask_of(self.own_terms, texts))
 
     def _judged(self) -> dict[int, Finding]:
-        """The findings for the present marks. A change of verdict replaces `marks` as a whole."""
+        """The findings with the verdicts applied, worked out again when `marks` is replaced."""
         marks, remembered = self.marks, self._with_marks
         if remembered is None or remembered[0] is not marks:
             remembered = marks, with_verdicts(self.vocabulary, self.detected, marks)

@@ -90,7 +90,7 @@ def whole_number(cell: str) -> int | None:
 
 
 def _describes(cells: dict[str, str], token: Token) -> bool:
-    """Compare the best evidence that the row has. A masked row has only the token's length."""
+    """Whether the row describes this token: by its hex or text or, if masked, by its length."""
     if whole_number(cells.get("bytes", "")) not in (None, len(token.data)):
         return False
     actual, written = token.data.hex(), cells.get("hex", "").lower().lstrip("'")

@@ -108,7 +108,10 @@ class ReviewFile:
 
 
 def _mark(entry: Mapping[str, Any]) -> Mark:
-    """Read an entry. Before `category` and `gloss` had a meaning, they could hold anything."""
+    """Read an entry, and ignore an invalid `category` or `gloss`.
+
+    In older files those keys were the user's own, and could hold anything.
+    """
     verdict, category = _folded(entry.get("verdict")), _folded(entry.get("category"))
     gloss = entry.get("gloss")
     return Mark(

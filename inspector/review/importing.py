@@ -130,7 +130,7 @@ def _values(row: SheetRow, path: Path) -> dict[str, Any]:
 
 
 def _detector_fields(values: dict[str, Any], audit: Audit, token_id: int, same: _Same) -> set[str]:
-    """Return which of `category` and `gloss` are only what the export said, and no correction."""
+    """Return which of `category` and `gloss` still hold the detector's value, unedited."""
     if not values.keys() & {"category", "gloss"}:
         return set()  # and the detector need not run
     return {
@@ -145,7 +145,7 @@ def _detector_fields(values: dict[str, Any], audit: Audit, token_id: int, same: 
 def _is_outdated(
     values: dict[str, Any], row: SheetRow, audit: Audit, token_id: int, same: _Same
 ) -> bool:
-    """Return whether the row describes a finding that has changed, so that we can't see an edit."""
+    """Whether the finding has changed since the export, so that edits can't be told apart."""
     if not values.keys() & {"category", "gloss"} or "level" not in row.cells:
         return False
     if values.get("verdict", audit.mark(token_id).verdict) == "confirmed":

@@ -1,7 +1,8 @@
 """One model's answers, kept in the cache so that no question is paid for twice.
 
-They are saved every few seconds, as a chain of files: each file's name is a hash of the one before.
-So a long run never rewrites what it has saved, and a new first file disowns all the others.
+New answers are saved every few seconds in a new file, whose name is a hash of the file before it.
+So a long run never rewrites what it has saved, and replacing the first file makes all the later
+ones unreachable.
 """
 
 import json
@@ -46,7 +47,7 @@ class Answers:
         if not self._unsaved:
             return
         answers = [(asdict(question), vars(self.replies[question])) for question in self._unsaved]
-        # Without the salt, a file that came out as before would lead on to the disowned ones.
+        # Without the salt, a file with the same content as before would link to forgotten answers.
         data = json.dumps({"salt": token_hex(8), "answers": answers}).encode()
         cache.save(_KIND, self._next_key, data)
         self._next_key = cache.key_of(self._next_key, data)
@@ -71,8 +72,8 @@ def _reply(saved: dict[str, Any]) -> Reply:
 def alike(first: Reply, second: Reply) -> bool:
     """Whether one model could have given both replies to a question.
 
-    Probabilities vary a little with what else the server is working on. That may turn a near tie,
-    after which the replies have nothing more in common.
+    Probabilities vary a little with the server's load. Where two tokens are nearly tied, that can
+    change which one wins, and the replies then differ from there on.
     """
     if first.prompt_tokens != second.prompt_tokens:
         return False

@@ -47,7 +47,7 @@ class Server:
 
 
 def _check_url(url: str) -> None:
-    """The messages don't quote the URL, since a wrong one may hold a secret."""
+    """Refuse a bad URL. The messages don't quote it, since it may hold a secret."""
     try:
         parts = urlsplit(url)
         valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0

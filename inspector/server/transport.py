@@ -32,7 +32,7 @@ class Response(NamedTuple):
 
 
 class Transport:
-    """Safe to use from several threads. If one is told to wait, they all do."""
+    """Sends requests from any number of threads. If the server tells one to wait, all wait."""
 
     def __init__(self, server: Server) -> None:
         self.key = Key()
@@ -124,7 +124,10 @@ class Transport:
             )
 
     def _replace_headers(self, request: Any) -> None:
-        """The package fills headers from OPENAI_* variables, which are meant for another server."""
+        """Send only our own headers.
+
+        The package fills headers from OPENAI_* variables, which are meant for another server.
+        """
         request.headers.clear()
         request.headers.update(
             {

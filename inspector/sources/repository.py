@@ -28,7 +28,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Repository:
-    """All reads name the listing's commit, so files of two commits are never mixed."""
+    """One commit of a hub repository. Every file is read from that commit."""
 
     address: Address
     listing: listings.HubListing
@@ -115,7 +115,10 @@ def read_from(
 
 
 def _has_hash(path: Path, etag: str | None) -> bool:
-    """The ETag is the SHA-256 of a large file, or Git's hash of a small one: SHA-1 or SHA-256."""
+    """Whether the file matches its ETag.
+
+    The ETag is the SHA-256 of a large file, or Git's hash of a small one: SHA-1 or SHA-256.
+    """
     if etag is None or not re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", etag):
         return True  # a mirror's own ETag says nothing about the content
     content, name = path.read_bytes(), "sha1" if len(etag) == 40 else "sha256"

@@ -44,13 +44,16 @@ def fetch(vocabulary: Vocabulary, network: Network) -> WholeModel:
 
 
 def _listing_of(vocabulary: Vocabulary, address: Address) -> listings.HubListing | None:
-    """The hub's cache keeps each commit's files in a folder with the commit's name."""
+    """Return the listing of the commit that the vocabulary came from, which its path names."""
     parts = vocabulary.source.files[0].parts
     return next((found for found in listings.cached(address) if found.commit in parts), None)
 
 
 def _from_repository(vocabulary: Vocabulary, address: Address, network: Network) -> Vocabulary:
-    """A known name, such as gpt2, may have been served from a cache without asking the hub."""
+    """Load the vocabulary again from its hub repository, if that has the same tokens.
+
+    A known name, such as gpt2, may have been served from a cache without asking the hub.
+    """
     with suppress(InspectorError):
         own = hub.load(address, network)
         if own.digest == vocabulary.digest:

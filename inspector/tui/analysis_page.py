@@ -62,7 +62,7 @@ class AnalysisPage(Page):
         self._work_on_next(session)
 
     def _work_on_next(self, session: Session) -> None:
-        """The parts are shown one by one, so that a slow one does not hold up the first."""
+        """Start the next part. Each is shown when it is done, so none waits for a slower one."""
         part = self._parts[len(self._outcomes)]
 
         def work(progress: Progress) -> Result[Any] | str:

@@ -1,7 +1,7 @@
-"""Keys that were pressed before their list was there.
+"""Holds back keys that are pressed while a list is still being made.
 
-They wait, in order, for as long as the list takes. So a run of keys does the same on a slow machine
-as on a fast one, and none acts on a row of the list before.
+They are replayed in order once it is ready. So a run of keys does the same on a slow machine as on
+a fast one, and never acts on a row of the old list.
 """
 
 from collections import deque

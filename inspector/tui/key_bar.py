@@ -11,7 +11,7 @@ _WIDE = 110
 
 
 class KeyBar(Widget):
-    """Textual's `Footer` is slow: it makes a widget of each key at every change of focus."""
+    """Shows the active keys. Textual's `Footer` is slow: it rebuilds at each change of focus."""
 
     ALLOW_SELECT = False
 

@@ -14,7 +14,7 @@ from inspector.tui.keys import bindings
 
 
 class Page(Canvas):
-    """Following a link calls `action_follow` of the page's screen."""
+    """Shows lines with links. Following a link calls `action_follow` of the page's screen."""
 
     FOCUS_ON_CLICK = False  # the focus enlarges it, and would move a link from under the pointer
     BINDINGS = bindings("page")

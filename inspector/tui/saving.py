@@ -32,7 +32,7 @@ def kinds_of_result(result: Result[Any]) -> list[FileKind]:
 
 
 def kinds_of_listing(listing: Listing, session: Session) -> list[FileKind]:
-    """The list's result is made only with the file, where no key waits for it."""
+    """Return the kinds of file that a list can be saved as. Rows are made only on saving."""
 
     def draw() -> Iterable[Line]:
         return chain([listing.heading()], map(listing.line, range(len(listing))))

@@ -26,7 +26,7 @@ class _Write:
 
 
 class Writes:
-    """Each write starts at once, in a thread that outlives the app."""
+    """Runs writes in background threads, which go on after the app has quit."""
 
     def __init__(self, jobs: Jobs, wrote: Callable[[str], object]) -> None:
         self._jobs, self._wrote = jobs, wrote

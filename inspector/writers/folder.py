@@ -180,9 +180,9 @@ def _contents(old: Vocabulary, path: Path, edit: Edit, progress: Progress) -> di
 
 
 def _add_tokenizer_json(draft: FolderDraft, vocabulary: Vocabulary, progress: Progress) -> None:
-    """Write one if no copy is left, or if a new token has a freed slot.
+    """Add a tokenizer.json if the folder would have no vocabulary, or a freed id is reused.
 
-    Without the file, transformers may merge the pieces of a .model in the order of their ids.
+    Without that file, transformers may merge the pieces of a .model in the order of their ids.
     """
     if draft.copies and pruned_ids(vocabulary).isdisjoint(draft.edit.new_ids):
         return

@@ -35,7 +35,7 @@ _NEVER_A_TOKENIZER = (
 
 @dataclass(frozen=True)
 class Original:
-    """Files are named by their path from the folder, with `/`."""
+    """A model's files, sorted by what becomes of them. Paths are relative, and use `/`."""
 
     folder: Path
     copies: list[str]
@@ -106,7 +106,7 @@ def _from_hub(address: Address, network: Network) -> Original:
 
 
 def _sort(folder: Path, files: Sequence[str], own: str | None = None) -> Original:
-    """`own` is the vocabulary's file, which may have any name."""
+    """Sort a model's files by role. `own` is the vocabulary's file, which may have any name."""
     top = [file for file in files if "/" not in file]
     packed = [file for file in top if file.lower().endswith(_PACKED)]
     copies = [file for file in best_files(top) if file not in packed]

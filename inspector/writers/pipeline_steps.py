@@ -47,7 +47,10 @@ def settings_for(vocabulary: Vocabulary) -> Json:
 
 
 def _from_tiktoken(rules: TiktokenRules) -> Json:
-    """tiktoken drops text that its pattern skips. The published patterns skip none."""
+    """Return settings that act as tiktoken does.
+
+    tiktoken drops text that its pattern skips. The published patterns skip none.
+    """
     cut = split_steps(rules.pattern, keep_unmatched=rules.pattern in PATTERNS.values())
     form = "NFKC" if rules.nfkc else "NFC"
     return {

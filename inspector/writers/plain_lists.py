@@ -10,7 +10,10 @@ from inspector.writers.tokenizer_json import dump_json
 
 
 def vocab_and_merges(vocabulary: Vocabulary, edit: Edit) -> tuple[bytes, bytes]:
-    """Return the two files. Slow tokenizers skip the merges' first line, and need the last end."""
+    """Return the content of vocab.json and of merges.txt.
+
+    Slow tokenizers skip the first line of the merges, and need a line end after the last.
+    """
     assert isinstance(vocabulary.merges, ListedMerges)
     id_of, old = vocabulary.merges.id_of, vocabulary.merges.pairs(without=set())
     merges = entries.merges_that_stay(old, id_of, edit, vocabulary.spelling.prefix)

@@ -54,7 +54,7 @@ def _model_of(vocabulary: Vocabulary) -> Any:
 
 
 def _has_own_ids(vocabulary: Vocabulary, model: Any) -> bool:
-    """A config may rename a control piece, which leaves the ids as they are."""
+    """Whether each piece's place in the model is its id. A config may rename control pieces."""
     entries = vocabulary.entries or ()
     return len(entries) >= len(model.pieces) and all(
         piece.piece == entry or piece.type == piece.CONTROL
@@ -63,7 +63,7 @@ def _has_own_ids(vocabulary: Vocabulary, model: Any) -> bool:
 
 
 def _prune_pieces(vocabulary: Vocabulary, model: Any, edit: Edit) -> None:
-    """A piece is renamed as well as marked unused, because transformers ignores the mark.
+    """Mark each pruned piece as unused, and rename it, because transformers ignores the mark.
 
     It keeps its score, because the lowest score sets the cost of an unknown character.
     """
@@ -91,7 +91,7 @@ def _add_pieces(vocabulary: Vocabulary, model: Any, edit: Edit) -> None:
 
 
 def _grow(vocabulary: Vocabulary, model: Any, edit: Edit) -> None:
-    """A piece's id is its place, so every id up to the last new one needs a piece."""
+    """Append a piece for every id up to the last new one, since a piece's id is its place."""
     added, new_ids = {token.id: token for token in edit.added}, edit.new_ids
     ids = range(len(model.pieces), max(new_ids) + 1)
     gaps = assign_placeholders(set(ids) - added.keys() - new_ids, "unused", vocabulary.data)

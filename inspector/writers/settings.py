@@ -43,7 +43,7 @@ class SettingsFiles:
                     self.changed[name] = values
 
     def follow_rows(self, old: int, new: int) -> None:
-        """Raise the sizes that gave the embeddings their rows, under any name and at any depth."""
+        """Change each vocabulary size in config.json from `old` to `new`, however it is nested."""
         values = self._read(CONFIG)
         sections = [values]
         for section in sections:

@@ -48,14 +48,17 @@ def _read_again(vocabulary: Vocabulary) -> tuple[Json, str | None]:
 
 
 def _prune_unigram(pieces: list[list[str]], edit: Edit) -> None:
-    """A placeholder keeps the score, because the lowest one sets the cost of unknown text."""
+    """Rename the pruned pieces. Scores stay, since the lowest sets the cost of unknown text."""
     taken = (piece.encode() for piece, _ in pieces)
     for token_id, name in assign_placeholders(edit.pruned, "pruned", taken).items():
         pieces[token_id][0] = name.decode()
 
 
 def _edit_model(vocabulary: Vocabulary, model: Json, edit: Edit) -> None:
-    """A pruned token loses its entry too, or `ignore_merges` would still find it."""
+    """Apply the edit to the model's entries and merges.
+
+    A pruned token loses its entry too, or `ignore_merges` would still find it.
+    """
     id_of, old = model["vocab"], model.get("merges") or []
     model["vocab"] = entries.edited_entries(vocabulary, id_of, edit)
     new = entries.new_merges(vocabulary, edit)

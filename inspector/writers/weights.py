@@ -151,7 +151,7 @@ class Weights:
 
 
 def _has_token_rows(tensor: Tensor, rows: int) -> bool:
-    """Besides the two matrices there may be their copies, and an output bias, flat or of one row.
+    """Whether a tensor has a row for each token: an embedding matrix, a copy, or an output bias.
 
     A layer's own matrix, a norm, or the table of positions can have that many rows by chance.
     """

@@ -67,6 +67,6 @@ def _open(stream: IO[bytes], shard: Shard) -> _Opened:
 
 
 def _validated(batch: Any) -> Any:
-    """pyarrow trusts a file's offsets, and a wrong one would crash it."""
+    """Return the batch once it is checked, since a wrong offset in the file would crash pyarrow."""
     batch.validate(full=True)
     return batch

@@ -87,7 +87,11 @@ def without_rows(batch: Any, first_number: int, without: Container[int]) -> Any:
 
 
 def _joined(column: Any, runs: Sequence[tuple[int, int]]) -> Any:
-    """Each slice of a view, as Polars writes text, would bring all of the column's text along."""
+    """Join these runs of rows into one array.
+
+    Polars stores text as views, and each slice of a view would carry the whole column's text. So
+    views are cast to plain bytes first.
+    """
     plain = column.cast(_without_views(column.type)) if "_view" in str(column.type) else column
     joined = pyarrow.concat_arrays([plain.slice(start, length) for start, length in runs])
     return joined if joined.type == column.type else joined.cast(column.type)

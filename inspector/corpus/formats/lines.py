@@ -23,12 +23,16 @@ from inspector.corpus.streams import peek
 
 _MARK = codecs.BOM_UTF8
 _CR, _NUL = b"\r\0"
-"""As numbers, which `in` finds several times as fast as bytes."""
+"""These are ints, because `in` finds an int in bytes much faster than it finds bytes."""
 _ONE_OBJECT = "Give one whole JSON object on each line, or one array of them"
 
 
 def cuts(stream: IO[bytes], size: int, step: int, reading: Reading) -> list[int]:
-    """Any offset will do, since a reader finds the next line itself. That needs UTF-8 and LF."""
+    """Return the offsets at which to cut the file into shards.
+
+    Any offset will do, since a reader finds the next line itself. That needs UTF-8 and LF, so other
+    files are not cut.
+    """
     return [] if _slow_codec(stream, reading) else list(range(step, size, step))
 
 
@@ -109,7 +113,7 @@ def _skip_line(stream: IO[bytes]) -> int:
 
 
 def _decoded_lines(stream: IO[bytes], codec: str) -> Iterator[bytes | None]:
-    """A line that had a bad byte is not valid UTF-8 either."""
+    """Yield each line in UTF-8, or None if it is too long. A line with a bad byte stays invalid."""
     with charsets.decoding(stream, codec) as text:
         while line := text.readline(DOCUMENT_LIMIT + 1):
             data = line.encode(errors="surrogatepass")

@@ -22,7 +22,7 @@ _MOST_ROWS = 256
 _NUMBER_SIZE = 16
 """The bytes of a number while it is read, with the marks that place it in its list."""
 _SMALL_COLUMN = 4 << 20
-"""The size of so small a column is bound enough for a row, and saves a look at its pages."""
+"""For a column this small, its whole size serves as a row's, so its pages need not be read."""
 
 
 class _Page(NamedTuple):
@@ -38,7 +38,7 @@ def batch_rows(stream: IO[bytes], columns: Iterable[Any], rows: int, file_name: 
 
 
 def _row_size(stream: IO[bytes], column: Any, values_in_row: float, file_name: str) -> int:
-    """Return the most that a run of rows takes for each in this column, give or take a page.
+    """Estimate the most bytes that a row takes in this column, averaged over a page.
 
     A column of lists, such as a chat's turns or a sound's samples, has many values in a row.
     """
@@ -66,7 +66,7 @@ def _row_size(stream: IO[bytes], column: Any, values_in_row: float, file_name: s
 
 
 def _pages(stream: IO[bytes], column: Any) -> Iterator[_Page]:
-    """The numbers are those of PageHeader's fields in the format's parquet.thrift."""
+    """Yield a column's pages. The numbers are those of PageHeader's fields in parquet.thrift."""
     start = min(filter(None, (column.dictionary_page_offset, column.data_page_offset)), default=0)
     at = start
     while at < start + column.total_compressed_size:

@@ -30,7 +30,7 @@ _QUOTE = 'Put a cell in quotes if it holds the separator or a line break, and wr
 
 
 def cuts(stream: IO[bytes], size: int, step: int, reading: Reading) -> list[int]:
-    """Only a walk from the start tells a line break in a cell from the end of a row."""
+    """Return no cuts: in mid-file, a line break in a cell looks like the end of a row."""
     return []
 
 
@@ -119,7 +119,7 @@ class _Table:
         return line
 
     def _without_quoting(self, error: csv.Error) -> list[str]:
-        """Many TSV files have no quoting, so a cell may well start with a quote of its own."""
+        """Handle a bad quote: it is text in TSV, which often has no quoting, and damage in CSV."""
         if self.header.separator == "\t" and len(self._row[0]) <= DOCUMENT_LIMIT:
             return self._first_line_alone()
         problem = "has a quote that is not closed at the end of its cell"

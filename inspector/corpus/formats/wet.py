@@ -32,7 +32,10 @@ class _Header(NamedTuple):
 
 
 def cuts(stream: IO[bytes], size: int, step: int, reading: Reading) -> list[int]:
-    """A page may quote a WARC header, so only a walk from the start finds the true records."""
+    """Return the offsets of records at which to cut the file into shards.
+
+    A page may quote a WARC header, so the records are followed from the start of the file.
+    """
     found = [0]
     with suppress(BrokenFileError):  # the reader of the last shard reports it
         while header := _header(stream):
@@ -63,7 +66,7 @@ def copy(
 
 
 def _records(stream: IO[bytes], shard: Shard) -> Iterator[tuple[_Header, bytes | None]]:
-    """The body is None if it is too large."""
+    """Yield each record's header and body. The body is None if it is too large."""
     if shard.start:
         stream.seek(shard.start)
     while (shard.end is None or stream.tell() < shard.end) and (header := _header(stream)):

@@ -211,7 +211,7 @@ def _listed(values: Json, file: str) -> Iterator[NamedToken]:
 
 
 def _stated_ids(role: Role, generation: Json, config: Config, files: _Files) -> Iterator[StatedIds]:
-    """For generation, the outer value in config.json outranks a nested one."""
+    """Yield the ids that each file gives this role, starting with the one that generation uses."""
     key = f"{role}_token_id"
     places = [(GENERATION, key, generation.get(key)), (CONFIG, key, config.values.get(key))]
     if config.text_section and config.values.get(key) is None:
@@ -225,7 +225,7 @@ def _stated_ids(role: Role, generation: Json, config: Config, files: _Files) -> 
 
 
 def _templates_in(values: Json, file: str, files: _Files) -> Iterator[Template]:
-    """The key holds one template, a list of named ones, or an object of them."""
+    """Yield the templates under `chat_template`: one, a list of named ones, or an object."""
     value = values.get("chat_template")
     if not value:
         return

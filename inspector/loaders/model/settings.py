@@ -45,7 +45,7 @@ class Damage(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """What the library that runs the model ends up with, and what it passes over on the way."""
+    """The settings that the model's library uses, and the conflicting ones that it ignores."""
 
     library: Literal["transformers", "llama.cpp"] = "transformers"
     folder: Path | None = None

@@ -14,7 +14,7 @@ from inspector.tui.typeahead import Field, key
 
 
 class OpenDialog(Dialog[str]):
-    """Enter opens what was typed, unless the arrows have picked a name."""
+    """Asks for a vocabulary. Enter opens what was typed, or the name that the arrows picked."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         key("down", "pick(1)"),

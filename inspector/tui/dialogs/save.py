@@ -33,7 +33,7 @@ class OverwriteDialog(Dialog[bool]):
 
 
 class SaveDialog(Dialog[tuple[Path, FileKind]]):
-    """The end of the file's name says what kind of file it is."""
+    """Asks for a file's name, whose extension chooses the format."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         key("tab,down", "turn(1)"),

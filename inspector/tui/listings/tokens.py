@@ -76,7 +76,7 @@ class TokenListing(Listing):
         return token_detail(self, self.token(index), columns, progress)
 
     def result(self) -> Result[Any]:
-        """The rows have a finding's fields too, as the list shows them."""
+        """Return the result of `search`, with a finding's fields added, as the list shows them."""
         from inspector.analysis.find.finding_rows import FindingRow, finding_row
         from inspector.analysis.look import search
 
