@@ -86,7 +86,7 @@ class _Table:
             yield self._row, cells
 
     def _without_stray_quotes(self, cells: list[str]) -> list[str]:
-        """In TSV with no quoting, two quotes of the text can join rows. Earlier rows may tell."""
+        """Split a quoted cell into rows again, if earlier rows show that the TSV is unquoted."""
         lines, tabs = self._row, len(self.header.names) - 1
         if len(lines) == 1:
             if self._has_quoting is None and any('"' in cell for cell in cells):
