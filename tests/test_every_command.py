@@ -262,7 +262,7 @@ def test_a_missing_folder_is_refused_before_the_work(run, monkeypatch, name):
     monkeypatch.delattr("inspector.sources.choose.open_vocabulary")
     output = "no/such/x.html" if name == "report" else "no/such/x.json"
     arguments = ARGUMENTS.get(name, [""])[0]
-    assert "no/such is no folder" in run(name, arguments, "-o", output, mask=False).refusal
+    assert "no/such is not a folder" in run(name, arguments, "-o", output, mask=False).refusal
 
 
 @pytest.mark.parametrize("output", ["rows.bad", "missing/rows.csv"])

@@ -46,7 +46,7 @@ def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
 def check_parent(path: Path) -> None:
     """Refuse a file whose folder is missing, before the work that would fill it."""
     if not os.path.isdir(path.parent):  # noqa: PTH112
-        raise InspectorError(f"Can't write {path}: {path.parent} is no folder. Make it first.")
+        raise InspectorError(f"Can't write {path}: {path.parent} is not a folder. Make it first.")
 
 
 def is_among(path: Path, others: Iterable[Path]) -> bool:

@@ -142,7 +142,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """Refuse a repeated key, as a careless merge leaves. Saving would drop one of the two."""
     if len(result := dict(pairs)) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise ValueError(f"the key {_quoted(key)} stands twice in one object")
+        raise ValueError(f"the key {_quoted(key)} appears twice in one object")
     return result
 
 

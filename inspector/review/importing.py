@@ -122,8 +122,8 @@ def _values(row: SheetRow, path: Path) -> dict[str, Any]:
         value = _SPELLINGS.get(values[key].lower(), values[key].lower())
         if value not in choices:
             raise InspectorError(
-                f"{path}, line {row.line}: '{values[key][:70]}' is no {key}. Leave it empty, or "
-                f"choose from: {', '.join(choices)}."
+                f"{path}, line {row.line}: '{values[key][:70]}' is not a {key}. Leave it empty, "
+                f"or choose from: {', '.join(choices)}."
             )
         values[key] = value
     return values

@@ -122,7 +122,7 @@ def _named_vocabularies(listed: object) -> dict[str, str]:
 
 def _json_row(row: Any, line: int, path: Path) -> SheetRow:
     if not isinstance(row, dict):
-        raise InspectorError(f"{path}, line {line} is no JSON object. Write one on each line.")
+        raise InspectorError(f"{path}, line {line} is not a JSON object. Write one on each line.")
     cells = {key.lower(): _as_cell(value) for key, value in row.items() if value is not None}
     return SheetRow(line, {name: cell for name, cell in cells.items() if cell})
 

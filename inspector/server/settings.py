@@ -55,7 +55,7 @@ def _check_url(url: str) -> None:
     except ValueError:
         valid = False
     if not valid or not url.isprintable() or " " in url:
-        raise InspectorError(f"The server's address is no URL. Write it as in {EXAMPLE_URL}.")
+        raise InspectorError(f"The server's address is not a URL. Write it as in {EXAMPLE_URL}.")
     if "@" in parts.netloc or "?" in url or "#" in url:
         raise InspectorError(
             "The server's URL has a user, a password or a query. Give only the base of the API, "

@@ -39,7 +39,7 @@ def add(path: Path) -> Known:
     known = identify(vocabulary)
     if known is None:
         raise InspectorError(
-            f"{path} is no known vocabulary (its digest is {vocabulary.digest[:12]}). "
+            f"{path} is not a known vocabulary (its digest is {vocabulary.digest[:12]}). "
             "Use it by its path, with -v."
         )
     if known.openai_file:

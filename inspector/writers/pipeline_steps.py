@@ -70,7 +70,7 @@ def _from_sentencepiece(vocabulary: Vocabulary, rules: SentencePieceRules) -> Js
         cause = "tokenizers applies SentencePiece's table of normalizations in another way"
         raise InexactError(vocabulary, FORMAT, cause, _USE_PUBLISHED)
     if vocabulary.model != "BPE":
-        cause = f"tokenizers may split text otherwise with a {vocabulary.model} model"
+        cause = f"tokenizers may split text differently with a {vocabulary.model} model"
         raise InexactError(vocabulary, FORMAT, cause, _USE_PUBLISHED)
     added = [token_id for token_id, kind in vocabulary.reserved.items() if kind == "added"]
     if added and (spec.add_dummy_prefix or rules.strip_after_added):

@@ -63,8 +63,8 @@ def test_ids_are_read_as_people_and_spreadsheets_write_them(cli, text, ids):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("1\ntwo\n", "line 2 is no id"),
-        ("-1\n", "line 1 is no id"),
+        ("1\ntwo\n", "line 2 is not an id"),
+        ("-1\n", "line 1 is not an id"),
         ("1,200\n", "one id or two"),
         ("99999\n", "the id 99999, which ./v lacks"),
         ("script,tokens\nHan,3\n", "no column 'id'"),

@@ -261,7 +261,9 @@ def test_a_model_that_can_t_be_extended_is_refused(cli, spoil, cause):
 
 def test_a_wrong_destination_is_refused_before_any_work(cli):
     for name in ("missing/tokenizer.json", "missing/new/"):
-        assert "missing is no folder" in cli("prune", "-v", "no/such.json", "--save", name).refusal
+        assert (
+            "missing is not a folder" in cli("prune", "-v", "no/such.json", "--save", name).refusal
+        )
     small.ranks(Path("loose.tiktoken"))
     Path("elsewhere").mkdir()
     Path("loose.tiktoken").rename("elsewhere/loose.tiktoken")

@@ -105,7 +105,7 @@ def test_a_full_disk_loses_nothing_that_was_saved(cli, tmp_path):
             lambda text: text.replace('"dismissed"', '"maybe"'),
             'token "2314" of o200k_base: the verdict "maybe"',
         ),
-        (lambda text: text.replace('"2314"', '"4046"'), '"4046" stands twice'),
+        (lambda text: text.replace('"2314"', '"4046"'), '"4046" appears twice'),
         (lambda text: text.replace('"2314"', '"#2314"'), '"#2314" of o200k_base: an id is digits'),
         (lambda text: text.replace('"only a note"', "7"), "the note 7 must be text"),
         (lambda text: text.replace('"only a note"', '"x",'), "a comma stands before"),

@@ -171,8 +171,8 @@ def test_findings_of_a_lexicon_that_is_left_out_do_not_become_corrections(cli):
 @pytest.mark.parametrize(
     ("last_row", "cause"),
     [
-        ("98,62,maybe,", "line 3: 'maybe' is no verdict"),
-        ("98,62,,casino", "line 3: 'casino' is no category"),
+        ("98,62,maybe,", "line 3: 'maybe' is not a verdict"),
+        ("98,62,,casino", "line 3: 'casino' is not a category"),
         ("98,62,#NAME?,", "took it for a formula"),
         ("98,63,confirmed,", "line 3 is not token 98 of"),
         ("106,6b,,", "line 3 is not token 106 of"),

@@ -217,7 +217,7 @@ def test_a_model_is_not_named_by_its_whole_path(mock):
 
 @pytest.mark.parametrize("url", ["", "localhost:8080", "ftp://127.0.0.1", "http://127.0.0.1:x/"])
 def test_what_is_no_url_is_refused(url):
-    with pytest.raises(InspectorError, match="no URL"):
+    with pytest.raises(InspectorError, match="not a URL"):
         Server(url)
 
 

@@ -91,4 +91,4 @@ def test_an_added_copy_makes_its_name_work_offline(hub, cli, file, name):
 
 
 def test_an_unknown_file_is_not_added(cli):
-    assert "no known vocabulary" in cli("vocabs", "add", CASES / "gap.tiktoken").refusal
+    assert "not a known vocabulary" in cli("vocabs", "add", CASES / "gap.tiktoken").refusal

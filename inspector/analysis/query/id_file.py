@@ -58,7 +58,7 @@ def _listed_ids(text: str, vocabulary: Vocabulary, path: Path) -> Iterator[int]:
         ids = _numbers_in(line, vocabulary, f"{path}, line {number}")
         if ids is None:
             raise InspectorError(
-                f"{path}, line {number} is no id, and the file has no column 'id' or 'ids'. "
+                f"{path}, line {number} is not an id, and the file has no column 'id' or 'ids'. "
                 "Give a list of ids, or an export of tokens in any format but `table`."
             )
         yield from ids

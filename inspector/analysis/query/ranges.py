@@ -32,7 +32,7 @@ def id_ranges(sign: str, value: str) -> tuple[range, ...]:
         return (whole_range("id", sign, value),)
     if sign not in ":=" or not re.fullmatch(r"[0-9.]+(,(?!0[0-9])[0-9.]+)+", value):
         raise InspectorError(
-            f"'id{sign}{value}' is no list of ids. Write it as in id:300,302,400..410, "
+            f"'id{sign}{value}' is not a list of ids. Write it as in id:300,302,400..410, "
             "with no spaces, and no comma inside a number."
         )
     return tuple(whole_range("id", sign, part) for part in value.split(","))

@@ -21,7 +21,7 @@ from inspector.sources.network import Network
 @options.findings()
 @options.output()
 def check(context: CommandContext, weights: str | None, fail_at: int | None) -> None:
-    """An error changes ids or breaks generation, a warning may, and sound models get notes too.
+    """An error changes ids or breaks generation. A warning may. Healthy models get notes too.
     --fail-at counts errors. Weights in the folder are read; only --weights downloads any.
     """
     vocabulary = context.vocabulary(exact=True)

@@ -26,8 +26,8 @@ from inspector.review.importing import Changed, carry, import_sheet
     "review",
 )
 @click.argument("ids", metavar="[ID]...", nargs=-1)
-@click.option("--confirm", is_flag=True, help="The tokens join the list of findings.")
-@click.option("--dismiss", is_flag=True, help="The tokens leave it.")
+@click.option("--confirm", is_flag=True, help="Count these tokens as likely findings.")
+@click.option("--dismiss", is_flag=True, help="Stop counting these tokens as findings.")
 @click.option("--clear", is_flag=True, help="Forget the verdict, note, category and gloss.")
 @click.option("--note", metavar="TEXT", help="Keep a note with the tokens.")
 @click.option(
@@ -40,9 +40,7 @@ from inspector.review.importing import Changed, carry, import_sheet
 @click.option(
     "--from", "sheet", type=options.FILE, help="Read verdicts from an export that was filled in."
 )
-@click.option(
-    "--carry", "older", metavar="OLD", help="Copy the verdicts on an older vocabulary, by bytes."
-)
+@click.option("--carry", "older", metavar="OLD", help="Copy the verdicts from an older vocabulary.")
 @options.vocab()
 @options.findings()
 @options.output(tokens=True)

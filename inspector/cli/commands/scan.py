@@ -31,7 +31,7 @@ _FOLDER = click.Path(readable=False)
 @click.option(
     "--query", metavar="QUERY", help=f"The tokens to trace. [default: {analysis.DEFAULT_QUERY}]"
 )
-@click.option("--all", "list_all", is_flag=True, help="Count every token, and list zeros too.")
+@click.option("--all", "list_all", is_flag=True, help="Count every token, even if it never occurs.")
 @click.option("--unseen", is_flag=True, help="List the tokens that never occur.")
 @click.option(
     "--by",
@@ -42,28 +42,31 @@ _FOLDER = click.Path(readable=False)
 @click.option(
     "--rule",
     type=options.Choice(("evidence", "tokens")),
-    help="Flag a document for the lexicon's terms and dense spam tokens, or for any --min-hits "
-    "tokens. [default: evidence; tokens with --query or another --min-hits]",
+    help="evidence flags a document that has spam terms or is dense in spam tokens; tokens flags "
+    "any with --min-hits tokens. [default: evidence; tokens with --query or another --min-hits]",
 )
 @click.option(
     "--min-hits",
     type=click.IntRange(1),
     default=2,
     metavar="N",
-    help="The distinct tokens of the query that it takes to flag a document. [default: 2]",
+    help="How many different tokens of the query it takes to flag a document. [default: 2]",
 )
 @click.option(
-    "--clean", type=_FOLDER, metavar="DIR", help="Write the corpus there, less the flagged."
+    "--clean", type=_FOLDER, metavar="DIR", help="Copy the corpus without flagged documents."
 )
 @field_option("text")
 @click.option("--lines", is_flag=True, help="Take each line of a text file as a document.")
 @text_options()
 @click.option("--skip-damaged", is_flag=True, help="Count damaged records and go on.")
 @click.option(
-    "--state", type=_FOLDER, metavar="DIR", help="Keep progress there, and resume from it."
+    "--state", type=_FOLDER, metavar="DIR", help="Save progress in DIR, and resume from it."
 )
 @click.option(
-    "--jobs", type=click.IntRange(1, 4096), metavar="N", help="Processes. [default: all cores]"
+    "--jobs",
+    type=click.IntRange(1, 4096),
+    metavar="N",
+    help="How many processes to use. [default: one for each core]",
 )
 @click.option("--ray", metavar="ADDRESS", help="Run on your Ray cluster, at HOST:PORT.")
 @options.fail_at()
@@ -90,7 +93,7 @@ def scan(
     ray: str | None,
     fail_at: int | None,
 ) -> None:
-    """It flags the documents with spam terms or chosen tokens, and is no general spam filter.
+    """It flags the documents with spam terms or chosen tokens, but is not a general spam filter.
 
     A PATH is a file, a folder, a glob or a URL of text, JSON, CSV, Parquet, Arrow or WET, plain,
     compressed or in an archive. --fail-at counts flagged documents.
@@ -115,7 +118,7 @@ def scan(
     context.query(query or "")
     if by != "token" and context.chosen_format in ID_FORMATS:
         raise InspectorError(
-            f"A row of --by {by} is no token. Choose a format such as csv or jsonl."
+            f"A row of --by {by} is not a token. Choose a format such as csv or jsonl."
         )
     if fail_at and chosen.counts_only:
         raise InspectorError("--all and --unseen flag no document. Leave them out for --fail-at.")

@@ -18,7 +18,7 @@ from inspector.core.wording import count
     "suspicious -v tokenizer.json --since old/tokenizer.json --fail-at 1",
 )
 @click.option(
-    "--level", type=options.Choice(LEVELS), default="likely", help="possible includes likely."
+    "--level", type=options.Choice(LEVELS), default="likely", help="possible adds weaker findings."
 )
 @click.option(
     "--category",
@@ -30,7 +30,7 @@ from inspector.core.wording import count
 )
 @options.script()
 @options.languages()
-@click.option("--since", metavar="OLD", help="Only findings whose bytes this vocabulary lacks.")
+@click.option("--since", metavar="OLD", help="Only the findings that OLD does not have.")
 @click.option(
     "--sort", type=options.Choice(analysis.SORTS), default="id", help="score puts the surest first."
 )

@@ -23,9 +23,11 @@ from inspector.core.textfile import STDIN, read_blocks
 @click.argument("text", required=False)
 @click.option("--file", type=options.FILE, help="Read the text from a file, or from stdin for -.")
 @click.option("--trace", is_flag=True, help="Replay the merges, matches or scores.")
-@click.option("--words", is_flag=True, help="Mark the tokens that straddle or glue words.")
+@click.option("--words", is_flag=True, help="Mark the tokens that cross a word boundary.")
 @click.option(
-    "--segmented", metavar="TEXT", help="Your own words for that: the text, with spaces, | or /."
+    "--segmented",
+    metavar="TEXT",
+    help="For --words, the same text with spaces, | or / between its words.",
 )
 @click.option("--variants", is_flag=True, help="Try a leading space, letter case and normal forms.")
 @text_options()

@@ -12,7 +12,12 @@ from inspector.sources.network import Network
 
 weights_options = options.together(
     click.option("--weights", metavar="PATH", help="Safetensors: a file, a folder or a hub id."),
-    click.option("--unused", metavar="IDS", default="", help="Ids never trained, as in 5,177-187."),
+    click.option(
+        "--unused",
+        metavar="IDS",
+        default="",
+        help="Ids that you know were never trained, to compare with, as in 5,177-187.",
+    ),
 )
 
 

@@ -84,7 +84,7 @@ def checked_document(record: object, field: str) -> Record:
     if not isinstance(document, Document):
         return document
     if not charsets.is_sound(document.text):
-        return Damage("holds half of a surrogate pair, which is no character")
+        return Damage("holds half of a surrogate pair, which is not a character")
     return Document(document.text, document.url and document.url.encode(errors="replace").decode())
 
 
