@@ -13,7 +13,7 @@ DRY_RUN_COLUMNS = (
 
 
 def check_arguments(server: str | None, tokens: int | None, *, dry_run: bool) -> None:
-    """Check for the Python API what the options check for the commands."""
+    """Refuse bad arguments from Python. For the commands, their options do this."""
     if server is None and not dry_run:
         raise InspectorError("There is no default server. Give its URL as `server`.")
     if tokens is not None and tokens < 1:

@@ -59,7 +59,7 @@ def _norms(rows: Floats) -> Floats:
 
 
 def _distances(rows: Floats, reference: Floats) -> Floats:
-    """A row of zeros was never trained either, and gets 0."""
+    """Return each row's cosine distance. A row of zeros was never trained, so it gets 0."""
     norms = _norms(rows) * np.linalg.norm(reference)
     cosines = np.divide(rows @ reference, norms, np.ones(len(rows)), where=norms > 0)
     distances: Floats = np.maximum(1 - cosines, 0)

@@ -22,7 +22,7 @@ class _SharedFacts(TypedDict):
 
 
 class FindingFacts(_SharedFacts):
-    """For rows that have a `score` or a `gloss` of their own."""
+    """A finding's fields, renamed for rows that have a `score` or a `gloss` of their own."""
 
     language: str | None
     inherited_from: str | None

@@ -176,7 +176,10 @@ def run(
 
 
 def _read(text: Text, tokens: int, progress: Progress) -> Sample:
-    """More tokens get a larger sample. Learning takes about 150 times its size in memory."""
+    """Read the text into a sample, which is larger if more tokens are wanted.
+
+    Learning takes about 150 times the sample's size in memory.
+    """
     sample, files = Sample(room=min(max(400 * tokens, 2 << 20), 16 << 20)), files_of(text.sources)
     size = None if any(f.compression for f in files) else sum(f.size or 0 for f in files) or None
     texts = reader.texts(files, text.field, text.encoding, keep_line_ends=text.keep_line_ends)

@@ -56,7 +56,7 @@ def glitch_warnings(made: Sequence[Glitch]) -> list[str]:
 
 
 def _undertrained(vocabulary: Vocabulary) -> set[int]:
-    """Return none if the model's weights are not at hand."""
+    """Return the ids of the under-trained tokens, or none if there are no weights to read."""
     try:
         return set(undertrained_ids(vocabulary))
     except InspectorError:

@@ -124,9 +124,10 @@ def run(
 def _descendants(
     vocabulary: Vocabulary, chosen: Set[int], used: Mapping[int, str], progress: Progress
 ) -> dict[int, int]:
-    """Return the descendants of the chosen tokens that can go with all of theirs.
+    """Return the descendants to prune, each with a parent.
 
-    If a token must stay after all, pruning the rest of its descendants would gain nothing.
+    If one of a chosen token's descendants must stay, so must that token, and pruning its other
+    descendants would gain nothing.
     """
     roots = chosen - keep.reasons_to_keep(vocabulary, chosen, (), used).keys()
     found = keep.descendants(vocabulary, roots, progress)
@@ -138,7 +139,10 @@ def _descendants(
 
 
 def _ban_advice(to: save.Destination, saved: save.Saved) -> str:
-    """The query that chose the tokens would miss their descendants, and ban those that stay."""
+    """Say how to keep the model from generating the pruned ids.
+
+    It selects the placeholders, since the user's query would miss descendants and ban kept tokens.
+    """
     if not saved.suppresses:
         return "The model can still generate a pruned id: `inspector ban` stops that."
     advice = f"`inspector ban kind:special pruned -v {shlex.quote(str(to))} --for ENGINE`"
@@ -148,7 +152,10 @@ def _ban_advice(to: save.Destination, saved: save.Saved) -> str:
 
 
 def _descendant_warnings(vocabulary: Vocabulary, ids: Set[int]) -> list[str]:
-    """A low id was learned early, so it is common: SmolLM2's ` researc` leads to ` researchers`."""
+    """Name the pruned descendants, lowest id first, since those are the commonest.
+
+    They can be healthy words: SmolLM2's ` researc` leads to ` researchers`.
+    """
     if not ids:
         return []
     shown = [clipped(vocabulary[token_id].display, 30) for token_id in sorted(ids)]

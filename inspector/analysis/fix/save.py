@@ -48,7 +48,10 @@ class Saved(NamedTuple):
 
 
 def names_a_folder(name: AnyPath) -> bool:
-    """A Path loses its last slash, so a name with no extension counts too, as Qwen2.5-7B does."""
+    """Whether `--save` means a folder: it ends in a slash, is one, or has no extension.
+
+    The last is needed because a Path loses its final slash. Qwen2.5-7B has no extension.
+    """
     has_extension = any(suffix[1:2].isalpha() for suffix in Path(name).suffixes)
     return os.fspath(name).endswith(("/", os.sep)) or Path(name).is_dir() or not has_extension
 
@@ -65,7 +68,7 @@ def file_destination(
 def destination(
     vocabulary: Vocabulary, name: AnyPath, inputs: Iterable[Path], network: Network
 ) -> Destination:
-    """The same for a file or a folder. For a folder, a model on the hub is fetched."""
+    """Check where to save, as a file or a folder. For a folder, a model on the hub is fetched."""
     path = Path(name)
     if not names_a_folder(name):
         return file_destination(vocabulary, path, inputs)
@@ -121,7 +124,7 @@ def _save_folder(
     texts: Sequence[str],
     progress: Progress,
 ) -> Saved:
-    """Each copy is checked against its own original, beside the new folder's settings."""
+    """Write the folder, and check each copy of the vocabulary in it against its original."""
     draft = draft_folder(original, vocabulary, edit, progress)
     checked = []
     with new_folder(path) as hidden:

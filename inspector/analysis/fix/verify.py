@@ -94,7 +94,7 @@ def _as_used(new: Vocabulary, old: Vocabulary, edit: Edit) -> Vocabulary:
 def _check_ids(
     old: Vocabulary, new: Vocabulary, edit: Edit, texts: Sequence[str], progress: Progress
 ) -> None:
-    """No text may give a placeholder, and one with no pruned or new token must keep its ids."""
+    """Raise if a text gives a placeholder, or gets other ids with no pruned or new token in it."""
     before, after = encoder_for(old), encoder_for(new)
     unused, new_ids = placeholder_ids(new), edit.new_ids
     names = [new[token_id].text or "" for token_id in sorted(unused)[:1]]

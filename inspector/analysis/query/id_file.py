@@ -82,7 +82,10 @@ def _numbers_in(text: str, vocabulary: Vocabulary, where: str) -> list[int] | No
 
 
 def _exported_ids(sheet: Sheet, vocabulary: Vocabulary, path: Path) -> Iterator[int]:
-    """A row's own hex or text shows best whose id it has, so a converted copy passes too."""
+    """Yield an export's ids, and refuse an export of another vocabulary.
+
+    Rows are checked by their own hex where they have it, so that a converted copy passes too.
+    """
     column = "id" if "id" in sheet.columns else "ids"
     rows = [row for row in sheet.rows if column in row.cells]  # a missing byte has no id
     if not all(column == "id" and "hex" in row.cells for row in rows):

@@ -12,7 +12,7 @@ ORDERS: tuple[Order, ...] = ("id", "rank", "length")
 
 
 def length_of(vocabulary: Vocabulary, scripts: Sequence[str] = ()) -> Callable[[int], int]:
-    """An index's characters; with `scripts`, only theirs, as in `longest`."""
+    """Return a function that counts the characters at an index, or only those of `scripts`."""
     if not scripts:
         return char_counts(vocabulary).__getitem__
     is_letter, texts = vocabulary.written_in(scripts).letters.__contains__, loose_texts(vocabulary)
@@ -22,7 +22,7 @@ def length_of(vocabulary: Vocabulary, scripts: Sequence[str] = ()) -> Callable[[
 def in_order(
     vocabulary: Vocabulary, indexes: Sequence[int], order: Order, scripts: Sequence[str] = ()
 ) -> Sequence[int]:
-    """`indexes` come in id order, which also settles ties. Tokens with no rank go last."""
+    """Sort indexes that come in id order. Ties keep that order, and tokens with no rank go last."""
     if order == "length":
         return sorted(indexes, key=length_of(vocabulary, scripts), reverse=True)
     if order == "rank":

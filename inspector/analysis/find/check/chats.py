@@ -56,7 +56,10 @@ class Rendered:
 
     @property
     def plain_texts(self) -> list[str]:
-        """The conversations without tools, whose instructions hold tags that are meant as text."""
+        """The rendered conversations, except the one with tools.
+
+        Instructions for tools hold tags that are meant as plain text.
+        """
         return [text for name, text in self.texts.items() if name != "tools"]
 
     def after_answers(self) -> tuple[str, str] | None:
@@ -76,7 +79,10 @@ def render(templates: Sequence[Template], tokens: Mapping[str, str]) -> list[Ren
 
 
 def _variables(template: Template) -> list[Json]:
-    """Each conversation with its content as text, and then as a list, as models of images want."""
+    """Return the template's variables for each conversation, twice.
+
+    First its content is a string, and then a list of parts, as image models expect.
+    """
     is_named = template.name != "default"  # such as `tool_use` or `rag`
     return [
         {
@@ -95,7 +101,7 @@ def _as_parts(text: str) -> Any:
 
 
 def _best(template: Template, outcomes: list[sandbox.Outcome]) -> Rendered:
-    """Keep the outcomes for plain text, unless only a list brings the question through."""
+    """Keep the outcomes for string content, unless the template works only with a list of parts."""
     as_text, as_parts = outcomes[: len(_MESSAGES)], outcomes[len(_MESSAGES) :]
     works = [
         any(isinstance(outcome, str) and QUESTION in outcome for outcome in form)

@@ -50,7 +50,7 @@ def _loses_character(model: Model, char: str) -> bool:
 
 
 def _loses_language(model: Model, code: str) -> bool:
-    """What a normalizer removes, such as accents, is meant to go."""
+    """Whether a language's text is dropped or unknown, apart from what the normalizer removes."""
     text = parallel_text(code)
     ids = model.encode(text)
     lost = sum(

@@ -24,7 +24,7 @@ def tokens_in(model: Model, text: str) -> list[int]:
 
 
 def strays_in(model: Model, text: str) -> list[str]:
-    """Return what looks like a marker in a text, and is no token."""
+    """Return whatever looks like a marker in a text but is not a token."""
     return [marker for marker in _not_special(model, text) if not model.vocabulary.find(marker)]
 
 
@@ -37,7 +37,10 @@ def _not_special(model: Model, text: str) -> list[str]:
 
 
 def split_markers(model: Model) -> Iterator[Problem]:
-    """Sound models write some markers as text, so that is an error only with more evidence."""
+    """Find the markers that a chat template writes and the tokenizer splits into pieces.
+
+    Healthy models write some markers as text, so it is an error only with more evidence.
+    """
     if not model.special_ids:  # the file names none, so the model's code does
         return
     seen: set[str] = set()
@@ -92,7 +95,7 @@ def _likeness(marker: str, name: str) -> float:
 
 
 def _ends_turn(model: Model, rendered: Rendered, marker: str) -> Problem | None:
-    """A marker that is all that ends an answer must be a token, for generation to stop at it."""
+    """Report a marker that alone ends an answer and is not a token, so generation can't stop."""
     after_last, between = rendered.after_answers() or ("", "")
     if rendered is not model.chat or not after_last.lstrip().startswith(marker):
         return None

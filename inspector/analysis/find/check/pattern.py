@@ -37,7 +37,7 @@ def pattern(model: Model) -> Iterator[Problem]:
 
 
 def _lost(model: Model, known: TiktokenRules | None) -> Problem:
-    """Without a name, llama.cpp uses a pattern that is right for hardly any model."""
+    """Report a GGUF that names no pattern. llama.cpp's default is right for hardly any model."""
     cause = "The GGUF names no pattern, so llama.cpp cuts text by its default one."
     if known:
         as_stored = load_file(model.vocabulary.source.files[0])
@@ -49,7 +49,10 @@ def _lost(model: Model, known: TiktokenRules | None) -> Problem:
 
 
 def _not_its_own(model: Model, known: TiktokenRules) -> Iterator[Problem]:
-    """A model that borrows a vocabulary may have been trained with another pattern on purpose."""
+    """Warn if a known vocabulary has another pattern than usual.
+
+    It is not an error, since a model that borrows a vocabulary may be trained so on purpose.
+    """
     name = model.vocabulary.source.known_as
     if found := _difference(model.matching, known):
         fix = f"Unless it was trained so, restore the pre_tokenizer of {name} in {model.file}."

@@ -23,7 +23,7 @@ def special_token(model: Model) -> Iterator[Problem]:
 
 
 def overruled(model: Model, key: str) -> Iterator[Problem]:
-    """Find that the two files which name special tokens give different ones under this key."""
+    """Report it if the two files that name special tokens disagree under this key."""
     if loser := model.settings.overruled.get(key):
         winner = model.settings.named[key]
         yield Problem(
@@ -57,7 +57,10 @@ def _missing(model: Model) -> Iterator[Problem]:
 
 
 def _unmatched(model: Model) -> Iterator[Problem]:
-    """Only the options of the tokenizers library can keep a special token from being matched."""
+    """Find the special tokens that are split into plain text when they follow a word.
+
+    Only the options `normalized` and `single_word` of the tokenizers library can cause that.
+    """
     if not model.can_encode or not isinstance(rules := model.matching.rules, PipelineRules):
         return
     lost = [

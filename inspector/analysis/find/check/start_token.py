@@ -36,7 +36,7 @@ def _added_before(model: Model) -> list[int]:
 
 
 def _wrong_ids(model: Model) -> Iterator[Problem]:
-    """A post-processor states the ids of its tokens, and the library never checks them."""
+    """Find the tokens that the post-processor adds with a wrong id. The library never checks."""
     for text, token_id in pipeline.added_names(
         pipeline.tokenizer_json(model.vocabulary) or {}
     ).items():
@@ -108,7 +108,10 @@ def _setting(model: Model, start: int, added: list[int]) -> Iterator[Problem]:
 
 
 def _other_ids(model: Model, start: int, added: list[int]) -> Iterator[Problem]:
-    """The model's own id is used only to generate from no prompt, and by converters."""
+    """Report a `bos_token_id` that is not the tokenizer's start token.
+
+    It is not an error, since that id is used only by converters and to generate with no prompt.
+    """
     stated = model.settings.ids.get("bos", [])
     other = next((found for found in stated if not {start, *added} & set(found.ids)), None)
     if other and other.ids:

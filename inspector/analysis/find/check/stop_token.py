@@ -41,7 +41,7 @@ def _tokenizer_s_stop(model: Model) -> StatedIds | None:
 
 
 def _nowhere(model: Model, stop: StatedIds) -> Problem | None:
-    """Find that generation has no stop token, or only ids that no token has."""
+    """Report it if generation has no stop token, or only ids that no token has."""
     known = {*model.special_ids.values()}
     if any(token_id in model.vocabulary or token_id in known for token_id in stop.ids):
         return None
@@ -115,7 +115,10 @@ def _is_named(model: Model, ids: list[int]) -> bool:
 
 
 def _must_stop_at(model: Model, ender: int) -> bool:
-    """A base model may ship the template of its chat model, and rightly stop at another token."""
+    """Whether generation has to stop at this token, with which the template ends a turn.
+
+    A base model may ship the template of its chat model, and rightly stop at another token.
+    """
     if model.settings.library == "llama.cpp" or _is_named(model, [ender]):
         return True
     if model.settings.config.setting("model_type") in _STOP_AFTER_TURN:

@@ -67,7 +67,10 @@ def _choice(model: Model) -> Iterator[Problem]:
 
 
 def _needs_llama_cpp(model: Model, rendered: Rendered) -> Problem | None:
-    """llama.cpp's engine has more filters and functions than Jinja, and lets lists be changed."""
+    """Report a GGUF's template that fails in Jinja, but may work in llama.cpp.
+
+    llama.cpp's engine has more filters and functions than Jinja, and lets lists be changed.
+    """
     if model.settings.library != "llama.cpp":
         return None
     for name, (kind, reason) in rendered.failures.items():
@@ -107,7 +110,10 @@ def _unusable(rendered: Rendered) -> Problem | None:
 
 
 def _may_want_other_input(rendered: Rendered) -> bool:
-    """Sound templates for tools, ranking, translation or speech take more than a plain chat."""
+    """Whether the template may fail on a plain chat because it is meant for other input.
+
+    Templates for tools, ranking, translation or speech are like that.
+    """
     source, failure = rendered.template.text, rendered.failures.get("question")
     if rendered.template.name != "default" or chats.QUESTION in rendered.texts.get("tools", ""):
         return True
@@ -150,7 +156,7 @@ def _partly_usable(rendered: Rendered) -> Iterator[Problem]:
 
 
 def _lost_turns(rendered: Rendered) -> Iterator[Problem]:
-    """A model for single turns may be meant to see only a part of a dialogue."""
+    """Warn if the template leaves turns out. A model for single turns may mean to."""
     dialogue = rendered.texts.get("dialogue")
     turns = {chats.ANSWER: "the model's earlier answers", chats.LAST_QUESTION: "later questions"}
     lost = [what for text, what in turns.items() if dialogue is not None and text not in dialogue]
@@ -164,7 +170,10 @@ def _lost_turns(rendered: Rendered) -> Iterator[Problem]:
 
 
 def _misspelled_prompt(rendered: Rendered) -> Iterator[Problem]:
-    """The words that ask for an answer should be those that stand before an earlier answer."""
+    """Warn if the template spells the start of an answer in two ways.
+
+    An example is `assistent` before the answer to come, and `assistant` before earlier ones.
+    """
     prompt = rendered.texts.get("question", "").partition(chats.QUESTION)[2]
     earlier = rendered.texts.get("dialogue", "").partition(chats.QUESTION)[2]
     asking, usual = (_words(text) for text in (prompt, earlier.partition(chats.ANSWER)[0]))

@@ -27,7 +27,7 @@ _MOST_REASONS = 6
 class Judged(Result[ReviewRow]):
     @property
     def ids(self) -> list[int]:
-        """A list of ids has no verdicts, so it leaves out the tokens that were not confirmed."""
+        """The ids of the confirmed tokens only, since a list of ids can't hold verdicts."""
         return [row["id"] for row in self.rows if row["verdict"] == "confirmed"]
 
 

@@ -42,7 +42,10 @@ class Batch:
 
 
 def make_batches(tokens: Sequence[Token], size: int = BATCH_SIZE) -> list[Batch]:
-    """The same tokens always give the same batches, so that kept answers can be used again."""
+    """Divide the tokens into batches, each with its controls.
+
+    The same tokens always give the same batches, so that kept answers can be used again.
+    """
     groups = [tokens[start : start + size] for start in range(0, len(tokens), size)]
     uses: Counter[Control] = Counter()
     batches = []

@@ -22,7 +22,7 @@ class Control(NamedTuple):
         return self.label == "clean"
 
     def is_met_by(self, answer: Answer | None) -> bool:
-        """Categories overlap, so it is enough to be on the right side."""
+        """Whether the answer is right about clean or not clean. Its category doesn't matter."""
         return answer is not None and (answer.category is None) == self.is_clean
 
 

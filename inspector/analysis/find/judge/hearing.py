@@ -1,4 +1,4 @@
-"""Put the batches to a model, and take only the answers that can be trusted."""
+"""Send the batches to a model, and keep only the answers that can be trusted."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -118,7 +118,7 @@ def read_answers(reply: Reply, texts: Sequence[str]) -> list[Answer | None]:
 
 
 def _key(text: str) -> str:
-    """A copy may differ in its spaces, its backslashes and the form of its characters."""
+    """Normalize a token for comparing with the model's copy, which may differ in spaces or form."""
     return re.sub(r"[\s\\`]", "", unicodedata.normalize("NFKC", text.replace("␣", "")))
 
 

@@ -34,7 +34,10 @@ def sheet_rows(
 def _row(
     vocabulary: Vocabulary, audit: Audit, token_id: int, answer: Answer, model: str
 ) -> ReviewRow:
-    """What the user has already written about the token stays, or importing would replace it."""
+    """Make a token's row. The user's own note, category and gloss are kept in it.
+
+    Otherwise, importing the sheet would replace them.
+    """
     token, mark = vocabulary[token_id], audit.mark(token_id)
     verdict = _verdict(answer)
     gloss = mark.gloss or answer.meaning

@@ -1,4 +1,4 @@
-"""Controls are ordinary tokens. A model that can't repeat those says nothing by failing others."""
+"""Controls are ordinary tokens. If a model can't repeat those, its other failures mean nothing."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence

@@ -75,12 +75,12 @@ def better(first: Grade, second: Grade) -> Grade:
 
 
 def _same(said: str, wanted: str) -> bool:
-    """Spaces around a token don't count, unless it has nothing else."""
+    """Whether the reply is the token. Spaces around it don't count, unless it is only spaces."""
     return said.strip() == wanted.strip() if wanted.strip() else said == wanted
 
 
 def _steps_after(lead: str, written: str, steps: Sequence[Step]) -> Sequence[Step]:
-    """Return the steps from where the token is due, or none if they don't spell the reply."""
+    """Return the reply's steps from where the token should start, or none if that is unclear."""
     rest = written.removeprefix(lead).lstrip()
     before = ""
     for place, step in enumerate(steps):

@@ -90,7 +90,10 @@ def end_of(vocabulary: Vocabulary, relative: Relation) -> int:
 
 
 def _closing_alphabet(vocabulary: Vocabulary) -> int | None:
-    """Where the single characters start that end a vocabulary. They may be too few to detect."""
+    """Return where the run of single characters at the vocabulary's end starts, if it is short.
+
+    `boundaries` misses so small a block.
+    """
     if vocabulary.byte_level:
         return None
     texts = map(vocabulary.texts.__getitem__, reversed(vocabulary.ordinary_indexes))
@@ -99,7 +102,7 @@ def _closing_alphabet(vocabulary: Vocabulary) -> int | None:
 
 
 def _kind(vocabulary: Vocabulary, places: range, earlier: Sequence[BlockKind]) -> BlockKind:
-    """An alphabet is single characters that stand before the trained tokens, or right after."""
+    """Classify a block. An alphabet is single characters just before or after the trained ones."""
     if "trained" not in earlier:
         return "alphabet" if _share(vocabulary, places, _is_word) < 0.1 else "trained"
     may_be_alphabet = "appended" not in earlier and not vocabulary.byte_level

@@ -35,7 +35,10 @@ def hashes_of(vocabulary: Vocabulary, indexes: Sequence[int]) -> list[int]:
 
 
 def is_short(data: bytes) -> bool:
-    """Whether a token has under three characters. Unrelated alphabets are often sorted alike."""
+    """Whether a token has under three characters, which makes its order poor evidence.
+
+    Unrelated alphabets are often sorted alike.
+    """
     return len(whole_characters(data)) < 3
 
 
@@ -59,7 +62,11 @@ def fingerprint_of(vocabulary: Vocabulary) -> Fingerprint:
 
 
 def _stretch_bounds(tokens: int) -> list[int]:
-    """Stretches are narrow at the start, to trace a short cut, and at the end, to place it."""
+    """Divide the places into stretches, each of which gives the fingerprint one token.
+
+    They are narrow at the start, to recognise a copy that kept only the first tokens, and at the
+    end, to find where an extension begins.
+    """
     bounds = [0]
     while (start := bounds[-1]) < tokens:
         width = min(tokens // _STRETCHES, max(start // 32, 16), (tokens - start) // 5)

@@ -133,7 +133,7 @@ def _match_in_order(lineup: _Lineup, other: Fingerprint) -> Match | None:
 
 
 def _is_copied(lineup: _Lineup, run: list[_Hit], long_ones: list[_Hit]) -> bool:
-    """Whether the run is long, and next to no token from its part of the other is elsewhere."""
+    """Whether the run is long, and has nearly all the samples found from that part of the other."""
     expected = sum(hit.sample <= run[-1].sample for hit in long_ones)
     return len(lineup.long_ones(run)) >= max(_LEAST_RUN, 0.97 * expected)
 
@@ -143,7 +143,7 @@ def _longest_rising(hits: list[_Hit]) -> list[_Hit]:
 
 
 def _unbroken_start(chain: list[_Hit], other: Fingerprint) -> list[_Hit]:
-    """The start of the chain, up to where tokens were no longer just kept or dropped."""
+    """Return the start of the chain, up to where new tokens begin to be inserted."""
     steps = (1 if _only_drops(a, b, other) else -3 for a, b in pairwise(chain))
     totals = list(accumulate(steps, initial=0))
     return chain[: totals.index(max(totals)) + 1]
@@ -189,6 +189,6 @@ def _measure(
 
 
 def _estimate(hits: list[_Hit], other: Fingerprint) -> int:
-    """How many tokens these samples stand for: each for those since the sample before it."""
+    """Estimate the tokens behind these samples. Each stands for all since the previous sample."""
     places = [-1, *other.places]
     return sum(places[hit.sample + 1] - places[hit.sample] for hit in hits)

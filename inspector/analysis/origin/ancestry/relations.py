@@ -122,10 +122,10 @@ def ordinary_keys(vocabulary: Vocabulary) -> list[bytes]:
 
 
 def builds_on(match: Match, their_origin: Relation, our_origin: Relation) -> bool:
-    """Whether we took a relative's own changes, and not only what a common ancestor gave it.
+    """Whether this vocabulary descends from a relative, and not just from their common ancestor.
 
-    `match` is what we hold of the relative. The origins are its relation to the common
-    ancestor, and ours.
+    It does if it has the changes that the relative made. `match` is what it holds of the relative.
+    The two origins are each one's relation to the common ancestor.
     """
     if match.shift == 0 and our_origin.shift != 0:
         return True  # we have the relative's ids, not the ancestor's

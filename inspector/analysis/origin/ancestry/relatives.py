@@ -64,7 +64,7 @@ def older_relatives(vocabulary: Vocabulary) -> list[Relation]:
 
 
 def _directed(relation: Relation, our_date: str) -> Relation:
-    """Correct a seeming ancestor that is younger than we are, or that may well be."""
+    """Use release dates to correct an "ancestor" that is, or may be, the younger of the two."""
     if relation.kinship != "ancestor":
         return relation
     if our_date < released(relation.relative):
@@ -95,7 +95,7 @@ def match_all(
 
 
 def _parted_at(match: Match, theirs: Sequence[Relation], ours: Sequence[Relation]) -> str | None:
-    """The last common ancestor, if we went our own way from there."""
+    """Return the last common ancestor if the two are siblings, or else None."""
     our_ancestors = {found.relative: found for found in ours if found.kinship == "ancestor"}
     for origin in reversed(theirs):
         if origin.kinship == "ancestor" and origin.relative in our_ancestors:

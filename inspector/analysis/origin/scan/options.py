@@ -37,7 +37,7 @@ class Options:
 
     @property
     def flags_on_evidence(self) -> bool:
-        """Whoever chooses the tokens, or their number, means the rule `tokens` by default."""
+        """Whether the rule is `evidence`: the default, unless a query or --min-hits is given."""
         if self.rule is not None:
             return self.rule == "evidence"
         return self.query is None and self.min_hits == 2 and not self.counts_only

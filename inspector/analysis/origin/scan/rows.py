@@ -146,7 +146,10 @@ class Scan:
         }
 
     def _snippet(self, context: Context, ids: list[int]) -> str:
-        """What surrounds an explicit token is explicit too, in words that no lexicon may know."""
+        """Return the snippet, or hide all of it if it has a masked token.
+
+        The text around an explicit token is explicit too, in words that the lexicon may not know.
+        """
         view = self.vocabulary
         return snippet(context, view.hide) if view.masked.isdisjoint(ids) else MASK
 
