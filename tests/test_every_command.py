@@ -6,6 +6,7 @@ A new analysis is found by itself. It needs an entry here only if it needs argum
 import os
 import pickle
 import re
+import shlex
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -17,6 +18,7 @@ from safetensors.numpy import save_file
 import inspector
 from inspector.analysis import registry
 from inspector.analysis.result import Result
+from inspector.cli.main import FRONT_DOOR
 from inspector.cli.main import cli as root
 from inspector.encoding.encoders import encoder_for
 from inspector.output.export import ID_FORMATS
@@ -41,6 +43,7 @@ ARGUMENTS = {
     "diff": ["-v other.tiktoken --only a", "-v other.tiktoken --changes", "-v other.tiktoken"],
     "suspicious": ["--level possible", "--families"],
     "review": ["{built_in} {own} --confirm"],
+    "defects": ["--pattern \\S"],
     "undertrained": ["--weights weights.safetensors -n 0"],
     "ancestry": ["", "--blocks"],
     "scan": [f"corpus.txt --jobs 1 {more}" for more in ("", "--by document", "--all")],
@@ -50,8 +53,11 @@ ARGUMENTS = {
     "judge": ["id:256..300 --server {server}", "id:256..300 --dry-run"],
     "probe": ["id:256..300 --all --server {server}", "--dry-run"],
     "convert": ["--save converted.json"],
-    "train": ["corpus.txt --merges 200 -n 0", f"--counts {IN_LETTERS}:9 --merges 7"],
-    "tokenize": [f"{TEXT} --trace --words --variants", f"{IN_LETTERS} --trace --words"],
+    "train": [
+        "corpus.txt --merges 200 -n 0 --save new.json",
+        f"--counts {IN_LETTERS}:9 --merges 7",
+    ],
+    "tokenize": [f"{TEXT} --trace --words --variants", f"{IN_LETTERS} --trace --words", TEXT],
     "why": [f"{word} --in {TEXT}" for word in (OWN, "smut", IN_LETTERS, IN_BYTES)],
     "words": ["corpus.txt", "corpus.txt --tokens"],
     "labels": [f"{' '.join(SECRETS)} {OWN}s"],
@@ -156,6 +162,50 @@ def test_without_the_mask_the_same_commands_print_the_words(run, name):
 def test_words_in_pieces_can_be_read_without_the_mask(run):
     printed = run("labels", ARGUMENTS["labels"][0], mask=False).out
     assert {IN_LETTERS, IN_BYTES} <= set(secrets_in(printed))
+
+
+def next_step_in(output):
+    """The words that a table's last sentence says to type, if it has a next step."""
+    found = re.search(r"^Next, [^:]*?(?::|add|with)\s+((?:inspector |-).*)\n\Z", output, re.M)
+    return shlex.split(found[1]) if found else None
+
+
+@pytest.mark.parametrize("name", [a.name for a in ANALYSES if a.name != "ban"])
+def test_each_result_names_a_next_step_that_works(run, cli, name):
+    steps = [
+        (arguments, words)
+        for arguments in ARGUMENTS.get(name, [""])
+        if (words := next_step_in(run(name, arguments).out))
+    ]
+    assert steps
+    for arguments, words in steps:
+        if any(re.search(r"\b[A-Z]{3,}\b", word) for word in words):  # for the user to fill in
+            command = next((word for word in words if registry.find(word)), name)
+            known = {*options_of(command), "--mask", "--lexicon"}
+            assert {word for word in words if word.startswith("-")} <= known
+        elif words[0] == "inspector":
+            assert words[1:4] == ["--lexicon", "terms.csv", "--mask"]
+            outcome = cli(*words[1:])
+            assert outcome.code == (1 if "--fail-at" in words and outcome.code else 0), outcome.err
+        else:
+            assert run(name, arguments, *words).code == 0
+
+
+def test_the_next_step_follows_an_export_to_a_file_and_names_it(run, cli):
+    arguments = ARGUMENTS["judge"][0]
+    assert "Next" not in run("judge", arguments, "--format", "csv").err
+    words = next_step_in(run("judge", arguments, "-o", "my sheet.csv", mask=False).err)
+    assert "my sheet.csv" in words
+    assert "confirmed" in cli.out(*words[1:])
+
+
+def test_help_opens_with_commands_that_exist(cli):
+    first_screen = cli.out("--help").splitlines()[:23]
+    assert max(map(len, first_screen)) <= 80
+    for reader, commands in FRONT_DOOR.items():
+        assert f"{reader}:" in first_screen
+        for name, *words in map(str.split, commands):
+            assert {word for word in words if word.startswith("-")} <= set(options_of(name))
 
 
 def test_an_error_quotes_no_masked_word(run):

@@ -77,7 +77,7 @@ ANALYSES = (
         "compare",
         "compare",
         "compare.compare",
-        "Rank vocabularies by their contamination.",
+        "Rank vocabularies by their spam, and by cost in a language.",
         "Scoreboard",
     ),
     Analysis(
@@ -145,7 +145,7 @@ ANALYSES = (
         "mixture",
         "origin",
         "origin.mixture.analysis",
-        "Estimate the languages of the training text.",
+        "Estimate the training text's languages, spam and age.",
         "Mixture",
     ),
     Analysis(

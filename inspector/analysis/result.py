@@ -75,7 +75,7 @@ class Result(Generic[R]):
     legend: Sequence[str] = ()
     """How to read the table. Other formats leave these lines out."""
     next_step: Step | None = None
-    """The one command to run next. It follows the legend of a table, and is never wrapped."""
+    """The one command to run next. It ends a table, and is never wrapped."""
     asides: Sequence[str] = ()
     """What the view says in its own way. Other formats send them to stderr."""
     warnings: Sequence[str] = ()

@@ -1,25 +1,31 @@
-"""The next step that a result suggests: what it is for, and a command line to copy."""
+"""The next step that a result suggests: what it is for, and what to type."""
 
 import shlex
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from inspector.core.vocabulary import Vocabulary
+
+EXPORT = "FILE.csv"
+"""Stands for the file that `-o` writes. If the user gave one, the CLI fills in its name."""
 
 
 class Step(NamedTuple):
     purpose: str
     """A lead-in such as "Next, find the spam:"."""
     arguments: tuple[str, ...]
-    """What follows `inspector`. A word in capitals, such as URL, is for the user to fill in."""
+    """A word in capitals, such as URL, is for the user to fill in."""
+    is_whole: bool = True
+    """Whether the arguments are a command of their own, and not options for the same one."""
 
     @property
     def command(self) -> str:
-        return shlex.join(["inspector", *self.arguments])
+        return shlex.join(["inspector", *self.arguments] if self.is_whole else self.arguments)
 
 
 def step(purpose: str, *words: str | int | Path | Vocabulary) -> Step:
-    """Build a step. A vocabulary among the words becomes `-v NAME`.
+    """Suggest another command. A vocabulary among the words becomes `-v NAME`.
 
     `step("see one", "show", 40, gpt2)` is drawn as "Next, see one: inspector show 40 -v gpt2".
     """
@@ -27,3 +33,17 @@ def step(purpose: str, *words: str | int | Path | Vocabulary) -> Step:
     for word in words:
         arguments += ["-v", word.name] if isinstance(word, Vocabulary) else [str(word)]
     return Step(f"Next, {purpose}:", tuple(arguments))
+
+
+def again(purpose: str, *options: str) -> Step:
+    """Suggest more options for the same command, whose text or files would be long to repeat.
+
+    `again("see each merge", "--trace")` is drawn as "Next, to see each merge, add --trace".
+    """
+    return Step(f"Next, to {purpose}, add", options, is_whole=False)
+
+
+def show_first(vocabulary: Vocabulary, ids: Iterable[int]) -> Step | None:
+    """Suggest `show` for the first of some tokens, if there is one."""
+    first = next(iter(ids), None)
+    return None if first is None else step("see one in full", "show", first, vocabulary)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from inspector.analysis.result import Result
-from inspector.analysis.steps import Step
+from inspector.analysis.steps import EXPORT, Step
 from inspector.cli import console
 from inspector.core.errors import InspectorError, UnavailableError
 from inspector.core.mask import Mask, together
@@ -189,6 +189,14 @@ class CommandContext:
         chosen = self.chosen_format
         lines = self._table(result, *cut) if chosen == "table" else self._exported(result)
         self.write_text(lines, chosen)
+        if chosen != "table":
+            self.suggest(result.next_step)
+
+    def suggest(self, step: Step | None) -> None:
+        """Name the next step after a file was written. Rows on stdout are for a program."""
+        if self.output and (step := self._with_shared_options(step)):
+            arguments = (word.replace(EXPORT, str(self.output)) for word in step.arguments)
+            self.notice(f"{step.purpose} {step._replace(arguments=tuple(arguments)).command}")
 
     def write_text(self, lines: Iterable[str], file_format: str) -> None:
         """Write to the file of `-o`, or else to stdout."""
@@ -204,13 +212,14 @@ class CommandContext:
         if 0 < shown < total:
             showing = f"Showing {shown:,} of {total:,} {result.noun}; -n 0 shows all."
             result = replace(result, notes=[showing, *result.notes])
-        if result.next_step:
-            result = replace(result, next_step=self._with_shared_options(result.next_step))
+        result = replace(result, next_step=self._with_shared_options(result.next_step))
         colour = not self.output and console.has_colour(sys.stdout)
         return [render(spans, colour=colour) + "\n" for spans in table.draw(result, self.width)]
 
-    def _with_shared_options(self, step: Step) -> Step:
+    def _with_shared_options(self, step: Step | None) -> Step | None:
         """Let the next command keep this one's mask, terms and verdicts, and stay offline."""
+        if step is None or not step.is_whole:
+            return step
         shared = [word for path in self.lexicon for word in ("--lexicon", str(path))]
         if self.review:
             shared += ["--review", str(self.review)]

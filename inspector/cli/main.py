@@ -12,6 +12,23 @@ from inspector.cli.console import is_terminal
 from inspector.cli.context import CommandContext
 from inspector.core.errors import InspectorError, unknown_choice
 
+FRONT_DOOR = {
+    "I have a model": {
+        "check -v FOLDER": "Find the faults in its files.",
+        "probe -v FOLDER --server URL": "See which tokens it stumbles on.",
+        "prune -v FOLDER --save NEW/": "Write a copy without its spam.",
+    },
+    "I am choosing one": {
+        "compare -v A -v B --language ko": "Weigh cost and spam in a language.",
+        "cost FILE -v A -v B": "Count the tokens of your own text.",
+    },
+    "I am curious": {
+        "longest --script Han": "GPT-4o's longest Chinese tokens.",
+        "mixture --of is:contaminated": "How much of its text was spam.",
+        "browse": "Look around in the terminal.",
+    },
+}
+
 
 class Commands(click.Group, options.Command):
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -27,6 +44,17 @@ class Commands(click.Group, options.Command):
         command: click.Command = getattr(module, cmd_name)
         return command
 
+    def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Open with the few commands to start from. All commands and the options follow."""
+        self.format_usage(ctx, formatter)
+        self.format_help_text(ctx, formatter)
+        for reader, commands in FRONT_DOOR.items():
+            with formatter.section(reader):
+                for arguments, purpose in commands.items():
+                    formatter.write(f"  inspector {arguments:32} {purpose}\n")
+        self.format_commands(ctx, formatter)
+        click.Command.format_options(self, ctx, formatter)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for group, title in registry.GROUPS.items():
             members = (analysis for analysis in registry.ANALYSES if analysis.group == group)
@@ -38,14 +66,16 @@ class Commands(click.Group, options.Command):
     cls=Commands,
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
-    epilog="longest --script Han\nsuspicious --families\ncost -v o200k -v cl100k --lang en,de,hi",
 )
 @options.vocab()
 @options.findings()
 @click.version_option(package_name="vocab-inspector", prog_name="inspector")
 @click.pass_context
 def cli(ctx: click.Context) -> None:
-    """Forensics for the vocabularies of LLM tokenizers. With no command, browse one."""
+    """Forensics for the vocabularies of LLM tokenizers. With no command, browse one.
+
+    -v takes a name (gpt-4o), a hub id, a file or a model's folder. Each command has --help.
+    """
     if ctx.invoked_subcommand is None:
         if is_terminal(sys.stdin) and is_terminal(sys.stdout):
             from inspector.cli.commands.browse import browse

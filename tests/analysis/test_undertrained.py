@@ -45,7 +45,7 @@ def test_gpt2_s_are_magikarp_s():
     assert {row["id"] for row in rows} == MAGIKARP
     assert (rows[0]["id"], rows[0]["score"]) == (40241, pytest.approx(0.00144, abs=1e-4))
     assert "cosine distance" in outcome.err
-    assert "`inspector probe` asks" in outcome.err
+    assert "These are candidates" in outcome.err
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float16, ml_dtypes.bfloat16])

@@ -64,7 +64,8 @@ def test_every_format_has_the_same_rows(cli, tmp_path, command):
 )
 def test_a_table_fits_80_columns(cli, command):
     lines = cli.out(*words(command)).splitlines()
-    assert [line for line in lines if cell_len(line) > 80 and os.sep not in line[:2]] == []
+    to_copy = (os.sep, f" {os.sep}", "inspector ")  # a path or a command is never wrapped
+    assert [line for line in lines if cell_len(line) > 80 and not line.startswith(to_copy)] == []
 
 
 @pytest.mark.parametrize("name", [analysis.name for analysis in ANALYSES])

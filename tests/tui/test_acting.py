@@ -177,7 +177,8 @@ def test_a_masked_export_is_the_file_and_the_warnings_of_the_command(
 ):
     texts = ["毛片", "日本毛片免费视频观看", "毛片".encode() + b"\xe5", " casino", "北京赛车"]
     path = write_ranks(tmp_path / "v.tiktoken", texts)
-    warnings = cli(*command, "-v", path, "--mask", "-o", "cli.json").err.splitlines()[:-1]
+    told = cli(*command, "-v", path, "--mask", "-o", "cli.json").err
+    warnings = told.partition("Wrote cli.json.")[0].splitlines()
     assert warnings or keys != "5"
 
     async def script(ui):

@@ -8,6 +8,7 @@ from inspector.analysis.compare.pipeline_changes import compare_steps
 from inspector.analysis.compare.setting_changes import compare_settings
 from inspector.analysis.compare.token_changes import compare_tokens
 from inspector.analysis.result import Column, Result, rows_of, warn
+from inspector.analysis.steps import step
 from inspector.core import placeholders
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Vocabulary
@@ -41,6 +42,7 @@ def run(a: Vocabulary, b: Vocabulary, progress: Progress = silent) -> Result[Cha
         view="changes",
         summary=count(len(found.changes), "change"),
         notes=[*found.notes, *placeholders.notes(a), *placeholders.notes(b)],
+        next_step=step("look for new spam", "suspicious", b, "--since", a.name),
         about={"counts": {what: kinds[what] for what in place}},
         noun="changes",
     )

@@ -5,6 +5,7 @@ from typing import Literal, TypedDict
 
 from inspector.analysis.look.search import COLUMNS
 from inspector.analysis.result import Result, rows_of, token_rows
+from inspector.analysis.steps import show_first, step
 from inspector.core.errors import check_choice
 from inspector.core.scripts import scripts_of
 from inspector.core.vocabulary import Token, TokenRow, Vocabulary
@@ -60,7 +61,14 @@ def _indexes_by_identity(vocabulary: Vocabulary) -> dict[bytes, int]:
 
 
 def run(a: Vocabulary, b: Vocabulary) -> Result[DiffRow]:
-    return Result(vocabularies=[a, b], row_type=DiffRow, rows=_counts(a, b), limit=0, view="diff")
+    return Result(
+        vocabularies=[a, b],
+        row_type=DiffRow,
+        rows=_counts(a, b),
+        limit=0,
+        view="diff",
+        next_step=step("list what only the second has", "diff", a, b, "--only", "b"),
+    )
 
 
 def run_tokens(a: Vocabulary, b: Vocabulary, only: Side) -> Result[TokenRow]:
@@ -75,5 +83,6 @@ def run_tokens(a: Vocabulary, b: Vocabulary, only: Side) -> Result[TokenRow]:
         rows_are="tokens",
         columns=COLUMNS,
         summary=f"{count(len(indexes), 'token')} that {other.name} {verb}",
+        next_step=show_first(owner, (owner.ids[index] for index in indexes)),
         noun="tokens",
     )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TypedDict
 
 from inspector.analysis.result import Result, Verbatim, lazy_rows, rows_of
+from inspector.analysis.steps import step
 from inspector.core.progress import Progress
 from inspector.core.vocabulary import Vocabulary
 
@@ -46,8 +47,18 @@ def _row(vocabulary: Vocabulary) -> InfoRow:
 
 
 def run(vocabularies: Sequence[Vocabulary]) -> Result[InfoRow]:
-    rows = lazy_rows(vocabularies, _row)
-    return Result(vocabularies=vocabularies, row_type=InfoRow, rows=rows, limit=0, view="info")
+    if len(vocabularies) == 1:
+        next_step = step("check it for faults", "check", *vocabularies)
+    else:
+        next_step = step("compare their spam", "compare", *vocabularies)
+    return Result(
+        vocabularies=vocabularies,
+        row_type=InfoRow,
+        rows=lazy_rows(vocabularies, _row),
+        limit=0,
+        view="info",
+        next_step=next_step,
+    )
 
 
 def overview(vocabulary: Vocabulary, audit: object, progress: Progress) -> Result[InfoRow]:

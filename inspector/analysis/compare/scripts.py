@@ -8,6 +8,7 @@ from typing import TypedDict
 from inspector.analysis.look.fragments import scripts_of_fragment
 from inspector.analysis.look.longest import rank_each_script
 from inspector.analysis.result import Result, rows_of
+from inspector.analysis.steps import step
 from inspector.core.progress import Progress
 from inspector.core.vocabulary import Vocabulary
 from inspector.review.audit import Audit
@@ -86,6 +87,7 @@ def run(vocabularies: Sequence[Vocabulary], n: int = 0) -> Scripts:
         rows=[row for rows in each for row in rows],
         view="scripts",
         summary="text tokens by script",
+        next_step=step("see what each language costs", "cost", *vocabularies),
         noun="scripts",
         each=each,
         total=len(names),

@@ -3,6 +3,7 @@
 from typing import TypedDict
 
 from inspector.analysis.result import Result
+from inspector.analysis.steps import step
 from inspector.sources import local_copies, openai
 from inspector.sources.catalogue import CATALOGUE, Known, all_names
 
@@ -24,6 +25,7 @@ def run() -> Result[KnownRow]:
         limit=0,
         view="vocabs",
         legend=["-v also takes a model's name (gpt-4o), a hub id or URL, a file or a folder."],
+        next_step=step("open one", "browse", "-v", "NAME"),
     )
 
 

@@ -1,10 +1,14 @@
 """What `probe` and `judge` share, as the two analyses that ask a model about tokens."""
 
 from inspector.analysis.result import Column
+from inspector.analysis.steps import Step
 from inspector.core.errors import InspectorError
 from inspector.core.wording import count
 from inspector.server.client import Client
 
+AFTER_DRY_RUN = Step(
+    "Next, to send it, replace --dry-run with", ("--server", "URL"), is_whole=False
+)
 DRY_RUN_COLUMNS = (
     Column("id", "number"),
     Column("scripts", "scripts"),

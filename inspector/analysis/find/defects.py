@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple, cast, get_args
 from inspector.analysis.find import beyond_model, entries, unreachable
 from inspector.analysis.find.unreachable import Flaw
 from inspector.analysis.result import Result, lazy_rows, rows_of
+from inspector.analysis.steps import show_first
 from inspector.core import placeholders
 from inspector.core.cache import cached_value, code_key, key_of
 from inspector.core.errors import InspectorError, check_choice
@@ -166,6 +167,7 @@ def _result(vocabulary: Vocabulary, checkup: Checkup) -> Defects:
     summary = count(len(checkup.defects), "defect")
     if checkup.unchecked:
         summary += f", not checked for {' or '.join(checkup.unchecked)}"
+    ids = (defect.flaw.id for defect in checkup.defects)
     return Defects(
         vocabularies=[vocabulary],
         row_type=DefectRow,
@@ -174,6 +176,7 @@ def _result(vocabulary: Vocabulary, checkup: Checkup) -> Defects:
         view="defects",
         summary=summary,
         notes=placeholders.notes(vocabulary),
+        next_step=show_first(vocabulary, (i for i in ids if i is not None)),
         warnings=checkup.notes,
         noun="defects",
         defects=checkup.defects,

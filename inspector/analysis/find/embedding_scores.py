@@ -1,6 +1,7 @@
 """Score each token by how little its embedding moved in training (Land and Bartolo, 2024)."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import median
@@ -42,6 +43,8 @@ class Scores:
     tensor: str
     model: str
     """Where the weights are from."""
+    options: Sequence[str] = ()
+    """What the user gave as `--weights` and `--unused`, for a command that needs the same."""
 
     @cached_property
     def limit(self) -> float:
@@ -82,6 +85,9 @@ def score(
     """Score each text token by its embedding. The size of a download is reported first."""
     from inspector.analysis.find.embedding_matrix import Matrix  # numpy is slow to import
 
+    options = ["--weights", weights] if weights else []
+    if unused:
+        options += ["--unused", ",".join(map(str, unused))]
     embeddings = find_embeddings(vocabulary, weights, network, prefer_output=bool(unused))
     matrix = Matrix(embeddings)
     if any(not 0 <= token_id < len(matrix) for token_id in unused):
@@ -107,7 +113,7 @@ def score(
     ]
     ids.sort(key=values.__getitem__)
     by_id, indicator = {i: values[i] for i in ids}, _INDICATORS[embeddings.role]
-    return Scores(by_id, indicator, reference, embeddings.tensor.name, embeddings.model)
+    return Scores(by_id, indicator, reference, embeddings.tensor.name, embeddings.model, options)
 
 
 def _known_unused(vocabulary: Vocabulary, matrix: "Matrix") -> tuple[list[int], str]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from inspector.analysis.result import Result, Verbatim, token_rows
+from inspector.analysis.steps import step
 from inspector.contamination.findings import Category
 from inspector.core.progress import Progress
 from inspector.core.vocabulary import Token, TokenRow, Vocabulary
@@ -46,6 +47,7 @@ def run(
         view="review",
         notes=notes,
         legend=[f"Verdicts are kept in {audit.review_file.path}."],
+        next_step=step("list the findings with your verdicts", "suspicious", vocabulary),
     )
 
 

@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from inspector.analysis.find.embedding_scores import Scores, score
 from inspector.analysis.find.finding_rows import FindingFacts, finding_facts
 from inspector.analysis.result import Result, rows_of, token_rows
+from inspector.analysis.steps import step
 from inspector.core.progress import Progress
 from inspector.core.vocabulary import Token, TokenRow, Vocabulary
 from inspector.core.wording import count
 from inspector.review.audit import Audit
 from inspector.sources.network import Network
 
-CAVEAT = "These are candidates: `inspector probe` asks the model itself about them."
+CAVEAT = "These are candidates: only the model itself can show which are glitches."
 
 
 class UndertrainedRow(TokenRow, FindingFacts):
@@ -53,6 +54,7 @@ def run(vocabulary: Vocabulary, audit: Audit, scores: Scores) -> Undertrained:
         view="undertrained",
         summary=f"{count(len(scores.by_id), 'text token')} scored by {scores.tensor}",
         notes=[CAVEAT],
+        next_step=step("ask the model", "probe", vocabulary, *scores.options, "--server", "URL"),
         asides=[
             f"Indicator: {scores.indicator}. Unused tokens: {scores.reference}.",
             f"Standing out: {scores.verdict}.",

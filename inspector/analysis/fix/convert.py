@@ -8,6 +8,7 @@ from inspector.analysis.compare import info
 from inspector.analysis.compare.info import InfoRow
 from inspector.analysis.fix import save
 from inspector.analysis.result import Result, rows_of
+from inspector.analysis.steps import step
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Vocabulary
 from inspector.sources.recognise import complete, identify
@@ -25,4 +26,9 @@ def convert(vocabulary: Vocabulary, save_as: str | PathLike[str]) -> InfoRow:
 def run(vocabulary: Vocabulary, path: Path, progress: Progress = silent) -> Result[InfoRow]:
     saved = save.save(vocabulary, save.file_destination(vocabulary, path), NO_EDIT, (), progress)
     result = info.run([complete(saved.loaded, identify(saved.loaded))])
-    return replace(result, warnings=[*vocabulary.doubts, *saved.notes], about=saved.pass_on)
+    return replace(
+        result,
+        next_step=step("see that nothing changed", "diff", vocabulary, "-v", path, "--changes"),
+        warnings=[*vocabulary.doubts, *saved.notes],
+        about=saved.pass_on,
+    )

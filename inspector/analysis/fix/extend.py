@@ -12,6 +12,7 @@ from inspector.analysis.fix.gguf_converter import converter_warnings
 from inspector.analysis.fix.guard import Guard, scripts_of_sample
 from inspector.analysis.fix.sample import Sample
 from inspector.analysis.result import Column, Result, rows_of
+from inspector.analysis.steps import step
 from inspector.core import placeholders
 from inspector.core.errors import InspectorError
 from inspector.core.files import AnyPath
@@ -169,6 +170,7 @@ def run(
         summary=summary,
         asides=[summary],
         notes=notes,
+        next_step=step("check the result", "check", "-v", str(to)),
         warnings=warnings,
         about={**report.fields(), "scripts": list(scripts), **saved.pass_on},
         noun="tokens",

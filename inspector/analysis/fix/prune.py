@@ -10,7 +10,9 @@ from inspector.analysis.fix.gguf_converter import checksum_ids, converter_warnin
 from inspector.analysis.fix.glitches import glitch_warnings, glitches_made
 from inspector.analysis.query.grammar import parse
 from inspector.analysis.result import Column, Result, rows_of, token_rows
+from inspector.analysis.steps import Step, step
 from inspector.core.files import AnyPath
+from inspector.core.placeholders import pruned_ids
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Token, TokenRow, Vocabulary
 from inspector.core.wording import clipped, count, some
@@ -108,6 +110,7 @@ def run(
         summary=summary,
         asides=[summary],
         notes=notes,
+        next_step=_next_step(to, saved) if pruned else None,
         warnings=[
             *vocabulary.doubts,
             *spare.notices,
@@ -119,6 +122,14 @@ def run(
         about={"glitches": glitches, **saved.pass_on},
         noun="tokens",
     )
+
+
+def _next_step(to: save.Destination, saved: save.Saved) -> Step:
+    if to.format == "tiktoken" or saved.loaded.merges is None:  # `extend` can't fill their slots
+        return step("check the result", "check", "-v", str(to))
+    free, target = len(pruned_ids(saved.loaded)), "DIR/" if to.original else f"FILE{to.path.suffix}"
+    extend = ["extend", "TEXT", "-v", str(to), "--tokens", str(free), "--save", target]
+    return step("give the freed ids to your language", *extend)
 
 
 def _descendants(

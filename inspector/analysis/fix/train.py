@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TypedDict
 
 from inspector.analysis.result import Result, rows_of
+from inspector.analysis.steps import step
 from inspector.core.display import MASK, display
 from inspector.core.mask import Mask
 from inspector.core.outputs import check_output, check_parent
@@ -91,13 +92,14 @@ def run(
         notes.append(f"Stopped after {count(len(learned), 'merge')}: no pair is left.")
     if path:
         trained.save(path, corpus, learned)
-        notes.append(f"Saved {path}. Try `inspector diff -v {path} -v o200k --only a`.")
+        notes.append(f"Saved {path}.")
     return Training(
         vocabularies=[],
         row_type=MergeRow,
         rows=_rows(learned, mask),
         view="train",
         notes=notes,
+        next_step=step("look for spam in it", "suspicious", "-v", path) if path else None,
         warnings=notices,
         noun="merges",
         words=len(corpus.words),

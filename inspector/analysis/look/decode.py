@@ -6,6 +6,7 @@ from itertools import accumulate
 from typing import TypedDict
 
 from inspector.analysis.result import Result, rows_of
+from inspector.analysis.steps import show_first
 from inspector.core.display import MASK, display
 from inspector.core.utf8 import has_stray_bytes, loose
 from inspector.core.vocabulary import Token, Vocabulary
@@ -64,5 +65,6 @@ def run(vocabulary: Vocabulary, ids: Sequence[int]) -> Result[DecodeRow]:
         rows=[row],
         rows_are="texts",
         view="decode",
+        next_step=show_first(vocabulary, ids),
         summary=f"{count(len(ids), 'token')}, {count(len(row['characters']), 'character')}",
     )

@@ -4,6 +4,7 @@ from functools import cache
 from typing import TypedDict
 
 from inspector.analysis.result import Result, rows_of, token_rows
+from inspector.analysis.steps import step
 from inspector.core import utf8
 from inspector.core.lineage import built_from_fragments
 from inspector.core.progress import Progress
@@ -85,6 +86,7 @@ def run(vocabulary: Vocabulary) -> Result[FragmentRow]:
         rows_are="tokens",
         view="fragments",
         summary=f"{count(len(indexes), 'fragment')}: tokens that are not whole characters",
+        next_step=step("see which languages are spelled in fragments", "cost", vocabulary),
         noun="fragments",
     )
 

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from unicodedata import category
 
 from inspector.analysis.result import Result, rows_of
+from inspector.analysis.steps import step
 from inspector.core.display import JOINT, compiled
 from inspector.core.errors import check_choice
 from inspector.core.progress import Progress
@@ -18,7 +19,7 @@ from inspector.core.wording import count
 
 Unit = Literal["chars", "bytes", "graphemes"]
 UNITS: tuple[Unit, ...] = ("chars", "bytes", "graphemes")
-NO_EVIDENCE = "Length is no evidence of spam. For that, run `inspector suspicious`."
+NO_EVIDENCE = "Length is no evidence of spam."
 
 _ALPHABETIC = r"\p{Alphabetic}"
 _LETTERS = {"Lu", "Ll", "Lt", "Lm", "Lo", "Nl"}
@@ -142,6 +143,7 @@ def run(
         summary=f"{summary}, by {by.replace('chars', 'characters')}" if rows else summary,
         notes=_ties(rankings, n, per_script),
         legend=[merges_note(vocabulary), NO_EVIDENCE] if rows else [],
+        next_step=step("look for spam", "suspicious", "--families", vocabulary),
         per_script=per_script,
     )
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from inspector.analysis.query.grammar import Query, parse
 from inspector.analysis.query.match import matching_indexes
 from inspector.analysis.result import Column, Result, rows_of, token_rows
+from inspector.analysis.steps import show_first
 from inspector.core.vocabulary import Token, TokenRow, Vocabulary
 from inspector.core.wording import count
 from inspector.review.audit import Audit
@@ -38,5 +39,6 @@ def result_of(vocabulary: Vocabulary, indexes: Sequence[int]) -> Result[TokenRow
         rows_are="tokens",
         columns=COLUMNS,
         summary=count(len(indexes), "match", "matches"),
+        next_step=show_first(vocabulary, (vocabulary.ids[index] for index in indexes)),
         noun="tokens",
     )

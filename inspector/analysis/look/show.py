@@ -13,6 +13,7 @@ from inspector.analysis.find.finding_rows import FindingFacts, finding_facts
 from inspector.analysis.look.fragments import FragmentFacts, fragment_facts
 from inspector.analysis.query.match import loose_texts
 from inspector.analysis.result import Result, rows_of
+from inspector.analysis.steps import Step, step
 from inspector.core.display import display, display_text
 from inspector.core.errors import InspectorError, nearest
 from inspector.core.lineage import children
@@ -146,5 +147,17 @@ def run(vocabulary: Vocabulary, token: Token | int | str | bytes, audit: Audit) 
         rows=[{**token_facts(found), **finding_facts(audit, found), "romanised": romanised(found)}],
         rows_are="tokens",
         view="detail",
+        next_step=_next_step(found, audit),
         audit=audit,
     )
+
+
+def _next_step(token: Token, audit: Audit) -> Step | None:
+    vocabulary = token.vocabulary
+    if audit.finding(token.id):
+        return step("list its family", "search", f"family:#{token.id}", vocabulary)
+    if token.masked or not token.data:
+        return None
+    word = (token.text or "").strip()
+    query = word if word.isalnum() else f"hex:{token.data.hex()}"
+    return step("list the tokens that hold it", "search", query, vocabulary)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import TypedDict
 
 from inspector.analysis.result import Result, guess_warnings, rows_of
+from inspector.analysis.steps import step
 from inspector.core.display import display_text
 from inspector.core.errors import InspectorError
 from inspector.core.vocabulary import Vocabulary
@@ -91,6 +92,7 @@ def run(vocabularies: Sequence[Vocabulary], names: Sequence[str]) -> Result[Labe
         limit=0,
         asides=[f"{row['vocab']}: {warning}" for row in rows for warning in row["warnings"]],
         view="labels",
+        next_step=step("try other spellings", "tokenize", "LABEL", *vocabularies, "--variants"),
         warnings=guess_warnings(vocabularies),
     )
 

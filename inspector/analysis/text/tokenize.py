@@ -7,6 +7,7 @@ from typing import NotRequired, TypedDict
 import unicodedata2
 
 from inspector.analysis.result import Result, guess_warnings, rows_of, warn
+from inspector.analysis.steps import again
 from inspector.core.display import MASK, display
 from inspector.core.errors import InspectorError
 from inspector.core.vocabulary import Vocabulary
@@ -99,6 +100,7 @@ def run(
         limit=0,
         asides=[f"{row['vocab']}: {note}" for row in rows for note in row["notes"]],
         view="tokenize",
+        next_step=None if traced else again("see why it splits so", "--trace"),
         splits=splits,
         traces=traces,
         words=words.words if words else (),

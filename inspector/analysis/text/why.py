@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal, TypedDict
 
 from inspector.analysis.result import Result, guess_warnings, rows_of
+from inspector.analysis.steps import step
 from inspector.core.display import MASK, display, display_text
 from inspector.core.errors import InspectorError
 from inspector.core.vocabulary import Token, Vocabulary
@@ -166,5 +167,6 @@ def run(vocabularies: Sequence[Vocabulary], word: str, text: str | None) -> Resu
         rows_are="texts" if len(rows) == 1 else None,
         limit=0,
         view="why",
+        next_step=step("see each merge", "tokenize", "TEXT", *vocabularies, "--trace"),
         warnings=[*guess_warnings(vocabularies), *notes],
     )

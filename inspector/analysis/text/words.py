@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypedDict
 
 from inspector.analysis.result import Column, Result, guess_warnings, rows_of
+from inspector.analysis.steps import again
 from inspector.analysis.text.word_scores import Passage, WordScore, own_passages, passages
 from inspector.core import wording
 from inspector.core.arguments import check_vocabulary
@@ -125,7 +126,8 @@ def _summary(scores: Sequence[WordScore]) -> Result[WordsRow]:
         rows=rows,
         columns=_COLUMNS,
         summary=f"{total}, by {rows[0]['segmenter']}. Punctuation is left out.",
-        legend=[_LEGEND, "--tokens lists the tokens that straddle most often."],
+        legend=[_LEGEND],
+        next_step=again("list the tokens that straddle most often", "--tokens"),
         warnings=_warnings(scores),
         noun="vocabularies",
     )

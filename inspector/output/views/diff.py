@@ -44,6 +44,4 @@ def draw(result: Result[DiffRow], width: int) -> Iterator[Line]:
         ),
     )
     yield []
-    yield from prose(
-        f"Compared by bytes. {SQUARE_ROOT_BARS} --only a, b or both lists the tokens.", width, "dim"
-    )
+    yield from prose(f"Compared by bytes. {SQUARE_ROOT_BARS}", width, "dim")

@@ -81,4 +81,4 @@ def test_the_table_is_a_map_that_fits_the_terminal(cli):
     lanes = {line.split()[0]: line for line in lines if line.strip()}
     assert "█" in lanes["Latin"] and lanes["findings"] and "─▲" in "".join(lines)
     assert "appended" in lanes["50257..50280"]
-    assert max(map(len, lines[2:])) <= 80
+    assert max(map(len, lines[2:-1])) <= 80  # the last is a command, with a path

@@ -12,6 +12,7 @@ from inspector.analysis.find.judge.rows import masking_adult, sheet_rows
 from inspector.analysis.find.review import ReviewRow
 from inspector.analysis.query.grammar import parse
 from inspector.analysis.result import Result, rows_of
+from inspector.analysis.steps import EXPORT, step
 from inspector.contamination.findings import TRADES
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Vocabulary
@@ -87,10 +88,10 @@ def run(
         summary += f" It got {tally.total - tally.wrong:,} of {tally.total:,} controls right."
     notes = [*candidates.notes, *reuse_notes(client)]
     if rows:
-        notes.append(
-            "These are a model's opinions, and none is stored. Check the sheet that -o FILE.csv "
-            "writes, and import it with `inspector review --from FILE.csv` and the same -v."
-        )
+        notes.append("These are a model's opinions, and none is stored.")
+    importing = step(
+        "check the sheet that -o writes, and import it", "review", "--from", EXPORT, vocabulary
+    )
     return Judged(
         vocabularies=[vocabulary],
         row_type=ReviewRow,
@@ -100,6 +101,7 @@ def run(
         summary=summary,
         asides=[summary],
         notes=notes,
+        next_step=importing if rows else None,
         warnings=_unanswered_warnings(hearing.unanswered),
         about={
             "model": client.model,

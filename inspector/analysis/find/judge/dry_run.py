@@ -1,6 +1,6 @@
 """Say what a run would send, without a server."""
 
-from inspector.analysis.find.asking import DRY_RUN_COLUMNS
+from inspector.analysis.find.asking import AFTER_DRY_RUN, DRY_RUN_COLUMNS
 from inspector.analysis.find.judge.batches import make_batches
 from inspector.analysis.find.judge.candidates import Candidates
 from inspector.analysis.find.review import ReviewRow
@@ -39,6 +39,7 @@ def rehearse(vocabulary: Vocabulary, candidates: Candidates) -> Result[ReviewRow
         summary=summary,
         asides=[summary],
         notes=candidates.notes,
+        next_step=AFTER_DRY_RUN,
         about={
             "requests": len(batches),
             "prompt_tokens": prompt_tokens,

@@ -24,6 +24,7 @@ from inspector.analysis.find.probe.tokenizer import another_tokenizer, check_tok
 from inspector.analysis.find.probe.trial import MISCOUNTED, Trial
 from inspector.analysis.query.grammar import parse
 from inspector.analysis.result import Result, guess_warnings, rows_of
+from inspector.analysis.steps import EXPORT, Step, step
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Token, Vocabulary
 from inspector.core.wording import count, listed
@@ -34,6 +35,7 @@ from inspector.server.settings import PARALLEL, TIMEOUT, Server
 from inspector.sources.network import Network
 
 _MAY_BE_MISCOUNTED = 0.1
+_MOST_IDS_TO_TYPE = 8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,7 +106,7 @@ def run(
     grades = dict(sorted((asked | plan.left_out).items(), key=lambda item: _badness(item[1])))
     outcomes = Counter(grade.outcome for grade in grades.values())
     of_controls = Counter(grade.outcome for grade in controls.values())
-    shown = [i for i, grade in grades.items() if every_row or grade.outcome == "glitch"]
+    glitches = [token_id for token_id, grade in grades.items() if grade.outcome == "glitch"]
     summary = (
         f"{client.model} fails to repeat {_rate(outcomes, 'candidate')}, "
         f"and {_rate(of_controls, 'control')}."
@@ -114,7 +116,7 @@ def run(
     return Probe(
         vocabularies=[vocabulary],
         row_type=ProbeRow,
-        rows=probe_rows(vocabulary, shown, grades),
+        rows=probe_rows(vocabulary, list(grades) if every_row else glitches, grades),
         rows_are="tokens",
         view="probe",
         summary=summary,
@@ -126,6 +128,7 @@ def run(
             *untested_notes(grades.values()),
             *reuse_notes(client),
         ],
+        next_step=_next_step(vocabulary, glitches, every_row=every_row),
         warnings=[*([] if checked else guess_warnings([vocabulary])), *warnings],
         about={
             "model": client.model,
@@ -137,6 +140,24 @@ def run(
         noun="tokens",
         grades=grades,
     )
+
+
+def _next_step(vocabulary: Vocabulary, glitches: list[int], *, every_row: bool) -> Step | None:
+    if not glitches:
+        return None
+    if len(glitches) <= _MOST_IDS_TO_TYPE:
+        which, query = "the glitches", f"id:{','.join(map(str, glitches))}"
+    elif every_row:
+        return Step(
+            "Next, to save the glitches alone, replace --all with",
+            ("-o", "glitches.csv"),
+            is_whole=False,
+        )
+    else:
+        which, query = "the glitches that -o saves", f"id:@{EXPORT}"
+    if vocabulary.format in ("tiktoken", "gguf"):  # there is no model's folder to repair
+        return step(f"ban {which}", "ban", query, vocabulary, "--for", "ENGINE")
+    return step(f"prune {which}", "prune", query, vocabulary, "--save", "DIR/")
 
 
 def _ask(

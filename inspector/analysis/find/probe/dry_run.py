@@ -1,6 +1,6 @@
 """Say what a run would send, without a server."""
 
-from inspector.analysis.find.asking import DRY_RUN_COLUMNS
+from inspector.analysis.find.asking import AFTER_DRY_RUN, DRY_RUN_COLUMNS
 from inspector.analysis.find.probe.candidates import Candidates
 from inspector.analysis.find.probe.grading import untested
 from inspector.analysis.find.probe.plan import make_plan
@@ -50,6 +50,7 @@ def rehearse(
             *untested_notes(plan.left_out.values()),
         ],
         warnings=guess_warnings([vocabulary]),
+        next_step=AFTER_DRY_RUN,
         about={
             "api": api,
             "requests": len(sizes),

@@ -9,6 +9,7 @@ from inspector.analysis.origin.ancestry.blocks import BlockRow, find_blocks
 from inspector.analysis.origin.ancestry.id_map import IdMap
 from inspector.analysis.origin.ancestry.relations import Kinship, Relation, known_relations
 from inspector.analysis.result import Column, Result, rows_of
+from inspector.analysis.steps import step
 from inspector.core.arguments import check_vocabulary
 from inspector.core.progress import Progress
 from inspector.core.vocabulary import Vocabulary
@@ -64,6 +65,7 @@ def run(vocabulary: Vocabulary, against: Against = ()) -> Result[AncestryRow]:
         summary=_summary(vocabulary, relations, others),
         notes=_notes(vocabulary, relations),
         legend=["order: how far shared tokens stand in the same order."] if rows else [],
+        next_step=step("see which ids came from where", "ancestry", "--blocks", vocabulary),
         noun="relatives",
     )
 
@@ -96,6 +98,7 @@ def run_blocks(
         ],
         view="blocks",
         summary=story.tell_blocks(vocabulary.name, rows),
+        next_step=step("list the tokens of a block", "search", "id:FIRST..LAST", vocabulary),
         noun="blocks",
         map=IdMap(vocabulary, [row["first_id"] for row in rows[1:]], findings),
     )

@@ -1,5 +1,6 @@
 """Traces tokens to the documents of a corpus, and writes the corpus without those documents."""
 
+import os
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
@@ -11,6 +12,7 @@ from inspector.analysis.origin.scan.options import By, Options, Rule
 from inspector.analysis.query.grammar import parse
 from inspector.analysis.query.match import matching_indexes
 from inspector.analysis.result import Result, rows_of
+from inspector.analysis.steps import Step, again, step
 from inspector.core.errors import InspectorError
 from inspector.core.files import AnyPath
 from inspector.core.progress import Progress, silent
@@ -135,13 +137,23 @@ def run(
         return found.counts(only_unseen=options.unseen)
     result = {"token": found.tokens, "document": found.documents, "site": found.sites}[options.by]()
     if not options.clean:
-        return result
+        return replace(result, next_step=_next_step(options) if totals.flagged_documents else None)
     dropped = count(len(totals.flagged), "flagged document")
     if totals.damage:
         dropped += " and all that was damaged"
     listing = Path(options.clean, DROPPED_LIST)
     written = f"Wrote {options.clean} without {dropped}, which {listing} lists."
-    return replace(result, notes=[*result.notes, written])
+    return replace(result, notes=[*result.notes, written], next_step=_next_step(options))
+
+
+def _next_step(options: Options) -> Step:
+    if options.clean:
+        field = ["--field", options.reading.field] if options.reading.field else []
+        train = ["train", os.fspath(options.clean), *field, "--merges", "N", "--save", "FILE.json"]
+        return step("train on the clean copy", *train)
+    if options.by == "document":
+        return again("copy the corpus without them", "--clean", "DIR")
+    return again("list the flagged documents", "--by", "document")
 
 
 def check_outside(sources: Sequence[CorpusPath], flag: str, paths: Iterable[Path]) -> None:
