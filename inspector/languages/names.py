@@ -1,5 +1,6 @@
 """The languages that Inspector knows: their codes, names and scripts."""
 
+import re
 from collections.abc import Iterable
 
 from inspector.core.errors import unknown_choice
@@ -65,15 +66,24 @@ _WITHOUT_WORD_LIST = (
 UNRECOGNISED = tuple(_WITHOUT_WORD_LIST.split())
 """The languages that share their script with others, and have no word list."""
 
+_LOCALE = re.compile(r"(?P<language>[a-z]{2,3})([-_][a-z]{4})?([-_]([a-z]{2}|[0-9]{3}))?")
+"""A language, and then perhaps a script and a region: zh-hant-tw, es-419."""
+
 
 def language_name(code: str | None) -> str:
     return NAMES.get(code, code) if code else "no known language"
 
 
 def parse_language(name: str) -> str:
-    """Return the code for a code or an English name: `ko` and `Korean` both give "ko"."""
+    """Return the code for a code, a locale or an English name.
+
+    `ko`, `ko-KR`, `ko_KR` and `Korean` all give "ko".
+    """
+    wanted = name.strip().lower()
+    if locale := _LOCALE.fullmatch(wanted):
+        wanted = locale["language"]
     for code, english in NAMES.items():
-        if name.strip().lower() in (code, english.lower()):
+        if wanted in (code, english.lower()):
             return code
     raise unknown_choice("language", name, [*NAMES, *NAMES.values()])
 

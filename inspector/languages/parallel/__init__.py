@@ -10,10 +10,7 @@ _CODES = "en de fr es pt it pl tr vi id sw yo ru uk el ar he fa hi bn ta ml th z
 LANGUAGES = {code: NAMES[code] for code in _CODES.split()}
 """The name of each language that has the text, in the order in which `cost` lists them."""
 
-CAVEAT = (
-    "The built-in text is 30 model-written sentences, so its figures are rough. "
-    "Measure your own: inspector cost FILE..."
-)
+CAVEAT = "The built-in text is 30 model-written sentences, so its figures are rough."
 
 
 def parallel_text(code: str) -> str:

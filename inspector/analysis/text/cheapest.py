@@ -1,0 +1,20 @@
+"""Which of several vocabularies needs the fewest tokens for a text, without losing any of it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Cost(NamedTuple):
+    """What one text costs in one vocabulary."""
+
+    tokens: int
+    loses_text: bool
+    """True if some of the text is dropped or unknown, which makes the count too low."""
+
+
+def cheapest(costs: Iterable[Cost | None]) -> Cost | None:
+    """Return the lowest of the costs that keep the whole text, or None if none does.
+
+    Every vocabulary whose cost equals the result is the cheapest.
+    """
+    return min((cost for cost in costs if cost and not cost.loses_text), default=None)
