@@ -102,7 +102,7 @@ def test_dropped_text_never_looks_cheap_in_silence(cli, options):
 
 def test_the_bars_of_several_vocabularies_share_a_scale(cli):
     out = cli.out("cost", "--lang", "hi", "-v", path_of("r50k"), "-v", "sample")
-    r50k, sample, _ = (line for line in out.splitlines() if line.startswith("Hindi"))
+    r50k, sample, *_ = (line for line in out.splitlines() if line.startswith("Hindi"))
     assert r50k.count("█") > 1.5 * sample.count("█") > 0
 
 

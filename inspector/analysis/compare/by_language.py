@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from inspector.analysis.find.suspicious import language_sizes, select
-from inspector.analysis.text.cheapest import Cost
+from inspector.analysis.text.cheapest import Cost, total
 from inspector.contamination.coverage import Coverage, coverage
 from inspector.contamination.findings import TRADES
 from inspector.core.cache import cached_value, code_key, key_of
@@ -63,9 +63,7 @@ def standings(audit: Audit, languages: Sequence[str]) -> dict[str, Standing]:
 def total_cost(by_language: dict[str, Standing]) -> Cost | None:
     """Add up the costs in the languages that have one."""
     costs = [standing.cost for standing in by_language.values() if standing.cost]
-    if not costs:
-        return None
-    return Cost(sum(cost.tokens for cost in costs), any(cost.loses_text for cost in costs))
+    return total(costs) if costs else None
 
 
 def _word_counts(vocabulary: Vocabulary, languages: Sequence[str]) -> Counter[str | None]:
@@ -100,5 +98,5 @@ def _encoding_key(vocabulary: Vocabulary) -> str:
 def _measure(vocabulary: Vocabulary, code: str) -> tuple[int, bool]:
     from inspector.analysis.text.measure import Text, count_tokens
 
-    count = count_tokens([vocabulary], Text(code, [[parallel_text(code)]]), 0, silent)[0]
-    return count.tokens, bool(count.unknown or count.dropped)
+    cost = count_tokens([vocabulary], Text(code, [[parallel_text(code)]]), 0, silent)[0].cost
+    return cost.tokens, cost.loses_text  # the cache takes only built-in types

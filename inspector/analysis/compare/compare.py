@@ -1,16 +1,20 @@
-"""The scoreboard: how contaminated each of several vocabularies is."""
+"""The scoreboard: how contaminated each vocabulary is, and what chosen languages cost in it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypedDict
 
+from inspector.analysis.compare.by_language import Standing, standings, total_cost
+from inspector.analysis.compare.decision import amount, decision
 from inspector.analysis.find import defects
 from inspector.analysis.find.defects import Checkup
 from inspector.analysis.find.suspicious import CAVEAT, language_sizes, select
 from inspector.analysis.origin.ancestry.inheritance import inherited_among
 from inspector.analysis.result import Column, Result, rows_of
-from inspector.contamination.coverage import blind_spots
+from inspector.analysis.steps import Step, again, step
+from inspector.analysis.text.cheapest import cheapest
+from inspector.contamination.coverage import Coverage, blind_spots
 from inspector.contamination.findings import TRADES, Finding
 from inspector.core.files import AnyPath
 from inspector.core.names import short_names
@@ -19,6 +23,7 @@ from inspector.core.spelling import UNUSED_SLOT
 from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import count, listed
 from inspector.languages.names import language_name, parse_language, unrecognised
+from inspector.languages.parallel import LANGUAGES
 from inspector.review.audit import Audit
 
 COLUMNS = (
@@ -32,6 +37,11 @@ COLUMNS = (
 LEGEND = (
     "contaminated: likely gambling, adult, game, video or other spam. junk: other likely findings, "
     "such as boilerplate; it only breaks ties. inherited: those of both that came from an ancestor."
+)
+LANGUAGE_LEGEND = (
+    "cost: tokens for 30 built-in, model-written sentences, so it is rough. contaminated: likely "
+    "gambling, adult or other spam. junk: other likely findings. out of: the vocabulary's tokens "
+    "in that language."
 )
 
 _FEWEST_FOR_A_SHARE = 50
@@ -51,6 +61,11 @@ class CompareRow(TypedDict):
     by_language: dict[str, int]
     inherited_contaminated: int
     by_ancestor: dict[str, int]
+    cost: int | None
+    loses_text: bool | None
+    coverage: dict[str, Coverage]
+    cost_by_language: dict[str, int | None]
+    tokens_by_language: dict[str, int | None]
 
 
 def compare(
@@ -62,18 +77,22 @@ def compare(
 ) -> list[CompareRow]:
     """Return a row for each vocabulary, in the order given.
 
-    With `languages`, only findings in those count. The other options are those of `Audit`.
+    With `languages`, only findings in those count, and a row has their `cost` and `coverage`. The
+    other options are those of `Audit`.
     """
     given = [vocabularies] if isinstance(vocabularies, Vocabulary | str) else vocabularies
     audits = [Audit(vocabulary, lexicons=lexicons, review=review) for vocabulary in given]
     names = languages.split(",") if isinstance(languages, str) else languages
-    return rows_of(run([a.vocabulary for a in audits], audits, list(map(parse_language, names))))
+    codes = list(dict.fromkeys(map(parse_language, names)))
+    return rows_of(run([audit.vocabulary for audit in audits], audits, codes))
 
 
 @dataclass(frozen=True, kw_only=True)
 class Scoreboard(Result[CompareRow]):
     languages: Sequence[dict[str, tuple[int, int]]]
     """For each vocabulary and language, the number of its contaminated tokens and of all."""
+    standings: Sequence[dict[str, Standing]]
+    """For each vocabulary, how it does in each of the chosen languages."""
 
 
 def run(
@@ -87,8 +106,16 @@ def run(
     shares = list(map(_language_shares, vocabularies, chosen))
     names = short_names(vocabularies)
     counted = list(map(_count_defects, vocabularies, names, checkups))
-    rows = list(map(_row, vocabularies, chosen, shares, [total for total, _ in counted]))
+    by_language = [standings(audit, languages) for audit in audits]
+    totals = [total for total, _ in counted]
+    rows = list(map(_row, vocabularies, chosen, shares, totals, by_language))
+    warnings = [
+        f"{vocabulary.name}: {note}"
+        for vocabulary, checkup in zip(vocabularies, checkups, strict=True)
+        for note in checkup.notes
+    ]
     notes = [scope(languages), *unrecognised(languages)] if languages else []
+    notes += _cost_notes(vocabularies, rows, languages)
     notes += blind_spots(vocabularies, languages, found=all(row["contaminated"] for row in rows))
     return Scoreboard(
         vocabularies=vocabularies,
@@ -97,21 +124,55 @@ def run(
         limit=0,
         columns=COLUMNS,
         view="compare",
-        summary=verdict(rows, names),
+        summary=decision(by_language, names) if languages and rows else verdict(rows, names),
         notes=[*notes, *(note for _, left_out in counted for note in left_out)],
-        legend=[LEGEND, CAVEAT],
-        warnings=[
-            f"{vocabulary.name}: {note}"
-            for vocabulary, checkup in zip(vocabularies, checkups, strict=True)
-            for note in checkup.notes
-        ],
+        legend=[LANGUAGE_LEGEND if languages else LEGEND, CAVEAT],
+        next_step=_next_step(vocabularies, rows, by_language) if rows else None,
+        warnings=warnings,
         noun="vocabularies",
         languages=shares,
+        standings=by_language,
     )
 
 
 def overview(vocabulary: Vocabulary, audit: Audit, progress: Progress) -> Scoreboard:
     return run([vocabulary], [audit], (), progress)
+
+
+def _cost_notes(
+    vocabularies: Sequence[Vocabulary], rows: Sequence[CompareRow], languages: Sequence[str]
+) -> Iterator[str]:
+    """Say why a cost is missing or can't be trusted."""
+    if lacking := [language_name(code) for code in languages if code not in LANGUAGES]:
+        yield f"The cost leaves out {listed(lacking)}, for lack of built-in sentences."
+    if len(lacking) == len(languages):
+        return
+    for name, vocabulary, row in zip(short_names(vocabularies), vocabularies, rows, strict=True):
+        if row["cost"] is None:
+            yield f"{name} has no cost, because it can't encode text."
+        elif row["loses_text"]:
+            yield f"The cost of {name} is too low, because some text is dropped or unknown."
+        elif vocabulary.guess:
+            yield f"The cost of {name} rests on rules that had to be guessed."
+
+
+def _next_step(
+    vocabularies: Sequence[Vocabulary],
+    rows: Sequence[CompareRow],
+    by_language: Sequence[dict[str, Standing]],
+) -> Step:
+    """Point to the findings that matter most: those of the cheapest, or else of the worst."""
+    codes = ",".join(by_language[0])
+    if not codes and len(rows) > 1:
+        return again("weigh cost against spam in your languages", "--language", "CODE,CODE")
+    costs = list(map(total_cost, by_language))
+    best = cheapest(costs)
+    with_findings = [place for place, row in enumerate(rows) if any(badness(row))]
+    if not with_findings:
+        return step("see what your own text costs", "cost", "FILE", *vocabularies)
+    place = max(with_findings, key=lambda p: (bool(best) and costs[p] == best, badness(rows[p])))
+    only = ["--language", codes] if codes else []
+    return step("read the findings", "suspicious", *only, vocabularies[place])
 
 
 def _count_defects(vocabulary: Vocabulary, name: str, checkup: Checkup) -> tuple[int, list[str]]:
@@ -138,10 +199,12 @@ def _row(
     likely: Sequence[Finding],
     shares: dict[str, tuple[int, int]],
     defect_count: int,
+    by_language: dict[str, Standing],
 ) -> CompareRow:
     contaminated = [finding for finding in likely if finding.category in TRADES]
     inherited = inherited_among(vocabulary, (finding.id for finding in likely))
     worst, share = _worst_language(shares)
+    cost = total_cost(by_language)
     return {
         "vocab": vocabulary.name,
         "tokens": len(vocabulary.ordinary_indexes),
@@ -155,6 +218,13 @@ def _row(
         "by_language": {code: found for code, (found, _) in shares.items()},
         "inherited_contaminated": sum(finding.id in inherited for finding in contaminated),
         "by_ancestor": _counted(list(inherited.values())),
+        "cost": cost.tokens if cost else None,
+        "loses_text": cost.loses_text if cost else None,
+        "coverage": {code: own.coverage for code, own in by_language.items()},
+        "cost_by_language": {
+            code: own.cost.tokens if own.cost else None for code, own in by_language.items()
+        },
+        "tokens_by_language": {code: own.tokens for code, own in by_language.items()},
     }
 
 
@@ -189,30 +259,30 @@ def badness(row: CompareRow) -> tuple[int, int]:
 
 
 def verdict(rows: Sequence[CompareRow], names: Sequence[str]) -> str:
-    """Name the worst and the cleanest of the vocabularies in a sentence or two."""
+    """Name the worst and the cleanest of the vocabularies, over all languages together."""
     if not rows:
         return "There is no vocabulary to compare."
     worst, cleanest = max(rows, key=badness), min(rows, key=badness)
-    if len(rows) == 1:
-        return f"{names[0]} has {_amount(worst)}."
+    checked = "in the languages that were checked"
     if badness(worst) == badness(cleanest):
-        return f"{listed(names)} are equally clean: each has {_amount(worst)}."
+        verb = "has" if len(rows) == 1 else "each have"
+        return f"{listed(names)} {verb} {amount(*badness(worst))} {checked}."
 
     def those_like(model: CompareRow) -> str:
         alike = [n for n, row in zip(names, rows, strict=True) if badness(row) == badness(model)]
         return f"{listed(alike)} {'is' if len(alike) == 1 else 'are'}"
 
+    def amount_of(model: CompareRow) -> str:
+        """Junk is named if it broke a tie."""
+        level = {row["junk"] for row in rows if row["contaminated"] == model["contaminated"]}
+        return amount(*badness(model), with_junk=len(level) > 1)
+
     tied = worst["contaminated"] == cleanest["contaminated"]
     text = (
-        f"{those_like(worst)} the worst, with {_amount(worst, junk=tied)}, and "
-        f"{those_like(cleanest)} the cleanest, with {_amount(cleanest, junk=tied)}."
+        f"{those_like(worst)} the worst, with {amount_of(worst)}, and "
+        f"{those_like(cleanest)} the cleanest {checked}, with {amount_of(cleanest)}."
     )
     if worst["by_language"] and not tied:
         code, found = next(iter(worst["by_language"].items()))
         text += f" In {names[rows.index(worst)]}, {language_name(code)} has the most ({found:,})."
     return text
-
-
-def _amount(row: CompareRow, *, junk: bool = True) -> str:
-    text = count(row["contaminated"], "contaminated token")
-    return f"{text} and {count(row['junk'], 'junk token')}" if junk else text

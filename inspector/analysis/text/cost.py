@@ -3,9 +3,12 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple, TypedDict
 
 from inspector.analysis.result import Result, guess_warnings, rows_of
+from inspector.analysis.steps import Step, step
+from inspector.analysis.text.cheapest import Cost
 from inspector.analysis.text.measure import Count, Text, count_tokens
 from inspector.core import wording
 from inspector.core.arguments import check_vocabulary
@@ -41,6 +44,12 @@ class CostRow(TypedDict):
     room: int | None
     price: float | None
     dropped: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Costs(Result[CostRow]):
+    by_text: Sequence[tuple[str, Sequence[Cost]]]
+    """Each text's name, and its cost in each vocabulary."""
 
 
 class Budget(NamedTuple):
@@ -127,7 +136,7 @@ def run(
     *,
     baseline: bool = True,
     notices: Sequence[str] = (),
-) -> Result[CostRow]:
+) -> Costs:
     """With no texts, count the built-in sentences of every language.
 
     `notices` say how the texts' files are read.
@@ -147,34 +156,49 @@ def run(
                 f"{name}: {causes} The dropped text costs nothing, "
                 f"so these look too cheap: {wording.some(cheaper)}."
             )
-    notes = [CAVEAT, *_advice(vocabularies, rows)] if any(text.language for text in texts) else []
+    notes = [CAVEAT] if any(text.language for text in texts) else []
     notes += dict.fromkeys(note for counts in by_text for count in counts for note in count.notes)
-    return Result(
+    return Costs(
         vocabularies=vocabularies,
         row_type=CostRow,
         rows=rows,
         limit=0,
         view="cost",
         notes=notes,
+        next_step=_next_step(vocabularies, texts, rows),
         warnings=warnings,
+        by_text=[
+            (text.language or text.source, [count.cost for count in counts[: len(vocabularies)]])
+            for text, counts in zip(texts, by_text, strict=True)
+        ],
     )
 
 
-def _advice(vocabularies: Sequence[Vocabulary], rows: Sequence[CostRow]) -> list[str]:
-    """Point to `extend` if one vocabulary is counted, and a built-in language is dear in it."""
-    if len(vocabularies) != 1 or vocabularies[0].model != "BPE":
-        return []
-    tokens = {r["language"]: r["tokens"] for r in rows if r["language"] and r["vocab"] != BASELINE}
-    dearest, english = max(tokens, key=tokens.__getitem__, default=""), tokens.get(LANGUAGES["en"])
-    if not english or tokens[dearest] < 2 * english:
-        return []
-    return [
-        f"{dearest} costs {tokens[dearest] / english:.1f} times as much as English. "
-        "`inspector extend TEXT --tokens 500 --save DIR/` teaches a model's tokenizer a language."
-    ]
+def _next_step(
+    vocabularies: Sequence[Vocabulary], texts: Sequence[Text], rows: Sequence[CostRow]
+) -> Step:
+    codes = [text.source for text in texts if text.language]
+    if len(vocabularies) != 1:
+        chosen = ",".join(codes) if 0 < len(codes) < len(LANGUAGES) else "CODE,CODE"
+        return step("weigh cost against spam", "compare", "--language", chosen, *vocabularies)
+    (vocabulary,) = vocabularies
+    can_extend = vocabulary.model == "BPE" and not vocabulary.source.by_name
+    if can_extend and _has_dear_language(rows[: len(texts)]):
+        options = ("--tokens", "500", "--save", "DIR/")
+        return step("make a language cheaper", "extend", "TEXT", *options, vocabulary)
+    if codes:
+        return step("measure your own text", "cost", "FILE", vocabulary)
+    return step("compare it with another", "cost", "FILE", vocabulary, "-v", "OTHER")
 
 
-def overview(vocabulary: Vocabulary, audit: object, progress: Progress) -> Result[CostRow]:
+def _has_dear_language(rows: Sequence[CostRow]) -> bool:
+    """Whether one of the built-in texts costs twice as much as the English one."""
+    tokens = {row["language"]: row["tokens"] for row in rows if row["language"]}
+    english = tokens.get(LANGUAGES["en"])
+    return english is not None and max(tokens.values()) >= 2 * english
+
+
+def overview(vocabulary: Vocabulary, audit: object, progress: Progress) -> Costs:
     return run([vocabulary], [], Budget(), progress, baseline=False)
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from inspector.analysis.text.cheapest import Cost
 from inspector.core.progress import Progress, Task
 from inspector.core.scripts import script_of
 from inspector.core.vocabulary import Vocabulary
@@ -62,6 +63,10 @@ class Count:
     dropped: Dropped = field(default_factory=Counter)
     notes: Sequence[str] = ()
     """How it was encoded."""
+
+    @property
+    def cost(self) -> Cost:
+        return Cost(self.tokens, loses_text=bool(self.unknown or self.dropped))
 
 
 def count_tokens(

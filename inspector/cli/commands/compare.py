@@ -9,7 +9,7 @@ from inspector.cli.context import CommandContext
 
 @options.command(
     "compare -v cl100k -v o200k -v FacebookAI/xlm-roberta-base",
-    "compare -v cl100k -v o200k --language de,ko",
+    "compare -v cl100k -v o200k --language ko,tr",
 )
 @options.languages()
 @options.vocab(several=True, encodes=True)
@@ -18,6 +18,8 @@ from inspector.cli.context import CommandContext
 def compare(context: CommandContext, languages: Sequence[str]) -> None:
     """Contamination (gambling, pornography and other spam) is counted apart from junk (such as
     boilerplate), by category and language, and as a vocabulary's own or inherited.
+
+    With --language, the table also shows what each language costs, and how well it is checked.
     """
     vocabularies = context.vocabularies()
     audits = list(map(context.audit, vocabularies))

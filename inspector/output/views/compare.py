@@ -3,25 +3,33 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from inspector.analysis.compare.compare import CompareRow
-from inspector.analysis.result import Result
+from inspector.analysis.compare.compare import CompareRow, Scoreboard
 from inspector.contamination.findings import TRADES
 from inspector.core.names import short_names
 from inspector.core.wording import clipped_path, percent
 from inspector.languages.names import language_name
 from inspector.output.lines import Cell, Line, Span, bold, dim, flow, line
-from inspector.output.table import plain
+from inspector.output.table import heading, plain
+from inspector.output.views.by_language import languages_table
 
 _NAME = 17
 _LANGUAGES = 6
 
 
-def draw(result: Result[CompareRow], width: int) -> Iterator[Line]:
+def draw(result: Scoreboard, width: int) -> Iterator[Line]:
     names = short_names(result.vocabularies)
-    room = max(width - 63, _NAME)
     named = list(zip(names, result.rows, strict=False))
-    rows = [row | {"vocab": clipped_path(name, room)} for name, row in named]
-    yield from plain(replace(result, rows=rows), width)
+    if any(result.standings):
+        yield from heading(result, width)
+        yield []
+        yield from languages_table(names, result.standings, len(named), width)
+        yield []
+        defects = (f"{name} {row['defects']:,}" for name, row in named)
+        yield from flow(defects, width, first=dim("Defects, in any language: "), gap=" · ")
+    else:
+        room = max(width - 63, _NAME)
+        rows = [row | {"vocab": clipped_path(name, room)} for name, row in named]
+        yield from plain(replace(result, rows=rows), width)
     for name, row in named:
         if row["by_category"]:
             yield []
@@ -35,7 +43,7 @@ def _details(row: CompareRow, width: int) -> Iterator[Line]:
     own_junk = row["junk"] - (row["inherited"] - row["inherited_contaminated"])
     parts: dict[str, list[Cell]] = {
         "contaminated": _categories({c: n for c, n in categories.items() if c in TRADES}),
-        "languages": _languages(row),
+        "languages": [] if row["coverage"] else _languages(row),
         "junk": _categories({c: n for c, n in categories.items() if c not in TRADES}),
         "inherited": [f"{n:,} from {ancestor}" for ancestor, n in row["by_ancestor"].items()],
         "its own": [f"{own:,} contaminated", f"{own_junk:,} junk"] if row["inherited"] else [],

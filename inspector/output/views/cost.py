@@ -1,10 +1,12 @@
-"""What texts cost, in a table for each vocabulary."""
+"""What texts cost, in a table for each vocabulary, and then in one that compares them."""
 
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from itertools import groupby, zip_longest
+from textwrap import wrap
 
-from inspector.analysis.result import Result
-from inspector.analysis.text.cost import BASELINE, CostRow
+from inspector.analysis.text.cheapest import Cost, cheapest, total
+from inspector.analysis.text.cost import BASELINE, CostRow, Costs
+from inspector.core.names import short_names
 from inspector.core.wording import clipped_path
 from inspector.output.lines import (
     Cell,
@@ -19,8 +21,13 @@ from inspector.output.lines import (
     table,
 )
 
+_TEXT = 16
+_NARROWEST = 7
+_MARGIN = 4
+"""What a column takes for its mark, and for the gap before it."""
 
-def draw(result: Result[CostRow], width: int) -> Iterator[Line]:
+
+def draw(result: Costs, width: int) -> Iterator[Line]:
     rows = result.rows
     most = max((row["tokens"] for row in rows if row["vocab"] != BASELINE), default=0) or 1
     names = [_text_name(row) for row in rows]
@@ -52,6 +59,48 @@ def draw(result: Result[CostRow], width: int) -> Iterator[Line]:
         "Bars show tokens, on one scale."
     )
     yield from prose(legend, width, "dim")
+    if len(result.vocabularies) > 1:
+        yield []
+        yield from _side_by_side(result, width)
+
+
+def _side_by_side(result: Costs, width: int) -> Iterator[Line]:
+    """Draw a row for each text and a column for each vocabulary. Long names take several lines."""
+    by_text = [(clipped_path(name, _TEXT), costs) for name, costs in result.by_text]
+    if len(by_text) > 1:
+        columns = zip(*(costs for _, costs in by_text), strict=True)
+        by_text.append(("together", list(map(total, columns))))
+    names = short_names(result.vocabularies)
+    room = width - max(len(name) for name, _ in by_text)
+    headings: list[list[Cell]] = [
+        ["", *(dim(f"{part}  ") for part in parts)]
+        for parts in zip_longest(*_wrapped(names, room), fillvalue="")
+    ]
+    rows: list[list[Cell]] = [[name, *_marked(costs)] for name, costs in by_text]
+    yield line(bold("Tokens side by side"), dim(" · * the cheapest"))
+    yield from table(["", *[">"] * len(names)], [*headings, *rows])
+    if any(cost.loses_text for cost in by_text[-1][1]):
+        yield from prose("! too low, because text is dropped or unknown", width, "warn")
+
+
+def _wrapped(names: Sequence[str], room: int) -> list[list[str]]:
+    """Break the names into lines, as little as lets their columns fit side by side."""
+    for most in range(max(*map(len, names), _NARROWEST), _NARROWEST - 1, -1):
+        wrapped = [wrap(n if len(n) <= most else n.replace("/", "/ "), most) for n in names]
+        if sum(max(*map(len, parts), _NARROWEST) + _MARGIN for parts in wrapped) <= room:
+            break
+    return wrapped
+
+
+def _marked(costs: Sequence[Cost]) -> Iterator[Cell]:
+    best = cheapest(costs)
+    for cost in costs:
+        if cost.loses_text:
+            yield Span(f"{cost.tokens:,} !", "warn")
+        elif cost == best:
+            yield Span(f"{cost.tokens:,} *", "good")
+        else:
+            yield f"{cost.tokens:,}  "
 
 
 def _bar(row: CostRow, most: int, cells: int) -> Cell:
@@ -60,7 +109,7 @@ def _bar(row: CostRow, most: int, cells: int) -> Cell:
 
 
 def _text_name(row: CostRow) -> str:
-    return clipped_path(row["language"] or row["source"], 16)
+    return clipped_path(row["language"] or row["source"], _TEXT)
 
 
 def _figures(row: CostRow) -> list[Cell]:

@@ -1,0 +1,162 @@
+"""Choosing a vocabulary for some languages: `compare --language`, and the end of `cost`."""
+
+import csv
+import io
+import json
+
+import pytest
+import tiktoken
+
+import inspector
+from inspector.analysis.compare.by_language import Standing
+from inspector.analysis.compare.decision import decision
+from inspector.analysis.text.cheapest import Cost
+from inspector.core.errors import InspectorError
+from inspector.languages.names import parse_language
+from inspector.languages.parallel import parallel_text
+from tests.support import FAULTS, real, write_ranks
+
+DROPS_TEXT = FAULTS / "three.tiktoken"
+
+
+def standing(cost=100, spam=0, junk=0, *, loses=False, few=False, coverage="terms only"):
+    return Standing(cost and Cost(cost, loses), spam, junk, 500, few, coverage)
+
+
+def said(**field):
+    """Each value is a standing in Korean, or a dict of them by language."""
+    by_language = [own if isinstance(own, dict) else {"ko": own} for own in field.values()]
+    return decision(by_language, list(field))
+
+
+def words(text):
+    return " ".join(text.split())
+
+
+def test_the_cheapest_and_the_cleanest_are_named_with_the_price_of_being_clean():
+    assert said(a=standing(100, 5), b=standing(125, 1), c=standing(150, 9)) == (
+        "a is the cheapest in Korean, with 100 tokens. b is the cleanest in Korean, with 1 "
+        "contaminated token. It costs 25% more than the cheapest. c is the worst, with 9 "
+        "contaminated tokens."
+    )
+
+
+def test_ties_name_all_and_junk_is_named_where_it_breaks_one():
+    text = said(a=standing(100, 0, 2), b=standing(100, 3), c=standing(110), d=standing(120))
+    assert "a and b are the cheapest" in text
+    assert "c and d are the cleanest in Korean, with 0 contaminated tokens and 0 junk" in text
+    assert "They cost at least 10% more" in text
+
+
+@pytest.mark.parametrize("names", ["a", "ab"])
+def test_without_a_difference_nothing_is_the_cheapest_or_the_cleanest(names):
+    text = said(**dict.fromkeys(names, standing(100, 2)))
+    assert "100 tokens" in text
+    assert "2 contaminated tokens" in text
+    assert "est" not in text
+
+
+def test_one_that_loses_text_is_never_the_cheapest():
+    text = said(a=standing(10, loses=True), b=standing(100, 1))
+    assert "b is the cheapest in Korean, with 100 tokens. a needs fewer, but" in text
+    assert "But a loses some of the text" in text
+    assert "cheapest" not in said(a=standing(10, loses=True), b=standing(20, loses=True))
+
+
+def test_one_with_no_words_of_a_language_is_never_the_cleanest_but_can_be_the_worst():
+    text = said(
+        a={"ko": standing(few=True), "ar": standing()},
+        b={"ko": standing(spam=1), "ar": standing()},
+        c={"ko": standing(spam=2), "ar": standing()},
+        d={"ko": standing(few=True), "ar": standing(spam=7)},
+    )
+    assert "b is the cleanest" in text
+    assert "d is the worst, with 7" in text
+    assert "a and d are not ranked, having almost no Korean words." in text
+    assert "clean" not in said(a=standing(few=True), b=standing(few=True))
+
+
+def test_nothing_is_clean_in_a_language_that_was_not_checked():
+    odia = {"or": standing(None, coverage="none")}
+    assert said(a=odia, b=odia) == "No cost was measured. Odia was not checked for spam."
+    mixed = said(a=odia | {"ko": standing()}, b=odia | {"ko": standing(spam=1)})
+    assert "a is the cleanest in Korean, with" in mixed
+    assert mixed.count("Odia") == 1
+    assert mixed.endswith("Odia was not checked for spam.")
+
+
+def test_without_languages_clean_means_in_those_that_were_checked(cli, tmp_path):
+    plain = write_ranks(tmp_path / "plain", ["ab"])
+    for other in ("sample", plain):
+        opening = words(cli.out("compare", "-v", plain, "-v", other).partition("\n\n")[0])
+        assert "in the languages that were checked" in opening
+    (row,) = cli.rows("compare", "-v", plain)
+    assert (row["cost"], row["loses_text"], row["coverage"]) == (None, None, {})
+
+
+def test_the_cost_is_that_of_the_built_in_sentences_and_the_coverage_is_by_language(cli):
+    sample = inspector.load("sample")
+    chinese, german, *_ = (row["tokens"] for row in inspector.cost(sample, languages="zh,de"))
+    (row,) = inspector.compare(sample, languages=["zh-CN", "German", "OR", "chinese"])
+    assert (row["cost"], row["loses_text"]) == (chinese + german, False)
+    assert row["cost_by_language"] == {"zh": chinese, "de": german, "or": None}
+    assert row["coverage"] == {"zh": "terms and structure", "de": "terms only", "or": "none"}
+    assert row["by_language"]["zh"] / row["tokens_by_language"]["zh"] == row["worst_share"]
+    outcome = cli("compare", "-v", "sample", "--language", "zh,de,or", "--format", "csv")
+    (cells,) = csv.DictReader(io.StringIO(outcome.out))
+    assert (int(cells["cost"]), json.loads(cells["coverage"])) == (row["cost"], row["coverage"])
+    assert "The cost leaves out Odia" in outcome.err
+
+
+def test_a_cached_cost_is_not_that_of_another_pattern(cli):
+    options = ("compare", "-v", "sample", "--language", "zh")
+    assert not cli.rows(*options)[0]["loses_text"]
+    assert cli.rows(*options, "--pattern", r"[ -~\n]+")[0]["loses_text"]
+
+
+def test_the_table_marks_what_would_mislead(cli, tmp_path):
+    (tmp_path / "vocab.json").write_text(json.dumps({"a": 0, "b": 1, "ab": 2}))
+    options = ("-v", "sample", "-v", DROPS_TEXT, "-v", "vocab.json", "--language", "zh,or")
+    out = cli.out("compare", *options)
+    lines = list(map(words, out.splitlines()))
+    chinese = lines.index("Chinese · checked by terms and structure")
+    assert "cheapest 111 0" in lines[chinese + 1]
+    assert "loses text" in lines[chinese + 2]
+    assert lines[chinese + 2].endswith("few words")
+    assert lines[chinese + 4] == "Odia · not checked for spam"
+    assert lines[chinese + 5] == "sample – – 0 0 few words"
+    assert "Together · not checked in Odia" in lines
+    assert "vocab.json has no cost, because it can't encode text." in lines
+    assert lines[-1] == "Next, read the findings: inspector suspicious --language zh,or -v sample"
+
+
+@pytest.mark.parametrize("name", ["zh", "ZH", "Chinese", "zh-CN", "zh_TW", "zh-Hant-HK"])
+def test_a_language_may_be_a_code_a_name_or_a_locale(name):
+    assert parse_language(name) == "zh"
+
+
+@pytest.mark.parametrize("name", ["ko-", "ko-korean", "xx-KR", "ko+ar"])
+def test_what_is_no_locale_is_refused(name):
+    with pytest.raises(InspectorError):
+        parse_language(name)
+
+
+def test_cost_ends_with_a_table_that_never_marks_lost_text_as_cheapest(cli, tmp_path):
+    long = write_ranks(tmp_path / ("a-rather-long-name-" * 4 + "v"), ["ab"])
+    options = ("-v", "sample", "-v", DROPS_TEXT, "-v", long, "--lang", "zh,ko")
+    sample, _, lossy, *_ = (row["tokens"] for row in cli.rows("cost", *options))
+    closing = cli.out("cost", *options, "-n", "1").partition("side by side")[2].partition("\n\n")[0]
+    assert f"Chinese {sample} * {lossy} ! {len(parallel_text('zh').encode()):,}" in words(closing)
+    assert lossy < sample
+    assert "together" in closing
+    assert max(map(len, closing.splitlines())) <= 80
+    assert "side by side" not in cli.out("cost", "-v", "sample", "--lang", "zh")
+
+
+@pytest.mark.sweep
+def test_real_vocabularies_for_korean_and_arabic(known_names):
+    o200k, t5 = inspector.compare([real("o200k"), real("t5")], languages=["ko", "ar"])
+    encode = tiktoken.get_encoding("o200k_base").encode
+    assert o200k["cost"] == sum(len(encode(parallel_text(code))) for code in ("ko", "ar"))
+    assert (o200k["loses_text"], t5["loses_text"]) == (False, True)
+    assert t5["tokens_by_language"] == {"ko": 0, "ar": 0}
