@@ -127,7 +127,14 @@ def test_the_table_marks_what_would_mislead(cli, tmp_path):
     assert lines[chinese + 5] == "sample – – 0 0 few words"
     assert "Together · not checked in Odia" in lines
     assert "vocab.json has no cost, because it can't encode text." in lines
-    assert lines[-1] == "Next, read the findings: inspector suspicious --language zh,or -v sample"
+    assert "inspector cost FILE -v sample" in lines[-1]
+
+
+def test_the_next_step_is_to_name_languages_and_then_to_read_the_findings(cli):
+    options = ("compare", "-v", DROPS_TEXT, "-v", "sample")
+    assert "add --language" in words(cli.out(*options))
+    out = cli.out(*options, "--language", "Chinese")
+    assert out.endswith("inspector suspicious --language zh -v sample\n")
 
 
 @pytest.mark.parametrize("name", ["zh", "ZH", "Chinese", "zh-CN", "zh_TW", "zh-Hant-HK"])

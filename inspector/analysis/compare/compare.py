@@ -161,14 +161,14 @@ def _next_step(
     rows: Sequence[CompareRow],
     by_language: Sequence[dict[str, Standing]],
 ) -> Step:
-    """Point to the findings that matter most: those of the cheapest, or else of the worst."""
+    """Point to a cost that is still unknown, or to the findings of the cheapest or the worst."""
     codes = ",".join(by_language[0])
     if not codes and len(rows) > 1:
         return again("weigh cost against spam in your languages", "--language", "CODE,CODE")
     costs = list(map(total_cost, by_language))
     best = cheapest(costs)
     with_findings = [place for place, row in enumerate(rows) if any(badness(row))]
-    if not with_findings:
+    if not with_findings or by_language[0].keys() - LANGUAGES.keys():
         return step("see what your own text costs", "cost", "FILE", *vocabularies)
     place = max(with_findings, key=lambda p: (bool(best) and costs[p] == best, badness(rows[p])))
     only = ["--language", codes] if codes else []

@@ -1,7 +1,7 @@
 """What texts cost, in a table for each vocabulary, and then in one that compares them."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, zip_longest
+from itertools import groupby, product, zip_longest
 from textwrap import wrap
 
 from inspector.analysis.text.cheapest import Cost, cheapest, total
@@ -22,7 +22,7 @@ from inspector.output.lines import (
 )
 
 _TEXT = 16
-_NARROWEST = 7
+_SHORTEST_LINE = 6
 _MARGIN = 4
 """What a column takes for its mark, and for the gap before it."""
 
@@ -72,9 +72,10 @@ def _side_by_side(result: Costs, width: int) -> Iterator[Line]:
         by_text.append(("together", list(map(total, columns))))
     names = short_names(result.vocabularies)
     room = width - max(len(name) for name, _ in by_text)
+    digits = max(len(f"{cost.tokens:,}") for cost in by_text[-1][1])
     headings: list[list[Cell]] = [
         ["", *(dim(f"{part}  ") for part in parts)]
-        for parts in zip_longest(*_wrapped(names, room), fillvalue="")
+        for parts in zip_longest(*_wrapped(names, digits, room), fillvalue="")
     ]
     rows: list[list[Cell]] = [[name, *_marked(costs)] for name, costs in by_text]
     yield line(bold("Tokens side by side"), dim(" · * the cheapest"))
@@ -83,11 +84,13 @@ def _side_by_side(result: Costs, width: int) -> Iterator[Line]:
         yield from prose("! too low, because text is dropped or unknown", width, "warn")
 
 
-def _wrapped(names: Sequence[str], room: int) -> list[list[str]]:
-    """Break the names into lines, as little as lets their columns fit side by side."""
-    for most in range(max(*map(len, names), _NARROWEST), _NARROWEST - 1, -1):
-        wrapped = [wrap(n if len(n) <= most else n.replace("/", "/ "), most) for n in names]
-        if sum(max(*map(len, parts), _NARROWEST) + _MARGIN for parts in wrapped) <= room:
+def _wrapped(names: Sequence[str], digits: int, room: int) -> list[list[str]]:
+    """Break the names into lines, as little as lets columns of so many digits fit side by side."""
+    longest = max(*map(len, names), _SHORTEST_LINE)
+    for splits_words, most in product((False, True), range(longest, _SHORTEST_LINE - 1, -1)):
+        spaced = (name.replace("/", "/ ") if len(name) > most else name for name in names)
+        wrapped = [wrap(name, most, break_long_words=splits_words) for name in spaced]
+        if sum(max([digits, *map(len, parts)]) + _MARGIN for parts in wrapped) <= room:
             break
     return wrapped
 
