@@ -11,6 +11,7 @@ import pytest
 import inspector
 from inspector.analysis import registry
 from inspector.tui.keys import KEYS
+from tests.model.llama import model_folder
 from tests.support import ROOT
 from tests.test_promise import fields
 
@@ -30,7 +31,7 @@ def read(page):
 def examples(text):
     """Each command with the output that the page shows, where a line of … stands for any lines.
 
-    A command in a table has no output beside it.
+    A command in a table has no output beside it. The pages' `my-model/` is SmolLM2.
     """
     for block in re.findall(r"```console\n(.*?)```", text, re.DOTALL):
         yield from re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE)
@@ -42,9 +43,12 @@ def examples(text):
 @pytest.mark.parametrize("page", [page for page in PAGES if "```console" in read(page)])
 def test_commands_print_what_the_page_shows(cli, page):
     shutil.copytree(ROOT / "samples", "samples")
+    if "-v my-model/" in "".join(command for command, _ in examples(read(page))):
+        Path("my-model").symlink_to(model_folder("smollm2"))
     main_job = re.search(r"^run:.*\n\t.*/(inspector .*)", read("Makefile"), re.MULTILINE)[1]
     for command, shown in examples(read(page)):
-        words = shlex.split(command.replace("make run", main_job))[1:]
+        typed = command.replace("make run", main_job).replace("--server URL", "--dry-run")
+        words = shlex.split(typed)[1:]
         out = cli.out(*words)
         if shown is None:
             written = (

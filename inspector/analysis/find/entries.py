@@ -69,5 +69,5 @@ def unassigned(vocabulary: Vocabulary, progress: Progress) -> Iterator[Flaw]:
     chars = frozenset(c for c in vocabulary.alphabet if unicodedata2.category(c) == "Cn")
     for index in vocabulary.indexes_with(chars):
         code = ord(min(chars.intersection(vocabulary.texts[index] or "")))
-        reason = f"U+{code:04X} is no character in Unicode {unicodedata2.unidata_version}"
+        reason = f"U+{code:04X} is not a character in Unicode {unicodedata2.unidata_version}"
         yield Flaw(vocabulary.ids[index], "unassigned code point", reason)

@@ -19,7 +19,7 @@ from inspector.core.wording import count
 
 Unit = Literal["chars", "bytes", "graphemes"]
 UNITS: tuple[Unit, ...] = ("chars", "bytes", "graphemes")
-NO_EVIDENCE = "Length is no evidence of spam."
+NO_EVIDENCE = "Length alone is not evidence of spam."
 
 _ALPHABETIC = r"\p{Alphabetic}"
 _LETTERS = {"Lu", "Ll", "Lt", "Lm", "Lo", "Nl"}

@@ -74,7 +74,7 @@ def _misspelled(model: Model, rendered: Rendered, marker: str) -> Problem | None
         return None
     return Problem(
         "error" if rendered is model.chat else "warning",
-        f"The chat template writes {quoted(marker)}, which is no token. The model gets "
+        f"The chat template writes {quoted(marker)}, which is not a token. The model gets "
         f"{_pieces(model, marker)} in place of {model.label(model.special_ids[meant])}.",
         f"Write {quoted(meant)} in the template.",
         rendered.template.file,
@@ -104,7 +104,7 @@ def _ends_turn(model: Model, rendered: Rendered, marker: str) -> Problem | None:
         return None
     return Problem(
         "error",
-        f"The chat template ends a turn with {quoted(marker)}, which is no token. The model gets "
+        f"The chat template ends a turn with {quoted(marker)}, which is not a token. The model gets "
         f"{_pieces(model, marker)}, and generation can't stop there.",
         "Use the template that the model was trained with, or add the token and train it.",
         rendered.template.file,
