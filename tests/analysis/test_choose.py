@@ -106,6 +106,7 @@ def test_the_cost_is_that_of_the_built_in_sentences_and_the_coverage_is_by_langu
     (cells,) = csv.DictReader(io.StringIO(outcome.out))
     assert (int(cells["cost"]), json.loads(cells["coverage"])) == (row["cost"], row["coverage"])
     assert "The cost leaves out Odia" in outcome.err
+    assert "Odia was not checked for spam." in outcome.err
 
 
 def test_a_cached_cost_is_not_that_of_another_pattern(cli):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypedDict
 
 from inspector.analysis.compare.by_language import Standing, standings, total_cost
-from inspector.analysis.compare.decision import amount, decision
+from inspector.analysis.compare.decision import Score, amount, amount_among, decision
 from inspector.analysis.find import defects
 from inspector.analysis.find.defects import Checkup
 from inspector.analysis.find.suspicious import CAVEAT, language_sizes, select
@@ -114,9 +114,14 @@ def run(
         for vocabulary, checkup in zip(vocabularies, checkups, strict=True)
         for note in checkup.notes
     ]
-    notes = [scope(languages), *unrecognised(languages)] if languages else []
-    notes += _cost_notes(vocabularies, rows, languages)
+    notes = []
+    if languages:
+        notes += [scope(languages), *unrecognised(languages)]
+        notes += _cost_notes(vocabularies, rows, languages)
+    elif len({row["contaminated"] for row in rows}) > 1:
+        notes.append("A vocabulary may have no spam in a language only because it lacks its words.")
     notes += blind_spots(vocabularies, languages, found=all(row["contaminated"] for row in rows))
+    summary = decision(by_language, names) if languages and rows else verdict(rows, names)
     return Scoreboard(
         vocabularies=vocabularies,
         row_type=CompareRow,
@@ -124,10 +129,11 @@ def run(
         limit=0,
         columns=COLUMNS,
         view="compare",
-        summary=decision(by_language, names) if languages and rows else verdict(rows, names),
+        summary=summary,
         notes=[*notes, *(note for _, left_out in counted for note in left_out)],
         legend=[LANGUAGE_LEGEND if languages else LEGEND, CAVEAT],
         next_step=_next_step(vocabularies, rows, by_language) if rows else None,
+        asides=[summary] if languages else [],
         warnings=warnings,
         noun="vocabularies",
         languages=shares,
@@ -253,7 +259,7 @@ def scope(languages: Sequence[str]) -> str:
     return f"Only findings in {names} are counted, and not those whose language is unknown."
 
 
-def badness(row: CompareRow) -> tuple[int, int]:
+def badness(row: CompareRow) -> Score:
     """The key that ranks vocabularies. No amount of junk outweighs one contaminated token."""
     return row["contaminated"], row["junk"]
 
@@ -266,16 +272,14 @@ def verdict(rows: Sequence[CompareRow], names: Sequence[str]) -> str:
     checked = "in the languages that were checked"
     if badness(worst) == badness(cleanest):
         verb = "has" if len(rows) == 1 else "each have"
-        return f"{listed(names)} {verb} {amount(*badness(worst))} {checked}."
+        return f"{listed(names)} {verb} {amount(badness(worst))} {checked}."
 
     def those_like(model: CompareRow) -> str:
         alike = [n for n, row in zip(names, rows, strict=True) if badness(row) == badness(model)]
         return f"{listed(alike)} {'is' if len(alike) == 1 else 'are'}"
 
     def amount_of(model: CompareRow) -> str:
-        """Junk is named if it broke a tie."""
-        level = {row["junk"] for row in rows if row["contaminated"] == model["contaminated"]}
-        return amount(*badness(model), with_junk=len(level) > 1)
+        return amount_among(badness(model), map(badness, rows))
 
     tied = worst["contaminated"] == cleanest["contaminated"]
     text = (

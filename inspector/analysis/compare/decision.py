@@ -9,6 +9,8 @@ from inspector.languages.names import language_name
 
 Field = dict[str, dict[str, Standing]]
 """The vocabularies that are compared: for each one's name, its standing in each language."""
+Score = tuple[int, int]
+"""The numbers of contaminated tokens and of junk tokens. A lower score is cleaner."""
 
 
 def decision(standings: Sequence[dict[str, Standing]], names: Sequence[str]) -> str:
@@ -63,17 +65,16 @@ def _on_spam(field: Field, codes: Sequence[str]) -> list[str]:
         best, worst = min(rivals.values()), max(scores.values())
         cleanest = [name for name, score in rivals.items() if score == best]
         dirtiest = [name for name, score in scores.items() if score == worst]
-        by_junk = any(score[0] == best[0] and score != best for score in rivals.values())
         sentences += [
             f"{_subject(cleanest, 'is', 'are')} the cleanest in {languages}, with "
-            f"{amount(*best, with_junk=by_junk)}.",
+            f"{amount_among(best, rivals.values())}.",
             *_on_cost_of_cleanest(cleanest, field),
             f"{_subject(dirtiest, 'is', 'are')} the worst, with "
-            f"{amount(*worst, with_junk=worst[0] == best[0])}.",
+            f"{amount_among(worst, scores.values())}.",
         ]
     elif rivals:
         who = _subject(list(rivals), "has", "each have")
-        sentences.append(f"{who} {amount(*min(rivals.values()))} in {languages}.")
+        sentences.append(f"{who} {amount(min(rivals.values()))} in {languages}.")
     for lacking in dict.fromkeys(map(tuple, filter(None, lacks.values()))):
         who = _subject([name for name in field if tuple(lacks[name]) == lacking], "is", "are")
         sentences.append(f"{who} not ranked, having almost no {_named(lacking, 'or')} words.")
@@ -93,10 +94,16 @@ def _on_cost_of_cleanest(cleanest: Sequence[str], field: Field) -> list[str]:
     return [f"{who} {extra(own, best)} more than the cheapest."]
 
 
-def amount(contaminated: int, junk: int, *, with_junk: bool = True) -> str:
-    """amount(2, 1) is "2 contaminated tokens and 1 junk token"."""
-    text = count(contaminated, "contaminated token")
-    return f"{text} and {count(junk, 'junk token')}" if with_junk else text
+def amount(score: Score) -> str:
+    """amount((2, 1)) is "2 contaminated tokens and 1 junk token"."""
+    contaminated, junk = score
+    return f"{count(contaminated, 'contaminated token')} and {count(junk, 'junk token')}"
+
+
+def amount_among(score: Score, scores: Iterable[Score]) -> str:
+    """Like `amount`, but name the junk only if it broke a tie with another score."""
+    broke_tie = any(other[0] == score[0] and other != score for other in scores)
+    return amount(score) if broke_tie else count(score[0], "contaminated token")
 
 
 def _subject(names: Sequence[str], singular: str, plural: str) -> str:
