@@ -74,8 +74,8 @@ def _misspelled(model: Model, rendered: Rendered, marker: str) -> Problem | None
         return None
     return Problem(
         "error" if rendered is model.chat else "warning",
-        f"The chat template writes {quoted(marker)}, which is not a token. "
-        f"The model gets {_pieces(model, marker)} in place of {model.label(model.special_ids[meant])}.",
+        f"The chat template writes {quoted(marker)}, which is not a token. The model gets "
+        f"{_pieces(model, marker)} in place of {model.label(model.special_ids[meant])}.",
         f"Write {quoted(meant)} in the template.",
         rendered.template.file,
         [model.special_ids[meant]],
