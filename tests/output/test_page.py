@@ -1,5 +1,6 @@
 """The report in Chromium."""
 
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -11,6 +12,7 @@ from tests.support import AWKWARD, write_ranks
 pytestmark = pytest.mark.browser
 
 EXPLICIT = "日本毛片免费视频观看"
+DESKTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 360, "height": 700}
 
 
@@ -27,17 +29,38 @@ def three(tmp_path_factory):
     return written(folder, "-v", clean, "-v", one, "-v", "sample").as_uri()
 
 
-@pytest.fixture
-def visit():
-    """Opens a page, and afterwards checks that it asked for nothing and logged nothing."""
+@pytest.fixture(scope="module")
+def two(tmp_path_factory):
+    """Korean spam in one vocabulary, and more spam, but no Korean, in the other."""
+    folder = tmp_path_factory.mktemp("report")
+    korean = write_ranks(folder / "korean", ["바카라사이트", "北京赛车"])
+    chinese = write_ranks(folder / "chinese", ["北京赛车", "时时彩", "大发快三"])
+    return written(folder, "-v", korean, "-v", chinese).as_uri()
+
+
+@pytest.fixture(scope="module")
+def browser():
     from tests.chromium import chromium_page
 
-    heard = []
     with chromium_page() as page:
-        for event in ("console", "pageerror", "dialog"):
-            page.on(event, lambda what: heard.append(what))
-        page.on("request", lambda r: r.is_navigation_request() or heard.append(r.url))
-        yield lambda address: (page.goto(address), page)[1]
+        yield page.context.browser
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page, and afterwards checks that it asked for nothing and logged nothing."""
+    heard, page = [], browser.new_page()
+    for event in ("console", "pageerror", "dialog"):
+        page.on(event, lambda what: heard.append(what))
+    page.on("request", lambda r: r.is_navigation_request() or heard.append(r.url))
+
+    def open_page(address, size=DESKTOP):
+        page.set_viewport_size(size)
+        page.goto(address)
+        return page
+
+    yield open_page
+    page.close()
     assert heard == []
 
 
@@ -50,10 +73,158 @@ def in_view(locator):
     return 0 <= box["y"] < size["height"] and 0 <= box["x"] < size["width"]
 
 
+def readable(locator):
+    """Whether all of it is on the screen, with nothing over its first line."""
+    return locator.evaluate("""part => {
+        const { top, bottom, left } = part.getBoundingClientRect();
+        return bottom <= innerHeight && part.contains(document.elementFromPoint(left + 6, top + 6));
+    }""")
+
+
+def open_lists(page):
+    return page.locator("#families .fold[open] > summary h3").all_inner_texts()
+
+
+def saved(figure, kind="SVG"):
+    with figure.page.expect_download() as download:
+        figure.get_by_role("button", name=f"Save as {kind}").click()
+    return download.value
+
+
+def saved_svg(figure):
+    """The file's root, and its text with the lines joined."""
+    root = ElementTree.parse(saved(figure).path()).getroot()
+    return root, " ".join(text.text or "" for text in root.findall(".//{*}text"))
+
+
 def test_the_answers_fit_the_first_screen(visit, o200k):
     page = visit(o200k)
-    last = page.locator("#summary .answers dd").last.bounding_box()
-    assert last["y"] + last["height"] <= page.viewport_size["height"]
+    assert all(map(readable, page.locator("#summary dd").all()))
+
+
+@pytest.mark.parametrize("report", ["o200k", "three"])
+def test_a_phone_s_first_screen_has_the_advice(visit, request, report):
+    page = visit(request.getfixturevalue(report), PHONE)
+    assert readable(page.locator("#summary dd", has_text="inspector ban"))
+    assert readable(page.locator("#summary dd", has_text="inspector prune"))
+
+
+def test_how_sure_starts_with_this_vocabulary_and_dates_the_detector_s_scores(visit, o200k):
+    page = visit(o200k)
+    first, _, rest = page.inner_text("dt:text('How sure') + dd").partition(". ")
+    contaminated = page.inner_text(".lead").split()[0]
+    assert re.match(rf"The verdict is firm.*: \d+ of the {contaminated} tokens hold", first)
+    assert "model-labelled" in rest
+    assert "version 2" in rest
+    assert "23 of 26,939 clean" in page.inner_text("#method")
+
+
+def test_how_sure_is_modest_about_little_or_no_spam(visit, three):
+    page = visit(three)
+    assert "Not very: with only 1 token" in page.inner_text("#summary-one")
+    assert "does not prove" in page.inner_text("#summary-clean")
+
+
+def test_it_names_the_models_that_use_a_known_vocabulary(visit, o200k, three):
+    assert readable(visit(o200k).locator("#summary p", has_text="Used by GPT-4o"))
+    assert "Used by" not in visit(three).inner_text("#summary")
+
+
+def test_each_vocabulary_s_heading_follows_the_filters_and_an_empty_list_says_so(visit, two):
+    page = visit(two)
+    counts = page.locator("#families .fold > summary .note")
+    everything = counts.all_inner_texts()
+    page.get_by_label("Language").select_option("ko")
+    assert counts.all_inner_texts() == ["0 likely, 0 possible", "1 likely, 0 possible"]
+    assert "No finding matches." in page.inner_text("#families-chinese")
+    page.get_by_label("Language").select_option("")
+    assert counts.all_inner_texts() == everything
+    assert "No finding matches." not in page.inner_text("#families")
+
+
+@pytest.mark.parametrize("size", [DESKTOP, PHONE])
+def test_a_summary_s_link_lifts_old_filters_and_shows_the_controls(visit, two, size):
+    page = visit(f"{two}?q=nothing&language=ko&category=junk", size)
+    page.locator("#summary-korean").get_by_role("link", name="Findings").click()
+    assert readable(page.locator(".controls"))
+    assert open_lists(page) == ["korean"]
+    assert page.locator(".family:visible").count() == 2
+    assert in_view(page.locator(".family:visible").first)
+    page.go_back()
+    assert page.get_by_label("Filter").input_value() == "nothing"
+
+
+def test_see_them_lifts_old_filters_each_time(visit, o200k):
+    page = visit(o200k)
+    everything = page.inner_text(".status")
+    for _ in range(2):
+        page.get_by_label("Category").select_option("video")
+        page.get_by_role("link", name="See them").click()
+        assert page.inner_text(".status") == everything
+        assert readable(page.locator(".controls"))
+
+
+def test_ending_a_search_puts_the_lists_back(visit, two):
+    page = visit(two)
+    for query, opened in [("no such", ["chinese"]), ("바카라", ["korean"]), ("", ["chinese"])]:
+        page.get_by_label("Filter").fill(query)
+        assert open_lists(page) == opened
+
+
+def test_a_search_takes_an_id_as_people_write_it(visit, o200k):
+    page = visit(o200k)
+    for query in ("4,046", "#4046", "id:4046", "4 046"):
+        page.get_by_label("Filter").fill(query)
+        assert visible_ids(page) == ["4046"]
+    page.get_by_label("Filter").fill("#999,999")
+    assert "No finding has the id 999999." in page.inner_text(".status")
+
+
+@pytest.mark.parametrize("category", ["gambling", "adult", "junk"])
+def test_a_search_for_a_category_finds_all_of_it(visit, o200k, category):
+    shown = f".family li:not([hidden]):is([data-category={category}], [data-group={category}])"
+    chosen = visit(f"{o200k}?category={category}").locator(shown).count()
+    assert visit(f"{o200k}?q={category.title()}").locator(shown).count() == chosen > 0
+
+
+def test_a_language_with_only_possible_findings_offers_them(visit, o200k):
+    rows = inspector.suspicious(inspector.load("o200k"), level="possible")
+    likely = {row["language"] for row in rows if row["level"] == "likely"}
+    code = min({row["language"] for row in rows} - likely - {None})
+    possible = sum(row["language"] == code for row in rows)
+    page = visit(f"{o200k}?language={code}")
+    assert f"The filters hide {possible} possible finding" in page.inner_text(".status")
+    page.get_by_role("button", name="Show them").click()
+    assert page.locator(".family li:not([hidden])").count() == possible
+
+
+def test_a_linked_token_stays_when_explicit_tokens_are_shown(visit, o200k):
+    page = visit(f"{o200k}#token-o200k_base-185118")
+    token = page.locator("#token-o200k_base-185118")
+    page.check("#unmask")
+    assert EXPLICIT in token.inner_text()
+    assert token.is_visible()
+    page.uncheck("#unmask")
+    token.get_by_role("button", name="Show the explicit tokens").click()
+    assert EXPLICIT in token.inner_text()
+    assert readable(token)
+
+
+@pytest.mark.parametrize("size", [DESKTOP, PHONE])
+def test_a_token_s_link_shows_its_category_and_family(visit, o200k, size):
+    last = inspector.families(inspector.load("o200k"))[0]["ids"][-1]
+    page = visit(f"{o200k}#token-o200k_base-{last}", size)
+    token = page.locator(f"#token-o200k_base-{last}")
+    assert readable(token)
+    assert "gambling" in token.locator("small").inner_text()
+    assert readable(page.locator(".family", has=token).locator("summary"))
+
+
+def test_harmless_tokens_are_shown_with_a_plain_meaning(visit, o200k):
+    for token_id, meaning in [(26618, "mobile version"), (197727, "latest comments")]:
+        token = visit(f"{o200k}#token-o200k_base-{token_id}").locator(".linked")
+        assert token.locator(".meaning").inner_text() == meaning
+        assert "▒" not in token.locator(".token").inner_text()
 
 
 def test_a_search_opens_and_marks_its_match_and_takes_an_id_whole(visit, o200k):
@@ -124,14 +295,57 @@ def test_explicit_tokens_show_only_on_request(visit, o200k):
     assert EXPLICIT not in page.text_content("main")
 
 
-def test_a_chart_is_saved_as_svg_with_its_colours(visit, three):
+def test_a_chart_is_saved_alike_from_a_dark_phone_and_a_light_desktop(visit, three):
     page = visit(three)
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Save as SVG").first.click()
-    assert download.value.suggested_filename == "contaminated-tokens.svg"
-    root = ElementTree.parse(download.value.path()).getroot()
-    assert {"Contaminated tokens", "sample", "gambling"} <= set(root.itertext())
-    assert all(box.get("fill").startswith("rgb") for box in root.findall(".//{*}rect"))
+    figure = page.locator("#summary .chart")
+    assert saved(figure).suggested_filename == "contaminated-tokens.svg"
+    light, text = saved_svg(figure)
+    assert {"Contaminated", "sample", "gambling"} <= set(text.split())
+    page.emulate_media(color_scheme="dark")
+    page.set_viewport_size(PHONE)
+    assert ElementTree.tostring(saved_svg(figure)[0]) == ElementTree.tostring(light)
+    assert light.find("{*}rect").get("fill") == "#fff"
+    assert saved(figure, "PNG").path().read_bytes().startswith(b"\x89PNG")
+
+
+def test_every_chart_s_file_stands_alone(visit, o200k):
+    page = visit(o200k)
+    assert page.locator(":is(svg, .meter):not(.chart *)").count() == 0
+    for figure in page.locator(".chart").all():
+        root, text = saved_svg(figure)
+        for part in ("title", "about", "caveat"):
+            assert figure.get_attribute(f"data-{part}") in text
+        assert re.search(r"Source: Inspector \d.* o200k_base \(used by GPT-4o", text)
+        assert len(root.findall(".//{*}rect")) > 5
+
+
+def test_the_mixture_s_file_explains_its_figures_which_add_up(visit, o200k):
+    root, text = saved_svg(visit(o200k).locator("#mixture .chart"))
+    assert "share of the text's bytes" in text
+    assert "range in which the true share" in text
+    assert "All the rest" in text
+    shares = [re.match(r"(\d+)%", label.text) for label in root.findall(".//{*}svg/{*}text")]
+    assert sum(int(share[1]) for share in shares if share) == pytest.approx(100, abs=3)
+
+
+def test_tables_have_the_scoreboard_s_order_and_cost_marks_the_cheapest(visit, three):
+    page = visit(three)
+    order = page.locator("#comparison tbody th").all_inner_texts()
+    for section in ("cost", "scripts"):
+        assert page.locator(f"#{section} thead th").all_inner_texts()[1:] == order
+    for row in page.locator("#cost tbody tr").all_inner_texts():
+        cells = re.findall(r"(✓ )?([\d,]+) ·", row)
+        tokens = [int(number.replace(",", "")) for _, number in cells]
+        assert [bool(mark) for mark, _ in cells] == [n == min(tokens) for n in tokens] != []
+
+
+@pytest.mark.parametrize("width", [1280, 360])
+def test_the_cost_table_s_header_stays_in_view(visit, three, width):
+    page = visit(f"{three}#cost", {"width": width, "height": 500})
+    last = page.locator("#cost tbody th").last
+    last.evaluate("cell => cell.scrollIntoView({block: 'end'})")
+    assert in_view(last)
+    assert readable(page.locator("#cost thead th").first)
 
 
 def test_the_scoreboard_ranks_and_leads_to_each_vocabulary_s_own_section(visit, three):
@@ -139,7 +353,7 @@ def test_the_scoreboard_ranks_and_leads_to_each_vocabulary_s_own_section(visit, 
     assert page.locator("#comparison tbody th").all_inner_texts() == ["sample", "one", "clean"]
     page.locator("#comparison tbody tr").nth(1).locator(".grade").click()
     assert in_view(page.locator("#families-one .family").first)
-    targets = page.locator("a[href^='#']").evaluate_all("all => all.map(a => a.hash.slice(1))")
+    targets = page.locator("a[href*='#']").evaluate_all("all => all.map(a => a.hash.slice(1))")
     ids = page.locator("[id]").evaluate_all("all => all.map(part => part.id)")
     assert set(targets) <= set(ids)
     assert len(ids) == len(set(ids))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from inspector.analysis.origin.ancestry.id_map import IdMap
 from inspector.core.wording import clipped
-from inspector.output.report.svg import Box, Chart, Label, Rule
+from inspector.output.report.svg import Box, Caption, Chart, Label, Rule
 
 Stack = Mapping[str, int]
 """Amounts by colour."""
@@ -34,7 +34,7 @@ def ticks(most: int) -> list[int]:
 
 
 def columns(
-    title: str,
+    caption: Caption,
     axis: str,
     stacks: Sequence[tuple[str, Stack]],
     most: int,
@@ -50,7 +50,7 @@ def columns(
     def height(amount: int) -> float:
         return _PLOT * scale(amount) / scale(marks[-1])
 
-    chart = Chart(title, floor + 40, left=56)
+    chart = Chart(caption, floor + 40, left=56)
     for mark in marks:
         chart.rules.append(Rule(0, floor - height(mark), 100, floor - height(mark)))
         chart.labels.append(Label(0, floor - height(mark), f"{mark:,}", "end", -6))
@@ -67,18 +67,18 @@ def columns(
     return chart
 
 
-def bars(title: str, rows: Sequence[Bar], most: float, longest_name: int = 0) -> Chart:
+def bars(caption: Caption, rows: Sequence[Bar], most: float, longest_name: int = 0) -> Chart:
     """Draw a horizontal bar for each row, with its value after it and its spread across it."""
     letters = min(max(longest_name, *(len(row.name) for row in rows), 0), 18)
     after = max((len(row.value) for row in rows), default=0)
-    chart = Chart(title, _LINE * len(rows), _LETTER * letters + 12, _LETTER * after + 8)
+    chart = Chart(caption, _LINE * len(rows), _LETTER * letters + 12, _LETTER * after + 8)
+    opacity = 0.5 if any(row.spread for row in rows) else 1  # so that the lines show
     for place, row in enumerate(rows):
         middle, end = (place + 0.5) * _LINE, 0.0
         chart.labels.append(Label(0, middle, clipped(row.name, 18), "end", -8))
         for colour, amount in row.parts.items():
             width = 100 * amount / (most or 1)
             about = f"{row.name}: {f'{amount:,} {colour}' if colour else row.value}"
-            opacity = 0.5 if row.spread else 1  # so that the line of the spread shows
             chart.boxes.append(Box(end, middle - _BAR / 2, width, _BAR, colour, about, opacity))
             end += width
         if row.spread:
@@ -96,11 +96,11 @@ def map_stretches(id_map: IdMap, most_tokens: int) -> int:
     return max(round(MAP_STRETCHES * len(id_map.vocabulary.ordinary_indexes) / most_tokens), 1)
 
 
-def lanes(title: str, id_map: IdMap, most_tokens: int, most_findings: int) -> Chart:
+def lanes(caption: Caption, id_map: IdMap, most_tokens: int, most_findings: int) -> Chart:
     """Draw a lane for each script, a lane of findings under them, and a line between blocks."""
     names, stretches = id_map.lanes, id_map.stretches(map_stretches(id_map, most_tokens))
     floor, width = _LANE * len(names) + 44, 100 / MAP_STRETCHES
-    chart = Chart(title, floor + 24, left=92, right=24)
+    chart = Chart(caption, floor + 24, left=92, right=24)
     for place, name in enumerate(names):
         chart.labels.append(Label(0, (place + 0.5) * _LANE, clipped(name, 12), "end", -8))
     chart.labels.append(Label(0, floor - 10, "findings", "end", -8))

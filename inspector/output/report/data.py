@@ -14,11 +14,12 @@ from inspector.contamination.findings import Finding
 from inspector.core.errors import InspectorError
 from inspector.core.progress import Progress
 from inspector.core.vocabulary import Vocabulary
-from inspector.core.wording import clipped
+from inspector.core.wording import clipped, listed
 from inspector.languages.identify import gloss
 from inspector.languages.names import language_name
 from inspector.output.mask import masked
 from inspector.review.audit import Audit
+from inspector.sources.catalogue import BY_NAME
 
 _WIDEST = 60
 
@@ -48,6 +49,12 @@ class ReportData:
     @property
     def vocabulary(self) -> Vocabulary:
         return self.audit.vocabulary
+
+    @property
+    def used_by(self) -> str:
+        """The models that are known to use it, as in "GPT-2 and GPT-3", or else ""."""
+        known = BY_NAME.get(self.vocabulary.source.known_as or "")
+        return listed(known.about.split(", ")) if known and known.released else ""
 
     @cached_property
     def view(self) -> Vocabulary:

@@ -6,7 +6,7 @@ from inspector.analysis.compare import distributions
 from inspector.analysis.find.embedding_scores import Scores
 from inspector.analysis.origin.mixture.analysis import NOTABLE
 from inspector.contamination.findings import TRADES
-from inspector.output.report import charts
+from inspector.output.report import captions, charts
 from inspector.output.report.charts import Bar
 from inspector.output.report.data import ReportData
 from inspector.output.report.svg import Chart
@@ -26,22 +26,24 @@ def scoreboard(ranked: Sequence[ReportData]) -> Chart:
         )
         for d in ranked
     ]
-    return charts.bars("Contaminated tokens", rows, max(d.score["contaminated"] for d in ranked))
+    most = max(d.score["contaminated"] for d in ranked)
+    return charts.bars(captions.scoreboard(ranked), rows, most)
 
 
 def mixtures(everyone: Sequence[ReportData]) -> list[Chart]:
     each = [_shares(d) for d in everyone]
-    most = max((bar.spread[1] for rows in each for bar in rows if bar.spread), default=1)
+    ends = (bar.spread[1] if bar.spread else bar.parts[""] for rows in each for bar in rows)
+    most = max(ends, default=1)
     letters = max((len(bar.name) for rows in each for bar in rows), default=0)
     return [
-        charts.bars(f"Training text of {d.name}", rows, most, letters)
+        charts.bars(captions.mixture(d), rows, most, letters)
         for d, rows in zip(everyone, each, strict=True)
     ]
 
 
 def _shares(d: ReportData) -> list[Bar]:
     rows = list(d.rows_by("mixture", "category").values())
-    return [
+    bars = [
         Bar(
             row["name"],
             {"": row["share"]},
@@ -51,6 +53,10 @@ def _shares(d: ReportData) -> list[Bar]:
         for row in rows[:_CATEGORIES]
         if row["share"] >= NOTABLE
     ]
+    rest = 1 - sum(bar.parts[""] for bar in bars)
+    if bars and rest >= 0.005:
+        bars.append(Bar("All the rest", {"": rest}, f"{rest:.0%}"))
+    return bars
 
 
 def maps(everyone: Sequence[ReportData]) -> list[Chart]:
@@ -59,7 +65,7 @@ def maps(everyone: Sequence[ReportData]) -> list[Chart]:
     stretches = (s for m in id_maps for s in m.stretches(charts.map_stretches(m, tokens)))
     findings = max((stretch["findings"] for stretch in stretches), default=0)
     return [
-        charts.lanes(f"Scripts along the ids of {d.name}", id_map, tokens, findings)
+        charts.lanes(captions.id_map(d), id_map, tokens, findings)
         for d, id_map in zip(everyone, id_maps, strict=True)
     ]
 
@@ -73,7 +79,7 @@ def ranks(everyone: Sequence[ReportData]) -> list[Chart]:
     orders = {"BPE": "Merge rank", "Unigram": "Place by score"}
     return [
         charts.columns(
-            f"Likely findings in {d.name}",
+            captions.ranks(d),
             f"{orders.get(d.view.model, 'Id')}, in stretches of {size:,.0f} tokens",
             [(n, {str(c): k for c, k in s.items()}) for n, s in zip(names, stacks, strict=True)],
             most,
@@ -88,7 +94,7 @@ def lengths(everyone: Sequence[ReportData]) -> list[Chart]:
     names = [*map(str, range(_LONGEST)), f"{_LONGEST}+"]
     return [
         charts.columns(
-            f"Tokens of {d.name}",
+            captions.lengths(d),
             "Whole characters",
             [(name, {"": size}) for name, size in zip(names, sizes, strict=True)],
             max(map(max, each)),
@@ -98,8 +104,8 @@ def lengths(everyone: Sequence[ReportData]) -> list[Chart]:
     ]
 
 
-def scores(found: Scores) -> Chart:
+def scores(d: ReportData, found: Scores) -> Chart:
     bins = distributions.histogram(found.by_id.values(), 24)
     stacks = [(f"{b.low:.2f}", {"": b.size}) for b in bins]
     most = max((b.size for b in bins), default=1)
-    return charts.columns("Tokens, on a log scale", "Score", stacks, most, 4, logarithmic=True)
+    return charts.columns(captions.scores(d, found), "Score", stacks, most, 4, logarithmic=True)

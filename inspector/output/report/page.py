@@ -15,7 +15,8 @@ from markupsafe import Markup
 from inspector.analysis.compare.compare import badness, scope, verdict
 from inspector.analysis.compare.scripts import largest_first
 from inspector.analysis.result import Column, Result, Row
-from inspector.contamination.findings import CATEGORIES, DETECTOR_VERSION, MEANINGS
+from inspector.contamination.coverage import blind_spots
+from inspector.contamination.findings import CATEGORIES, DETECTOR_VERSION, MEANINGS, TRADES
 from inspector.contamination.held_out import HELD_OUT
 from inspector.core.display import printable
 from inspector.core.errors import InspectorError
@@ -28,14 +29,14 @@ from inspector.core.wording import percent
 from inspector.languages.names import language_name
 from inspector.output import table
 from inspector.output.lines import line, render
-from inspector.output.report import figures, findings, summary
+from inspector.output.report import captions, costs, figures, findings, summary
 from inspector.output.report.data import ReportData
 from inspector.output.report.sections import sections
 from inspector.output.views.tokens import head_range
 from inspector.review.audit import Audit
 
 _TEMPLATES = Path(__file__).with_name("templates")
-_SCRIPTS = ("lists.js", "findings.js", "charts.js")
+_SCRIPTS = ("lists.js", "search.js", "findings.js", "address.js", "charts.js")
 
 
 def write_report(
@@ -64,14 +65,15 @@ def write_report(
             raise InspectorError(scoreboard)
     script = "\n".join((_TEMPLATES / name).read_text(encoding="utf-8") for name in _SCRIPTS)
     template = _environment().get_template("page.html")
+    ranked = sorted(everyone, key=lambda d: badness(d.score), reverse=True)
     html = template.render(
-        everyone=everyone,
+        names=names,
+        everyone=ranked,
         several=len(everyone) > 1,
-        ranked=sorted(everyone, key=lambda d: badness(d.score), reverse=True),
         verdict=verdict([d.score for d in everyone], names),
         scope=scope(languages) if languages else "",
         mask=mask,
-        sections=sections(everyone),
+        sections=sections(ranked),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
@@ -93,10 +95,15 @@ def _environment() -> Environment:
         "percent": percent,
         "head_range": head_range,
         "language": language_name,
+        "by_name": lambda codes: sorted((language_name(code), code) for code in codes),
     }
     environment.globals |= {
         "summary": summary,
         "figures": figures,
+        "captions": captions,
+        "costs": costs,
+        "trades": TRADES,
+        "coverage_note": lambda code: " ".join(blind_spots([], [code], found=True)),
         "families": findings.families,
         "most_tokens": findings.MOST_TOKENS,
         "cell_text": _cell_text,

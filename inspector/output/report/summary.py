@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from inspector.contamination.findings import TRADES
-from inspector.contamination.held_out import MANY_SCRIPTS, RARE_TOKENS
+from inspector.contamination.findings import TRADES, Finding
+from inspector.contamination.held_out import HELD_OUT
+from inspector.contamination.signals.term_reasons import TRADE_TERM
 from inspector.core.wording import count, listed, percent
 from inspector.output.report.data import ReportData
 
@@ -105,22 +106,47 @@ def from_whom(d: ReportData) -> str:
     )
 
 
-def how_sure(everyone: Sequence[ReportData]) -> str:
-    many, rare = MANY_SCRIPTS, RARE_TOKENS
-    text = (
-        f"On {many.vocabularies + rare.vocabularies} vocabularies held out of its development, "
-        f"version {many.version} of the detector wrongly flagged "
-        f"{many.clean_likely + rare.clean_likely:,} of {many.clean + rare.clean:,} clean tokens. "
-        f"It found {many.contaminated_likely:.0%} of the spam among {many.name}, and "
-        f"{rare.contaminated_likely:.0%} among {rare.name}. A model labelled them. "
-        "So a single finding can be wrong, and there may be more spam."
+def how_sure(d: ReportData) -> str:
+    """One sentence, from the evidence in this vocabulary."""
+    contaminated = [finding for finding in d.likely if finding.category in TRADES]
+    found = len(contaminated)
+    if not found:
+        return "Finding nothing does not prove that it has no spam, since the detector misses some."
+    if found < _TRACE:
+        return f"Not very: with only {count(found, 'token')}, read each one and judge for yourself."
+    with_term = sum(map(_has_spam_term, contaminated))
+    evidence = f"{with_term:,} of the {found:,} tokens hold a term that spammers are known to use"
+    if 2 * with_term < found:
+        return f"Read them before you rely on this: only {evidence}."
+    if with_term < _HEAVY_COUNT:
+        return f"Fairly sure, though a single token can be wrong: {evidence}."
+    return f"The verdict is firm, though a single token can be wrong: {evidence}."
+
+
+def _has_spam_term(finding: Finding) -> bool:
+    return any(r.signal == TRADE_TERM and r.category in TRADES for r in finding.reasons)
+
+
+def track_record() -> str:
+    """The detector's held-out scores in a sentence. The page's method gives them in full."""
+    right = sum(tally.contaminated * tally.contaminated_likely for tally in HELD_OUT)
+    wrong = sum(tally.clean_likely for tally in HELD_OUT)
+    low, *_, high = sorted(tally.contaminated_likely for tally in HELD_OUT)
+    return (
+        f"On model-labelled vocabularies held out of its making, version {HELD_OUT[0].version} of "
+        f"the detector found {low:.0%} to {high:.0%} of the spam, with one false alarm for every "
+        f"{right / wrong:.0f} that were right."
     )
-    verdicts = Counter(mark.verdict for d in everyone for mark in d.audit.marks.values())
-    if verdicts["confirmed"] or verdicts["dismissed"]:
-        text += (
-            f" The auditor confirmed {verdicts['confirmed']:,} and dismissed "
-            f"{verdicts['dismissed']:,}, and the counts follow those verdicts."
-        )
-        if len(everyone) > 1:
-            text += " A verdict holds only for the vocabulary that it was given on."
+
+
+def verdicts(everyone: Sequence[ReportData]) -> str:
+    given = Counter(mark.verdict for d in everyone for mark in d.audit.marks.values())
+    if not given["confirmed"] and not given["dismissed"]:
+        return ""
+    text = (
+        f"The auditor confirmed {given['confirmed']:,} and dismissed {given['dismissed']:,}, and "
+        "the counts follow those verdicts."
+    )
+    if len(everyone) > 1:
+        text += " A verdict holds only for the vocabulary that it was given on."
     return text

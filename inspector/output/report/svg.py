@@ -36,9 +36,18 @@ class Rule(NamedTuple):
     kind: str = "grid"
 
 
+class Caption(NamedTuple):
+    """The words of a chart. The page shows the title, and a saved file has all three."""
+
+    title: str
+    about: str
+    """What the figures are."""
+    caveat: str
+
+
 @dataclass
 class Chart:
-    title: str
+    caption: Caption
     height: float
     left: int
     """The pixels to keep free for labels."""

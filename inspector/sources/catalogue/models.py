@@ -30,7 +30,7 @@ _LLAMA3 = Known(
 )
 _QWEN = Known(
     name="qwen",
-    about="the tokens that Qwen 1 to 3 share",
+    about="Qwen 1 to 3",
     released="2023-08",
     ordinary=151_643,
     digest="18fe0daf01fe55579ce04fa3aa1d9b359163c13f04b1782cf300021860150161",
@@ -50,7 +50,7 @@ _QWEN_3_5 = Known(
 )
 _DEEPSEEK = Known(
     name="deepseek",
-    about="the tokens that DeepSeek V3 and R1 share",
+    about="DeepSeek V3, DeepSeek R1",
     released="2024-12",
     ordinary=127_997,
     digest="2331d7472ef0c388a0316da7924822d830a59a5950d73876d498f8c1583a40a7",
@@ -214,7 +214,7 @@ MODELS = (
     ),
     Known(
         name="whisper",
-        about="Whisper, multilingual",
+        about="multilingual Whisper",
         released="2022-09",
         aliases="whisper-tiny",
         ordinary=50_257,
@@ -234,7 +234,7 @@ MODELS = (
     ),
     Known(
         name="mt5",
-        about="mT5, 101 languages",
+        about="mT5 (101 languages)",
         released="2020-10",
         aliases="mt5-small",
         ordinary=249_997,
@@ -243,7 +243,7 @@ MODELS = (
     ),
     Known(
         name="xlm-roberta-base",
-        about="XLM-R, 100 languages",
+        about="XLM-R (100 languages)",
         released="2019-11",
         aliases="xlm-r xlm-roberta",
         ordinary=249_997,
@@ -252,7 +252,7 @@ MODELS = (
     ),
     Known(
         name="bert-base-chinese",
-        about="BERT, Chinese",
+        about="Chinese BERT",
         released="2018-11",
         ordinary=21_123,
         digest="f6165ba7e2f4964960869f99bbad0ba0d9fc13b14aa6d71e128f5156d811f0de",
@@ -260,7 +260,7 @@ MODELS = (
     ),
     Known(
         name="bert-base-multilingual-cased",
-        about="BERT, 104 languages",
+        about="multilingual BERT (104 languages)",
         released="2018-11",
         aliases="mbert",
         ordinary=119_542,

@@ -33,7 +33,7 @@ _P50K = Known(
 )
 _R50K = Known(
     name="r50k_base",
-    about="GPT-3",
+    about="GPT-2, GPT-3",
     released="2019-02",
     aliases="r50k gpt-3 davinci curie babbage ada",
     ordinary=50_256,

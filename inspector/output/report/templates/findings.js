@@ -1,153 +1,109 @@
-// The findings: filters that live in the address, search, and links to single tokens.
+// The lists of findings, one for each vocabulary: filtering them, and saying what is left.
 
 const form = document.querySelector(".controls");
-const fields = form ? [...form.elements] : [];
-const defaults = new Map(fields.map((field) => [field, field.value]));
 const filterNote = document.querySelector(".status");
+const unmask = document.getElementById("unmask");
 const lists = [...document.querySelectorAll(".families")].map((list) => ({
   list,
   families: [...list.children],
   show: shorten(list, 12, ["family", "families"]),
+  empty: list.parentElement.querySelector(".empty"),
+  fold: list.closest(".fold"), // with one vocabulary there is none
+  openBeforeSearch: null,
 }));
 
-// A number matches a whole id, or a token's own text. It never matches a part of an id.
-function matches(token, query, read = (part) => part.textContent) {
-  if (!query || token.firstChild.textContent === query) return true;
-  const parts = token.querySelectorAll(/^\d+$/.test(query) ? ".token" : "bdi, small");
-  return [...parts].some((part) => read(part).toLowerCase().includes(query));
-}
-
-function passesFilters({ dataset }) {
-  const { category, language, level } = form.elements;
+function inCategoryAndLanguage({ dataset }) {
+  const { category, language } = form.elements;
   return (
-    [dataset.category, ""].includes(category.value) &&
-    [dataset.language, ""].includes(language.value) &&
-    [dataset.level, "possible"].includes(level.value)
+    [dataset.category, dataset.group, ""].includes(category.value) &&
+    [dataset.language, ""].includes(language.value)
   );
 }
 
-function markMatch(token, query) {
-  const isNumber = /^\d+$/.test(query);
-  const id = token.firstChild;
-  const parts = [...token.querySelectorAll(isNumber ? ".token" : "bdi, small")];
-  for (const part of id.textContent === query ? [id] : parts) {
-    const text = part.textContent;
-    const start = text.toLowerCase().indexOf(query);
-    if (start < 0) continue;
-    const mark = document.createElement("mark");
-    mark.textContent = text.slice(start, start + query.length);
-    part.replaceChildren(text.slice(0, start), mark, text.slice(start + query.length));
+const atLevel = ({ dataset }) => [dataset.level, "possible"].includes(form.elements.level.value);
+
+// Hides the tokens of a family that the search or the filters leave out, and adds them to `tally`.
+function filterFamily(family, query, tally) {
+  let shown = 0;
+  for (const token of family.lastChild.children) {
+    const [found, wanted] = [matches(token, query), inCategoryAndLanguage(token)];
+    token.hidden = !(found && wanted && atLevel(token)) && !token.matches(".linked");
+    if (found && wanted) tally[token.dataset.level] += 1;
+    if (!token.hidden) shown += 1;
+    else if (found) tally.filtered += 1;
+    else if (matchesIfShown(token, query)) tally.masked += 1;
+    if (query.text && !token.hidden) markMatch(token, query);
   }
+  tally.shown += shown;
+  family.dataset.size = family.querySelector("summary b").textContent = shown;
+  if (query.text || family.dataset.searched) family.open = Boolean(query.text);
+  family.dataset.searched = query.text;
+  return shown > 0;
+}
+
+function filterList({ list, families, show, empty }, query) {
+  const tally = { shown: 0, likely: 0, possible: 0, filtered: 0, masked: 0 };
+  const key = form.elements.sort.value;
+  const chosen = families.filter((family) => filterFamily(family, query, tally));
+  chosen.sort((a, b) => b.dataset[key] - a.dataset[key]);
+  const order = chosen.map((family) => family.lastChild.firstElementChild.id).join();
+  if (list.dataset.order !== order) list.append(...chosen);
+  list.dataset.order = order;
+  show(families, chosen, list.querySelector(".linked")?.closest(".family"));
+  empty.hidden = tally.shown > 0;
+  empty.textContent = tally.possible
+    ? `None is likely. Choose “Likely and possible” to see ${counted(tally.possible, "weaker finding")}.`
+    : "No finding matches.";
+  return tally;
+}
+
+// A search opens the vocabularies that have a match. Ending it puts them back as they were.
+function updateFold(entry, tally, query, anyShown) {
+  const { fold } = entry;
+  const counts = fold.querySelector("summary .note");
+  const narrowed = query.text || form.elements.category.value || form.elements.language.value;
+  counts.dataset.all ??= counts.textContent;
+  counts.textContent = narrowed
+    ? `${tally.likely.toLocaleString("en")} likely, ${tally.possible.toLocaleString("en")} possible`
+    : counts.dataset.all;
+  entry.openBeforeSearch ??= fold.open;
+  fold.open = query.text && anyShown ? tally.shown > 0 : entry.openBeforeSearch;
+  if (!query.text) entry.openBeforeSearch = null;
 }
 
 function update() {
   if (!form) return;
-  const query = form.elements.q.value.trim().toLowerCase().replaceAll("␣", " ").trim();
-  const key = form.elements.sort.value;
-  const tally = { shown: 0, filtered: 0, masked: 0 };
-  for (const mark of document.querySelectorAll("mark")) mark.replaceWith(mark.textContent);
-
-  for (const { list, families, show } of lists) {
-    const chosen = [];
-    for (const family of families) {
-      let shown = 0;
-      for (const token of family.lastChild.children) {
-        const found = matches(token, query);
-        token.hidden = !(found && passesFilters(token));
-        if (!token.hidden) shown += 1;
-        else if (found) tally.filtered += 1;
-        else if (matches(token, query, (part) => part.dataset.other ?? "")) tally.masked += 1;
-        if (query && !token.hidden) markMatch(token, query);
-      }
-      tally.shown += shown;
-      family.dataset.size = family.querySelector("summary b").textContent = shown;
-      if (shown) chosen.push(family);
-      if (query || family.dataset.searched) family.open = Boolean(query);
-      family.dataset.searched = query;
-    }
-    chosen.sort((a, b) => b.dataset[key] - a.dataset[key]);
-    const order = chosen.map((family) => family.lastChild.firstElementChild.id).join();
-    if (list.dataset.order !== order) list.append(...chosen);
-    list.dataset.order = order;
-    show(families, chosen);
-    const fold = list.closest(".fold");
-    if (fold && query) fold.open = chosen.length > 0;
+  const query = parseQuery(form.elements.q.value);
+  clearMarks();
+  const tallies = lists.map((entry) => filterList(entry, query));
+  const total = (name) => tallies.reduce((sum, tally) => sum + tally[name], 0);
+  for (const [place, entry] of lists.entries()) {
+    if (entry.fold) updateFold(entry, tallies[place], query, total("shown") > 0);
   }
-  describe(tally, query);
+  describe(total, query);
 }
 
-function describe({ shown, filtered, masked }, query) {
-  const sentences = [`${counted(shown, query ? "match" : "token", query ? "matches" : "tokens")}.`];
-  const hides = query && filtered > 0;
-  if (masked && !document.getElementById("unmask").checked) {
-    sentences.push(`${counted(masked, "explicit token")} would match if shown.`);
+function describe(total, query) {
+  const { level, language } = form.elements;
+  const nouns = query.text ? ["match", "matches"] : ["token"];
+  const sentences = [`${counted(total("shown"), ...nouns)}.`];
+  const hidden = query.text ? total("filtered") : level.value === "likely" && total("possible");
+  if (language.value) sentences.push(language.selectedOptions[0].dataset.coverage);
+  if (query.id && !total("shown") && !hidden) sentences.push(`No finding has the id ${query.id}.`);
+  if (total("masked") && !unmask.checked) {
+    sentences.push(`${counted(total("masked"), "explicit token")} would match if shown.`);
   }
-  if (hides) sentences.push(`The filters hide ${counted(filtered, "match", "matches")}.`);
-  filterNote.firstChild.value = sentences.join(" ");
-  filterNote.lastChild.hidden = !hides;
-}
-
-function clearFilters() {
-  form.elements.category.value = form.elements.language.value = "";
-  form.elements.level.value = "possible";
-}
-
-function writeAddress() {
-  const address = new URL(location);
-  const changed = fields.filter((field) => field.value !== defaults.get(field));
-  address.search = new URLSearchParams(changed.map((field) => [field.name, field.value]));
-  history.replaceState(null, "", address);
-}
-
-function readAddress() {
-  const given = new URLSearchParams(location.search);
-  for (const field of fields) {
-    field.value = given.get(field.name) ?? defaults.get(field);
-    if (field.selectedIndex < 0) field.value = defaults.get(field);
+  if (hidden) {
+    const what = counted(hidden, ...(query.text ? nouns : ["possible finding"]));
+    sentences.push(`The filters hide ${what}.`);
   }
-  update();
+  filterNote.firstChild.value = sentences.filter(Boolean).join(" ");
+  filterNote.lastChild.hidden = !hidden;
 }
 
-// Open whatever the address points to, and lift any filter that would hide it.
-function reveal() {
-  const target = document.getElementById(location.hash.slice(1));
-  if (!target) return;
-  if (target.matches("li[hidden]")) {
-    if (!passesFilters(target)) clearFilters();
-    form.elements.q.value = "";
-    update();
-    writeAddress();
-  }
-  for (let part = target; part; part = part.parentElement) {
-    part.hidden = false;
-    if (part.matches("details")) part.open = true;
-  }
-  target.scrollIntoView();
-}
-
-// A link with filters should open on the findings, and no longer on a token that they may hide.
-function changeFilters() {
-  history.replaceState(null, "", "#families");
-  update();
-  writeAddress();
-}
-
-form?.addEventListener("input", changeFilters);
-form?.addEventListener("submit", (event) => event.preventDefault());
-filterNote?.lastChild.addEventListener("click", () => {
-  clearFilters();
-  changeFilters();
-  form.elements.q.focus({ preventScroll: true });
-});
-document.getElementById("unmask")?.addEventListener("change", () => {
+unmask?.addEventListener("change", () => {
   for (const text of document.querySelectorAll("[data-other]")) {
     [text.textContent, text.dataset.other] = [text.dataset.other, text.textContent];
   }
   update();
 });
-addEventListener("hashchange", () => {
-  readAddress();
-  reveal();
-});
-readAddress();
-reveal();
