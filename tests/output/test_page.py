@@ -130,6 +130,61 @@ def test_it_names_the_models_that_use_a_known_vocabulary(visit, o200k, three):
     assert "Used by" not in visit(three).inner_text("#summary")
 
 
+def test_the_share_of_spam_is_on_a_phone_s_first_screen_and_leads_to_its_chart(visit, o200k):
+    page = visit(o200k, PHONE)
+    sentence = page.locator("#summary .lead", has_text="Chinese")
+    assert readable(sentence)
+    assert re.search(r"\d+%", sentence.inner_text())
+    sentence.get_by_role("link").click()
+    chart = page.locator("#how-much .chart").first
+    assert in_view(chart)
+    counts = [
+        re.findall(r"[\d,]+", text)[1:] for text in chart.locator("title").all_text_contents()
+    ]
+    spam, tokens = zip(*([int(n.replace(",", "")) for n in pair] for pair in counts), strict=True)
+    chinese = inspector.compare(inspector.load("o200k"))[0]["by_language"]["zh"]
+    assert 0.98 * chinese < sum(spam) <= chinese  # fragments have no length
+    heights = [bar.bounding_box()["height"] for bar in chart.locator("rect").all()[2:]]
+    shares = [part / whole for part, whole in zip(spam, tokens, strict=True)][2:]
+    assert [h / heights[-1] for h in heights] == pytest.approx(
+        [s / shares[-1] for s in shares], 0.02
+    )
+
+
+def cells_of(page, language):
+    return (
+        page.locator("#languages tbody tr", has_text=language).locator("th, td").all_text_contents()
+    )
+
+
+def test_languages_by_vocabularies_give_spam_cost_and_coverage(visit, two, three):
+    (row,) = inspector.compare(inspector.load("sample"), languages=["en"])
+    cells = cells_of(visit(three), "English")[1:]
+    assert f"costs {row['cost']:,} ✓" in cells[0]
+    assert ["✓" in cell for cell in cells] == [True, False, False]
+    page = visit(two)
+    assert page.locator("#languages thead th").all_inner_texts()[1:] == ["chinese", "korean"]
+    language, chinese, korean = cells_of(page, "Korean")
+    assert "terms and structure" in language
+    assert "almost no words" in chinese
+    assert "1 spam" in korean
+    page.locator("#languages tbody tr", has_text="Korean").get_by_role("link").click()
+    assert open_lists(page) == ["korean"]
+    assert page.locator(".family:visible summary .token").all_inner_texts() == ["바카라"]
+
+
+@pytest.mark.parametrize("others", [(), ("-v", "sample")])
+def test_no_vocabulary_is_clean_in_a_language_that_was_not_checked(visit, tmp_path, others):
+    mine = write_ranks(tmp_path / "mine", ["ab"])
+    page = visit(written(tmp_path, "-v", mine, *others, "--language", "bo").as_uri())
+    summary = page.inner_text("#summary")
+    assert "Tibetan was not checked" in page.locator(".lead").first.inner_text()
+    assert re.findall("(?i)clean|no contamination|no spam", summary) == []
+    assert page.locator("#summary .clean").count() == 0
+    if others:
+        assert all("not checked" in cell for cell in cells_of(page, "Tibetan"))
+
+
 def test_each_vocabulary_s_heading_follows_the_filters_and_an_empty_list_says_so(visit, two):
     page = visit(two)
     counts = page.locator("#families .fold > summary .note")

@@ -5,6 +5,7 @@ from importlib.metadata import version
 
 from inspector.analysis.compare.compare import scope
 from inspector.analysis.find.embedding_scores import Scores
+from inspector.analysis.origin.mixture.lengths import LengthRow
 from inspector.contamination.coverage import terms_only_note
 from inspector.contamination.findings import DETECTOR_VERSION
 from inspector.core.wording import listed
@@ -52,6 +53,17 @@ def mixture(d: ReportData) -> Caption:
         "across it, and the figures in brackets, are the range in which the true share probably "
         "lies.",
         caveat,
+    )
+
+
+def spam_by_length(d: ReportData, language: str, longest: LengthRow) -> Caption:
+    return Caption(
+        f"Spam among the {language} tokens of {d.name}, by length",
+        f"Of its {language} tokens of each length, the share that likely came from gambling, "
+        f"adult sites or other spam. At length {longest['length']} that is "
+        f"{longest['matches']:,} of {longest['tokens']:,}. Only a text that was very common in "
+        "training gets a long token.",
+        _findings_caveat([d]),
     )
 
 

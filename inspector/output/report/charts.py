@@ -17,6 +17,8 @@ _BAR, _LINE = 14, 24
 _LANE = 20
 _LETTER = 7
 """About how many pixels a letter of a label takes."""
+_MOST_WIDE_LABELS = 9
+"""So many labels such as "25%" fit side by side on a phone."""
 MAP_STRETCHES = 80
 
 
@@ -64,6 +66,29 @@ def columns(
             chart.labels.append(Label((place + 0.5) * width, floor + 12, name))
     chart.labels.append(Label(50, floor + 31, axis))
     chart.legend = sorted({box.colour for box in chart.boxes} - {""})
+    return chart
+
+
+def shares(caption: Caption, axis: str, parts: Sequence[tuple[str, int, int]]) -> Chart:
+    """Draw a column for each name, part and whole, with its percentage above it."""
+    floor, width = _LINE + _PLOT, 100 / max(len(parts), 1)
+    chart = Chart(caption, floor + 40, left=44, right=0)
+    for mark in (0, 0.25, 0.5, 0.75, 1):
+        chart.rules.append(Rule(0, floor - mark * _PLOT, 100, floor - mark * _PLOT))
+        chart.labels.append(Label(0, floor - mark * _PLOT, f"{mark:.0%}", "end", -6))
+    for place, (name, part, whole) in enumerate(parts):
+        middle, share = (place + 0.5) * width, part / (whole or 1)
+        size, about = max(share * _PLOT, 1) if part else 0, f"{name}: {part:,} of {whole:,}"
+        chart.boxes.append(
+            Box(middle - 0.4 * width, floor - size, 0.8 * width, size, "spam", about)
+        )
+        chart.labels.append(Label(middle, floor + 12, name))
+        if whole:
+            value = "<1%" if 0 < share < 0.01 else f"{share:.0%}"
+            if len(parts) > _MOST_WIDE_LABELS:
+                value = value.removesuffix("%")
+            chart.labels.append(Label(middle, floor - size - 9, value))
+    chart.labels.append(Label(50, floor + 31, axis))
     return chart
 
 

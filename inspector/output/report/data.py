@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 
 from inspector.analysis import registry
 from inspector.analysis.compare import compare
+from inspector.analysis.compare.by_language import Standing
 from inspector.analysis.find import suspicious
 from inspector.analysis.origin.ancestry.analysis import Blocks, run_blocks
+from inspector.analysis.origin.mixture import share
 from inspector.analysis.result import Result, Row
 from inspector.contamination.findings import Finding
 from inspector.core.errors import InspectorError
@@ -101,6 +103,8 @@ class ReportData:
             return self.given[name](view)
         if name == "compare" and only:
             return compare.run([view], [audit], only, self.progress)
+        if name == "share":
+            return share.overview(view, audit, self.progress)
         if name == "suspicious":  # the reader's filter can show the possible findings too
             chosen = suspicious.select(audit, "possible", languages=only)
             return suspicious.run(view, audit, chosen, "possible", languages=only)
@@ -111,6 +115,18 @@ class ReportData:
     def score(self) -> compare.CompareRow:
         row: compare.CompareRow = self.result("compare").rows[0]
         return row
+
+    @property
+    def standings(self) -> dict[str, Standing]:
+        """How it does in each of the chosen languages."""
+        by_language: dict[str, Standing] = self.result("compare").standings[0]
+        return by_language
+
+    @property
+    def spam_shares(self) -> share.Shares | None:
+        """How much of its training text was spam, or None if it has none."""
+        shares = self.result("share") if self.score["contaminated"] and not self.only else None
+        return None if isinstance(shares, str) else shares
 
     @cached_property
     def languages(self) -> list[tuple[str, int, float]]:

@@ -6,6 +6,7 @@ from inspector.analysis.compare import distributions
 from inspector.analysis.find.embedding_scores import Scores
 from inspector.analysis.origin.mixture.analysis import NOTABLE
 from inspector.contamination.findings import TRADES
+from inspector.languages.names import language_name
 from inspector.output.report import captions, charts
 from inspector.output.report.charts import Bar
 from inspector.output.report.data import ReportData
@@ -57,6 +58,19 @@ def _shares(d: ReportData) -> list[Bar]:
     if bars and rest >= 0.005:
         bars.append(Bar("All the rest", {"": rest}, f"{rest:.0%}"))
     return bars
+
+
+def spam_by_length(d: ReportData, most_languages: int) -> list[Chart]:
+    """A chart for each of the languages with most spam. The scale always ends at 100%."""
+    lengths = list(d.spam_shares.lengths.items()) if d.spam_shares else []
+    return [
+        charts.shares(
+            captions.spam_by_length(d, language_name(code), rows[-1]),
+            "Length of the token, in characters",
+            [(row["length"], row["matches"], row["tokens"]) for row in rows],
+        )
+        for code, rows in lengths[:most_languages]
+    ]
 
 
 def maps(everyone: Sequence[ReportData]) -> list[Chart]:

@@ -13,6 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from inspector.analysis.compare.compare import badness, scope, verdict
+from inspector.analysis.compare.decision import decision
 from inspector.analysis.compare.scripts import largest_first
 from inspector.analysis.result import Column, Result, Row
 from inspector.contamination.coverage import blind_spots
@@ -25,11 +26,11 @@ from inspector.core.outputs import writing_output
 from inspector.core.progress import Progress, silent
 from inspector.core.utf8 import SHAPES
 from inspector.core.vocabulary import Vocabulary
-from inspector.core.wording import percent
+from inspector.core.wording import listed, percent
 from inspector.languages.names import language_name
 from inspector.output import table
 from inspector.output.lines import line, render
-from inspector.output.report import captions, costs, figures, findings, summary
+from inspector.output.report import captions, figures, findings, language_tables, summary
 from inspector.output.report.data import ReportData
 from inspector.output.report.sections import sections
 from inspector.output.views.tokens import head_range
@@ -70,7 +71,8 @@ def write_report(
         names=names,
         everyone=ranked,
         several=len(everyone) > 1,
-        verdict=verdict([d.score for d in everyone], names),
+        verdict=_verdict(everyone, names),
+        chosen=listed([language_name(code) for code in languages]),
         scope=scope(languages) if languages else "",
         mask=mask,
         sections=sections(ranked),
@@ -79,6 +81,12 @@ def write_report(
     )
     with writing_output(path) as stream:
         stream.write(html.encode())
+
+
+def _verdict(everyone: Sequence[ReportData], names: Sequence[str]) -> str:
+    if everyone[0].only:
+        return decision([d.standings for d in everyone], names)
+    return verdict([d.score for d in everyone], names)
 
 
 def _environment() -> Environment:
@@ -101,7 +109,7 @@ def _environment() -> Environment:
         "summary": summary,
         "figures": figures,
         "captions": captions,
-        "costs": costs,
+        "language_tables": language_tables,
         "trades": TRADES,
         "coverage_note": lambda code: " ".join(blind_spots([], [code], found=True)),
         "families": findings.families,

@@ -7,8 +7,8 @@ from inspector.analysis import registry
 from inspector.output.report.data import ReportData
 
 _READING_ORDER = (
-    *("compare", "check", "mixture", "ancestry", "map", "suspicious", "review", "probe", "ranks"),
-    *("scripts", "lengths", "longest", "fragments", "defects", "cost"),
+    *("compare", "share", "check", "mixture", "ancestry", "map", "suspicious", "review", "probe"),
+    *("ranks", "scripts", "lengths", "longest", "fragments", "defects", "cost"),
 )
 """The order in which a reader's questions come. Any other analysis follows, and `info` is last."""
 _CHARTS = {"map": "Map", "ranks": "Ranks", "lengths": "Lengths"}
@@ -28,6 +28,8 @@ class Section(NamedTuple):
 
 def sections(everyone: Sequence[ReportData]) -> list[Section]:
     found = [Section(name, name, label, None, everyone) for name, label in _CHARTS.items()]
+    if with_spam := [d for d in everyone if d.spam_shares]:
+        found.append(Section("share", "how-much", "How much", None, with_spam))
     for analysis in registry.ANALYSES:
         name = analysis.name
         about = [d for d in everyone if d.has(analysis) and (name != "review" or d.audit.marks)]

@@ -1,12 +1,14 @@
 """The first screen: the reader's questions about a vocabulary, answered in plain words."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from inspector.analysis.compare.decision import decision
 from inspector.contamination.findings import TRADES, Finding
 from inspector.contamination.held_out import HELD_OUT
 from inspector.contamination.signals.term_reasons import TRADE_TERM
 from inspector.core.wording import count, listed, percent
+from inspector.languages.names import language_name
 from inspector.output.report.data import ReportData
 
 _IN_PLAIN_WORDS = {
@@ -28,10 +30,26 @@ def grade(d: ReportData) -> str:
         return "heavy"
     if found >= _TRACE:
         return "some"
-    return "traces" if found else "clean"
+    if found:
+        return "traces"
+    return "unchecked" if d.only and not _judged(d) else "clean"
+
+
+def _judged(d: ReportData) -> list[str]:
+    """Those of the chosen languages in which finding no spam means something."""
+    standings = d.standings.items()
+    return [code for code, own in standings if own.coverage != "none" and not own.has_few_words]
+
+
+def _named(codes: Iterable[str]) -> str:
+    return listed(list(map(language_name, codes)))
 
 
 def headline(d: ReportData) -> str:
+    if grade(d) == "unchecked":
+        return f"can't be judged in {_named(d.standings)}"
+    if grade(d) == "clean" and d.only:
+        return f"shows no contamination in {_named(_judged(d))}"
     return {
         "heavy": "is heavily contaminated",
         "some": "is contaminated",
@@ -63,8 +81,10 @@ def soundness(d: ReportData) -> str:
 
 def amount(d: ReportData) -> str:
     found, total, junk = d.score["contaminated"], d.score["tokens"], d.score["junk"]
-    text = f"None of its {total:,} tokens is a likely sign of spam."
-    if found:
+    text = f"No spam was found among its {total:,} tokens, in the languages that were checked."
+    if grade(d) == "unchecked":
+        text = decision([d.standings], [d.name])
+    elif found:
         share = percent(found / max(total, 1))
         text = f"{found:,} of its {total:,} tokens ({share}) likely came from spam."
     if junk:
@@ -110,6 +130,8 @@ def how_sure(d: ReportData) -> str:
     """One sentence, from the evidence in this vocabulary."""
     contaminated = [finding for finding in d.likely if finding.category in TRADES]
     found = len(contaminated)
+    if grade(d) == "unchecked":
+        return "This page says nothing about spam in those languages, for or against."
     if not found:
         return "Finding nothing does not prove that it has no spam, since the detector misses some."
     if found < _TRACE:

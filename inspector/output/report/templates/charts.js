@@ -53,7 +53,8 @@ class Sheet {
   place(part) {
     const [frame, box] = [this.figure, part].map((each) => each.getBoundingClientRect());
     const [x, y] = [box.left - frame.left, this.y + box.top - frame.top];
-    return { x, y, width: box.width, height: box.height };
+    const sizes = Object.entries({ x, y, width: box.width, height: box.height });
+    return Object.fromEntries(sizes.map(([name, size]) => [name, Math.round(size)]));
   }
 
   drawPlot(plot) {
