@@ -170,7 +170,7 @@ def test_languages_by_vocabularies_give_spam_cost_and_coverage(visit, two, three
     assert "1 spam" in korean
     page.locator("#languages tbody tr", has_text="Korean").get_by_role("link").click()
     assert open_lists(page) == ["korean"]
-    assert page.locator(".family:visible summary .token").all_inner_texts() == ["바카라"]
+    assert page.locator(".family:visible summary .token").all_inner_texts() == ["바카라사이트"]
 
 
 @pytest.mark.parametrize("others", [(), ("-v", "sample")])
@@ -205,8 +205,11 @@ def test_a_summary_s_link_lifts_old_filters_and_shows_the_controls(visit, two, s
     assert open_lists(page) == ["korean"]
     assert page.locator(".family:visible").count() == 2
     assert in_view(page.locator(".family:visible").first)
+    address = page.url
     page.go_back()
     assert page.get_by_label("Filter").input_value() == "nothing"
+    page.goto("about:blank")
+    assert readable(visit(address, size).locator(".controls"))
 
 
 def test_see_them_lifts_old_filters_each_time(visit, o200k):

@@ -76,6 +76,7 @@ def test_the_first_screen_gives_the_worst_fault_of_a_model(tmp_path):
     page = written(tmp_path, "-v", FAULTS / "eos-mismatch").read_text(encoding="utf-8")
     first = page.partition('<section id="summary">')[2].partition("</section>")[0]
     assert "1 error</span>" in first
+    assert "First fix" in first
     assert "generation_config.json stops only at" in first
     assert str(FAULTS) not in page
 

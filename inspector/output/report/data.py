@@ -150,6 +150,10 @@ class ReportData:
         counted = ("contamination", "undertrained")
         return [row for row in rows if row["severity"] != "note" and row["check"] not in counted]
 
+    @property
+    def errors(self) -> int:
+        return sum(row["severity"] == "error" for row in self.faults)
+
     @cached_property
     def blocks(self) -> Blocks:
         blocks = run_blocks(self.view)

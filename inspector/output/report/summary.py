@@ -60,8 +60,7 @@ def headline(d: ReportData) -> str:
 
 def beside_headline(d: ReportData) -> str:
     """What else is wrong with the model, as in "1 error and 31 under-trained tokens"."""
-    errors = sum(row["severity"] == "error" for row in d.faults)
-    amounts = ((errors, "error"), (len(d.undertrained or ()), "under-trained token"))
+    amounts = ((d.errors, "error"), (len(d.undertrained or ()), "under-trained token"))
     return listed([count(number, noun) for number, noun in amounts if number])
 
 

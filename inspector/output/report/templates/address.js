@@ -40,6 +40,14 @@ function linkToken(token) {
   writeAddress();
 }
 
+// Folds the other vocabularies, and leaves room for the filters. The room is a margin because the
+// browser scrolls to the address once more when the page has loaded.
+function keepFiltersAbove(list) {
+  for (const fold of document.querySelectorAll("#families > .fold")) fold.open = fold === list;
+  const distance = list.getBoundingClientRect().top - form.getBoundingClientRect().top;
+  list.style.scrollMarginTop = `${Math.min(distance, 0.7 * innerHeight)}px`;
+}
+
 function followAddress() {
   const target = document.getElementById(location.hash.slice(1));
   readFilters();
@@ -49,13 +57,8 @@ function followAddress() {
   for (let part = target; part; part = part.parentElement) {
     if (part.matches("details")) part.open = true;
   }
-  if (target?.parentElement.id === "families") {
-    // One vocabulary's findings: the others fold, so that the filters are in view above them.
-    for (const fold of document.querySelectorAll("#families > .fold")) fold.open = fold === target;
-    (form ?? target).scrollIntoView();
-  } else {
-    target?.scrollIntoView();
-  }
+  if (form && target?.parentElement.id === "families") keepFiltersAbove(target);
+  target?.scrollIntoView();
 }
 
 // A link with filters should open on the findings, and no longer on a token that they may hide.
