@@ -10,7 +10,7 @@ import tiktoken
 import inspector
 from inspector.analysis.compare.by_language import Standing
 from inspector.analysis.compare.decision import decision
-from inspector.analysis.text.cheapest import Cost
+from inspector.analysis.text.cheapest import Cost, cost_of
 from inspector.core.errors import InspectorError
 from inspector.languages.names import parse_language
 from inspector.languages.parallel import parallel_text
@@ -61,6 +61,13 @@ def test_one_that_loses_text_is_never_the_cheapest():
     assert "b is the cheapest in Korean, with 100 tokens. a needs fewer, but" in text
     assert "But a loses some of the text" in text
     assert "cheapest" not in said(a=standing(10, loses=True), b=standing(20, loses=True))
+
+
+def test_a_rare_unknown_token_is_not_lost_text():
+    assert not cost_of(577, unknown=4, dropped=0).loses_text
+    assert cost_of(577, unknown=4, dropped=2).loses_text
+    assert cost_of(0, unknown=0, dropped=1).loses_text
+    assert not cost_of(0, unknown=0, dropped=0).loses_text
 
 
 def test_one_with_no_words_of_a_language_is_never_the_cleanest_but_can_be_the_worst():

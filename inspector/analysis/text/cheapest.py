@@ -3,13 +3,21 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+_TOLERATED_LOSS = 0.01
+"""Unknown tokens and dropped characters, as a share of the tokens. So few barely change a cost."""
+
 
 class Cost(NamedTuple):
     """What one text costs in one vocabulary."""
 
     tokens: int
     loses_text: bool
-    """True if some of the text is dropped or unknown, which makes the count too low."""
+    """True if enough of the text is dropped or unknown to make the count too low."""
+
+
+def cost_of(tokens: int, unknown: int, dropped: int) -> Cost:
+    """Return a text's cost, given its tokens, the unknown ones, and its dropped characters."""
+    return Cost(tokens, loses_text=unknown + dropped > _TOLERATED_LOSS * tokens)
 
 
 def total(costs: Sequence[Cost]) -> Cost:

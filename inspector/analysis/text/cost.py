@@ -98,7 +98,7 @@ def cost(
     if texts is not None and not (
         isinstance(texts, Mapping) and all(isinstance(own, str) for own in texts.values())
     ):
-        raise InspectorError("`texts` is no dict of strings. Give it as {'de': 'Guten Tag'}.")
+        raise InspectorError("`texts` must be a dict of strings, such as {'de': 'Guten Tag'}.")
     sources = find_sources(files, field=field, encoding=encoding)
     chosen = file_texts(sources, field, encoding, keep_line_ends)
     for name, own in (texts or {}).items():
@@ -183,7 +183,7 @@ def _next_step(
         return step("weigh cost against spam", "compare", "--language", chosen, *vocabularies)
     (vocabulary,) = vocabularies
     can_extend = vocabulary.model == "BPE" and not vocabulary.source.by_name
-    if can_extend and _has_dear_language(rows[: len(texts)]):
+    if can_extend and _has_costly_language(rows[: len(texts)]):
         options = ("--tokens", "500", "--save", "DIR/")
         return step("make a language cheaper", "extend", "TEXT", *options, vocabulary)
     if codes:
@@ -191,7 +191,7 @@ def _next_step(
     return step("compare it with another", "cost", "FILE", vocabulary, "-v", "OTHER")
 
 
-def _has_dear_language(rows: Sequence[CostRow]) -> bool:
+def _has_costly_language(rows: Sequence[CostRow]) -> bool:
     """Whether one of the built-in texts costs twice as much as the English one."""
     tokens = {row["language"]: row["tokens"] for row in rows if row["language"]}
     english = tokens.get(LANGUAGES["en"])

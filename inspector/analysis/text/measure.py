@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inspector.analysis.text.cheapest import Cost
+from inspector.analysis.text.cheapest import Cost, cost_of
 from inspector.core.progress import Progress, Task
 from inspector.core.scripts import script_of
 from inspector.core.vocabulary import Vocabulary
@@ -66,7 +66,7 @@ class Count:
 
     @property
     def cost(self) -> Cost:
-        return Cost(self.tokens, loses_text=bool(self.unknown or self.dropped))
+        return cost_of(self.tokens, self.unknown, self.dropped.total())
 
 
 def count_tokens(
