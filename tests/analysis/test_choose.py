@@ -8,7 +8,7 @@ import pytest
 import tiktoken
 
 import inspector
-from inspector.analysis.compare.by_language import Standing
+from inspector.analysis.compare.by_language import Standing, standings
 from inspector.analysis.compare.decision import decision
 from inspector.analysis.text.cheapest import Cost, cost_of
 from inspector.core.errors import InspectorError
@@ -35,10 +35,24 @@ def words(text):
 
 def test_the_cheapest_and_the_cleanest_are_named_with_the_price_of_being_clean():
     assert said(a=standing(100, 5), b=standing(125, 1), c=standing(150, 9)) == (
-        "a is the cheapest in Korean, with 100 tokens. b is the cleanest in Korean, with 1 "
-        "contaminated token. It costs 25% more than the cheapest. c is the worst, with 9 "
-        "contaminated tokens."
+        "a is the cheapest in Korean. b is the cleanest in Korean, with 1 contaminated token. "
+        "It costs 25% more than the cheapest. c has the most spam (9)."
     )
+
+
+def test_the_only_one_with_words_of_the_language_is_the_cleanest():
+    assert said(a=standing(900, few=True), b=standing(300, few=True), c=standing(100, 5)) == (
+        "c is the cheapest in Korean. c is the cleanest in Korean, with 5 contaminated tokens. "
+        "So c does best on both. a and b have too few Korean words to be called clean."
+    )
+
+
+def test_a_spam_token_does_not_make_up_for_having_few_words(tmp_path):
+    tiny = inspector.load(write_ranks(tmp_path / "tiny", ["北京赛车"]))
+    field = [standings(inspector.Audit(v), ["zh"]) for v in (tiny, inspector.load("sample"))]
+    assert field[0]["zh"].contaminated == 1
+    assert "sample is the cleanest" in decision(field, ["tiny", "sample"])
+    assert "tiny has 1 contaminated token in Chinese." in decision(field[:1], ["tiny"])
 
 
 def test_ties_name_all_and_junk_is_named_where_it_breaks_one():
@@ -58,7 +72,7 @@ def test_without_a_difference_nothing_is_the_cheapest_or_the_cleanest(names):
 
 def test_one_that_loses_text_is_never_the_cheapest():
     text = said(a=standing(10, loses=True), b=standing(100, 1))
-    assert "b is the cheapest in Korean, with 100 tokens. a needs fewer, but" in text
+    assert "b is the cheapest in Korean. a needs fewer tokens only by losing text." in text
     assert "But a loses some of the text" in text
     assert "cheapest" not in said(a=standing(10, loses=True), b=standing(20, loses=True))
 
@@ -78,9 +92,9 @@ def test_one_with_no_words_of_a_language_is_never_the_cleanest_but_can_be_the_wo
         d={"ko": standing(few=True), "ar": standing(spam=7)},
     )
     assert "b is the cleanest" in text
-    assert "d is the worst, with 7" in text
-    assert "a and d are not ranked, having almost no Korean words." in text
-    assert "clean" not in said(a=standing(few=True), b=standing(few=True))
+    assert "d has the most spam (7)" in text
+    assert "a and d have too few Korean words to be called clean." in text
+    assert "cleanest" not in said(a=standing(few=True), b=standing(few=True))
 
 
 def test_nothing_is_clean_in_a_language_that_was_not_checked():

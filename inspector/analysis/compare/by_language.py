@@ -18,7 +18,7 @@ from inspector.languages.parallel import LANGUAGES, parallel_text
 from inspector.review.audit import Audit
 
 _ENOUGH_WORDS = 100
-"""A language with fewer tokens of several characters has had no room for spam."""
+"""A language with fewer tokens of several characters is too little known to show spam."""
 
 
 class Standing(NamedTuple):
@@ -51,9 +51,7 @@ def standings(audit: Audit, languages: Sequence[str]) -> dict[str, Standing]:
             contaminated=contaminated[code],
             junk=found[code] - contaminated[code],
             tokens=None if code in UNRECOGNISED else sizes[code],
-            has_few_words=(
-                code not in UNRECOGNISED and words[code] < _ENOUGH_WORDS and not contaminated[code]
-            ),
+            has_few_words=code not in UNRECOGNISED and words[code] < _ENOUGH_WORDS,
             coverage=coverage(code),
         )
         for code in languages
