@@ -130,6 +130,27 @@ def test_the_cost_is_that_of_the_built_in_sentences_and_the_coverage_is_by_langu
     assert "Odia was not checked for spam." in outcome.err
 
 
+def test_by_language_exports_plain_cells_and_no_zero_where_nothing_was_checked(cli):
+    options = ("compare", "-v", "sample", "-v", DROPS_TEXT, "--by", "language")
+    out = cli.out(*options, "--language", "zh,or", "--format", "csv")
+    zh, lossy, odia, _ = (list(row.values()) for row in csv.DictReader(io.StringIO(out)))
+    (whole,) = inspector.compare(inspector.load("sample"), languages=["zh"])
+    cost, tokens = str(whole["cost"]), str(whole["tokens_by_language"]["zh"])
+    assert zh == ["sample", "zh", cost, "false", "111", "0", tokens, "false", "terms and structure"]
+    assert (lossy[0], lossy[3], lossy[7]) == ("three.tiktoken", "true", "true")
+    assert odia == ["sample", "or", "", "", "", "0", "0", "true", "none"]
+    assert "Together" in cli.out(*options, "--language", "zh,or")
+    assert "--language ko,tr" in cli(*options).refusal
+
+
+def test_if_the_cheapest_is_clean_the_next_step_is_your_own_text(cli, tmp_path):
+    clean = write_ranks(tmp_path / "clean", [".\n"])
+    spam = write_ranks(tmp_path / "spam", ["바카라사이트"])
+    out = cli.out("compare", "-v", spam, "-v", clean, "--language", "ko")
+    assert "Found in spam: gambling 1" in out
+    assert "inspector cost FILE -v" in out.splitlines()[-1]
+
+
 def test_a_cached_cost_is_not_that_of_another_pattern(cli):
     options = ("compare", "-v", "sample", "--language", "zh")
     assert not cli.rows(*options)[0]["loses_text"]
@@ -141,12 +162,12 @@ def test_the_table_marks_what_would_mislead(cli, tmp_path):
     options = ("-v", "sample", "-v", DROPS_TEXT, "-v", "vocab.json", "--language", "zh,or")
     out = cli.out("compare", *options)
     lines = list(map(words, out.splitlines()))
-    chinese = lines.index("Chinese · checked by terms and structure")
+    chinese = lines.index("Chinese · checked for spam terms and odd phrases")
     assert "cheapest 111 0" in lines[chinese + 1]
     assert "loses text" in lines[chinese + 2]
     assert lines[chinese + 2].endswith("few words")
     assert lines[chinese + 4] == "Odia · not checked for spam"
-    assert lines[chinese + 5] == "sample – – 0 0 few words"
+    assert lines[chinese + 5] == "sample – – 0 few words"
     assert "Together · not checked in Odia" in lines
     assert "vocab.json has no cost, because it can't encode text." in lines
     assert "inspector cost FILE -v sample" in lines[-1]

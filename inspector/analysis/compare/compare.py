@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import TypedDict
+from dataclasses import dataclass, replace
+from typing import Any, TypedDict
 
 from inspector.analysis.compare.by_language import Standing, standings, total_cost
 from inspector.analysis.compare.decision import Score, amount, amount_among, decision
@@ -39,10 +39,10 @@ LEGEND = (
     "such as boilerplate; it only breaks ties. inherited: those of both that came from an ancestor."
 )
 LANGUAGE_LEGEND = (
-    "cost: tokens for 30 built-in, model-written sentences, so it is rough. contaminated: likely "
-    "gambling, adult or other spam. junk: other likely findings. out of: the vocabulary's tokens "
-    "in that language."
+    "cost: tokens for 30 model-written sentences, so it is rough. contaminated: tokens that are "
+    "likely spam. junk: boilerplate and the like."
 )
+SPREADSHEET_HINT = "For a spreadsheet, add --by language -o FILE.csv."
 
 _FEWEST_FOR_A_SHARE = 50
 """The share of a language with fewer tokens says little, so larger languages go first."""
@@ -66,6 +66,18 @@ class CompareRow(TypedDict):
     coverage: dict[str, Coverage]
     cost_by_language: dict[str, int | None]
     tokens_by_language: dict[str, int | None]
+
+
+class LanguageRow(TypedDict):
+    vocab: str
+    language: str
+    cost: int | None
+    loses_text: bool | None
+    contaminated: int | None
+    junk: int
+    tokens: int | None
+    few_words: bool
+    coverage: Coverage
 
 
 def compare(
@@ -116,12 +128,12 @@ def run(
     ]
     notes = []
     if languages:
-        notes += [scope(languages), *unrecognised(languages)]
-        notes += _cost_notes(vocabularies, rows, languages)
+        notes += [*unrecognised(languages), *_cost_notes(vocabularies, rows, languages)]
     elif len({row["contaminated"] for row in rows}) > 1:
         notes.append("A vocabulary may have no spam in a language only because it lacks its words.")
     notes += blind_spots(vocabularies, languages, found=all(row["contaminated"] for row in rows))
     summary = decision(by_language, names) if languages and rows else verdict(rows, names)
+    on_defects = [note for _, left_out in counted for note in left_out]
     return Scoreboard(
         vocabularies=vocabularies,
         row_type=CompareRow,
@@ -130,15 +142,42 @@ def run(
         columns=COLUMNS,
         view="compare",
         summary=summary,
-        notes=[*notes, *(note for _, left_out in counted for note in left_out)],
-        legend=[LANGUAGE_LEGEND if languages else LEGEND, CAVEAT],
+        notes=notes if languages else notes + on_defects,
+        legend=[LANGUAGE_LEGEND, CAVEAT, SPREADSHEET_HINT] if languages else [LEGEND, CAVEAT],
         next_step=_next_step(vocabularies, rows, by_language) if rows else None,
-        asides=[summary] if languages else [],
+        asides=[summary, scope(languages), *on_defects, SPREADSHEET_HINT] if languages else [],
         warnings=warnings,
         noun="vocabularies",
         languages=shares,
         standings=by_language,
     )
+
+
+def per_language(scoreboard: Scoreboard) -> Result[Any]:
+    """Give a row for each language and vocabulary, with one plain value in each field."""
+    names = short_names(scoreboard.vocabularies)
+    rows = [
+        _language_row(name, code, own[code])
+        for code in scoreboard.standings[0]
+        for name, own in zip(names, scoreboard.standings, strict=True)
+    ]
+    result: Result[Any] = scoreboard
+    return replace(result, row_type=LanguageRow, rows=rows, asides=[result.summary], noun="rows")
+
+
+def _language_row(name: str, code: str, own: Standing) -> LanguageRow:
+    is_blind = own.coverage == "none" and not own.contaminated
+    return {
+        "vocab": name,
+        "language": code,
+        "cost": own.cost.tokens if own.cost else None,
+        "loses_text": own.cost.loses_text if own.cost else None,
+        "contaminated": None if is_blind else own.contaminated,
+        "junk": own.junk,
+        "tokens": own.tokens,
+        "few_words": own.has_few_words,
+        "coverage": own.coverage,
+    }
 
 
 def overview(vocabulary: Vocabulary, audit: Audit, progress: Progress) -> Scoreboard:
@@ -167,16 +206,14 @@ def _next_step(
     rows: Sequence[CompareRow],
     by_language: Sequence[dict[str, Standing]],
 ) -> Step:
-    """Point to a cost that is still unknown, or to the findings of the cheapest or the worst."""
+    """Point to the findings of the cheapest vocabulary or, if it has none, to a better cost."""
     codes = ",".join(by_language[0])
     if not codes and len(rows) > 1:
         return again("weigh cost against spam in your languages", "--language", "CODE,CODE")
     costs = list(map(total_cost, by_language))
-    best = cheapest(costs)
-    with_findings = [place for place, row in enumerate(rows) if any(badness(row))]
-    if not with_findings or by_language[0].keys() - LANGUAGES.keys():
+    place = costs.index(best) if (best := cheapest(costs)) else 0
+    if not any(badness(rows[place])) or by_language[0].keys() - LANGUAGES.keys():
         return step("see what your own text costs", "cost", "FILE", *vocabularies)
-    place = max(with_findings, key=lambda p: (bool(best) and costs[p] == best, badness(rows[p])))
     only = ["--language", codes] if codes else []
     return step("read the findings", "suspicious", *only, vocabularies[place])
 

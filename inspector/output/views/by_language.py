@@ -10,13 +10,13 @@ from inspector.core.wording import clipped_path, some
 from inspector.languages.names import language_name
 from inspector.output.lines import Cell, Line, Span, bold, dim, line, number, table
 
-_HEADINGS = ("", ">cost", "", ">contaminated", ">junk", ">out of", "")
-_BESIDE_THE_NAME = 62
+_HEADINGS = ("", ">cost", "", ">contaminated", ">junk", "")
+_BESIDE_THE_NAME = 53
 """The most that the other columns take."""
 _SHORTEST_NAME = 18
 _CHECKED: dict[Coverage, Span] = {
-    "terms and structure": dim("checked by terms and structure"),
-    "terms only": Span("checked by terms only", "warn"),
+    "terms and structure": dim("checked for spam terms and odd phrases"),
+    "terms only": Span("checked for spam terms only", "warn"),
     "none": Span("not checked for spam", "bad"),
 }
 
@@ -77,7 +77,6 @@ def _cells(standing: Standing, best: Cost | None) -> list[Cell]:
         _against(cost, best),
         Span(f"{found:,}", "bad") if found else "0" if is_checked else None,
         number(standing.junk),
-        number(standing.tokens),
         Span("few words", "warn") if standing.has_few_words else "",
     ]
 

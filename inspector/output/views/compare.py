@@ -23,13 +23,14 @@ def draw(result: Scoreboard, width: int) -> Iterator[Line]:
         yield from heading(result, width)
         yield []
         yield from languages_table(names, result.standings, len(named), width)
-        yield []
-        defects = (f"{name} {row['defects']:,}" for name, row in named)
-        yield from flow(defects, width, first=dim("Defects, in any language: "), gap=" · ")
-    else:
-        room = max(width - 63, _NAME)
-        rows = [row | {"vocab": clipped_path(name, room)} for name, row in named]
-        yield from plain(replace(result, rows=rows), width)
+        if found := [(name, row["by_category"]) for name, row in named if row["by_category"]]:
+            yield []
+        for name, categories in found:
+            yield from flow(_categories(categories), width, first=f"Found in {name}: ", gap=" · ")
+        return
+    room = max(width - 63, _NAME)
+    rows = [row | {"vocab": clipped_path(name, room)} for name, row in named]
+    yield from plain(replace(result, rows=rows), width)
     for name, row in named:
         if row["by_category"]:
             yield []
@@ -43,7 +44,7 @@ def _details(row: CompareRow, width: int) -> Iterator[Line]:
     own_junk = row["junk"] - (row["inherited"] - row["inherited_contaminated"])
     parts: dict[str, list[Cell]] = {
         "contaminated": _categories({c: n for c, n in categories.items() if c in TRADES}),
-        "languages": [] if row["coverage"] else _languages(row),
+        "languages": _languages(row),
         "junk": _categories({c: n for c, n in categories.items() if c not in TRADES}),
         "inherited": [f"{n:,} from {ancestor}" for ancestor, n in row["by_ancestor"].items()],
         "its own": [f"{own:,} contaminated", f"{own_junk:,} junk"] if row["inherited"] else [],
