@@ -70,6 +70,10 @@ def format_for(path: Path) -> str:
             f"Rows can't be written as {path.suffix}. `inspector report` writes a page, "
             "whose charts can be saved as SVG. For a chart of your own, write .csv."
         )
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise InspectorError(
+            f"Rows can't be written as {path.suffix}. Write .csv, which any spreadsheet opens."
+        )
     if path.suffix.lower() not in EXTENSIONS:
         raise InspectorError(
             f"Can't tell a format from {path}. End it in {', '.join(EXTENSIONS)}, or give --format."

@@ -203,6 +203,21 @@ def test_cost_ends_with_a_table_that_never_marks_lost_text_as_cheapest(cli, tmp_
     assert "side by side" not in cli.out("cost", "-v", "sample", "--lang", "zh")
 
 
+def test_the_closing_table_has_whole_file_names_and_says_how_much_more(cli, tmp_path):
+    (text := tmp_path / "arabic.txt").write_text("abab")
+    short, long = write_ranks(tmp_path / "short", ["ab"]), write_ranks(tmp_path / "long", ["xy"])
+    out = cli.out("cost", text, "-v", short, "-v", long)
+    assert "short long arabic.txt 2 * 4 +100%" in words(out)
+
+
+def test_cost_takes_the_option_for_languages_that_compare_takes(cli):
+    assert cli.rows("cost", "-v", "sample", "--language", "ko")[0]["language"] == "Korean"
+
+
+def test_a_workbook_is_refused_with_the_format_to_use(cli):
+    assert "Write .csv" in cli("compare", "-v", "sample", "-o", "choice.xlsx").refusal
+
+
 @pytest.mark.sweep
 def test_real_vocabularies_for_korean_and_arabic(known_names):
     o200k, t5 = inspector.compare([real("o200k"), real("t5")], languages=["ko", "ar"])

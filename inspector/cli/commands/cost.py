@@ -18,7 +18,12 @@ from inspector.corpus.files import NoSuchFileError, files_of
 )
 @paths_argument("files", required=False)
 @click.option(
-    "--lang", metavar="L,...", multiple=True, help="Built-in texts, by ISO 639-1 code or name."
+    "--lang",
+    "--language",
+    "lang",
+    metavar="L,...",
+    multiple=True,
+    help="Built-in texts, by ISO 639-1 code or name.",
 )
 @click.option(
     "--context",

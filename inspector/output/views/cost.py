@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, product, zip_longest
 from textwrap import wrap
 
-from inspector.analysis.text.cheapest import Cost, cheapest, total
+from inspector.analysis.text.cheapest import Cost, cheapest, extra, total
 from inspector.analysis.text.cost import BASELINE, CostRow, Costs
 from inspector.core.names import short_names
 from inspector.core.wording import clipped_path
@@ -66,28 +66,32 @@ def draw(result: Costs, width: int) -> Iterator[Line]:
 
 def _side_by_side(result: Costs, width: int) -> Iterator[Line]:
     """Draw a row for each text and a column for each vocabulary. Long names take several lines."""
-    by_text = [(clipped_path(name, _TEXT), costs) for name, costs in result.by_text]
+    by_text = [(_short_text_name(name), costs) for name, costs in result.by_text]
+    totals = list(map(total, zip(*(costs for _, costs in by_text), strict=True)))
     if len(by_text) > 1:
-        columns = zip(*(costs for _, costs in by_text), strict=True)
-        by_text.append(("together", list(map(total, columns))))
+        by_text.append(("together", totals))
+    rows: list[list[Cell]] = [[name, *_marked(costs)] for name, costs in by_text]
+    if (best := cheapest(totals)) and best.tokens:
+        more = ("" if c == best or c.loses_text else f"+{extra(c, best)}  " for c in totals)
+        rows.append(["", *map(dim, more)])
     names = short_names(result.vocabularies)
     room = width - max(len(name) for name, _ in by_text)
-    digits = max(len(f"{cost.tokens:,}") for cost in by_text[-1][1])
+    digits = max(len(f"{cost.tokens:,}") for cost in totals)
     headings: list[list[Cell]] = [
         ["", *(dim(f"{part}  ") for part in parts)]
         for parts in zip_longest(*_wrapped(names, digits, room), fillvalue="")
     ]
-    rows: list[list[Cell]] = [[name, *_marked(costs)] for name, costs in by_text]
     yield line(bold("Tokens side by side"), dim(" · * the cheapest"))
     yield from table(["", *[">"] * len(names)], [*headings, *rows])
-    if any(cost.loses_text for cost in by_text[-1][1]):
+    if any(cost.loses_text for cost in totals):
         yield from prose("! too low, because text is dropped or unknown", width, "warn")
 
 
 def _wrapped(names: Sequence[str], digits: int, room: int) -> list[list[str]]:
     """Break the names into lines, as little as lets columns of so many digits fit side by side."""
-    longest = max(*map(len, names), _SHORTEST_LINE)
-    for splits_words, most in product((False, True), range(longest, _SHORTEST_LINE - 1, -1)):
+    shortest = max(digits, _SHORTEST_LINE)
+    longest = max(*map(len, names), shortest)
+    for splits_words, most in product((False, True), range(longest, shortest - 1, -1)):
         spaced = (name.replace("/", "/ ") if len(name) > most else name for name in names)
         wrapped = [wrap(name, most, break_long_words=splits_words) for name in spaced]
         if sum(max([digits, *map(len, parts)]) + _MARGIN for parts in wrapped) <= room:
@@ -112,7 +116,13 @@ def _bar(row: CostRow, most: int, cells: int) -> Cell:
 
 
 def _text_name(row: CostRow) -> str:
-    return clipped_path(row["language"] or row["source"], _TEXT)
+    return _short_text_name(row["language"] or row["source"])
+
+
+def _short_text_name(name: str) -> str:
+    """Drop whole folders from the start of a long path, before cutting into the file's name."""
+    clipped = clipped_path(name, _TEXT)
+    return clipped if clipped == name else clipped.partition("/")[2] or clipped
 
 
 def _figures(row: CostRow) -> list[Cell]:
