@@ -42,8 +42,8 @@ def test_the_cheapest_and_the_cleanest_are_named_with_the_price_of_being_clean()
 
 def test_the_only_one_with_words_of_the_language_is_the_cleanest():
     assert said(a=standing(900, few=True), b=standing(300, few=True), c=standing(100, 5)) == (
-        "c is the cheapest in Korean. c is the cleanest in Korean, with 5 contaminated tokens. "
-        "So c does best on both. a and b have too few Korean words to be called clean."
+        "c is the cheapest in Korean. c is also the cleanest in Korean, with 5 contaminated "
+        "tokens. a and b have too few Korean words to be called clean."
     )
 
 
@@ -51,7 +51,7 @@ def test_a_spam_token_does_not_make_up_for_having_few_words(tmp_path):
     tiny = inspector.load(write_ranks(tmp_path / "tiny", ["北京赛车"]))
     field = [standings(inspector.Audit(v), ["zh"]) for v in (tiny, inspector.load("sample"))]
     assert field[0]["zh"].contaminated == 1
-    assert "sample is the cleanest" in decision(field, ["tiny", "sample"])
+    assert "sample is also the cleanest" in decision(field, ["tiny", "sample"])
     assert "tiny has 1 contaminated token in Chinese." in decision(field[:1], ["tiny"])
 
 
@@ -60,6 +60,9 @@ def test_ties_name_all_and_junk_is_named_where_it_breaks_one():
     assert "a and b are the cheapest" in text
     assert "c and d are the cleanest in Korean, with 0 contaminated tokens and 0 junk" in text
     assert "They cost at least 10% more" in text
+    assert said(a=standing(100), b=standing(110), c=standing(120, 1)).endswith(
+        "So a does best on both. c has the most spam (1)."
+    )
 
 
 @pytest.mark.parametrize("names", ["a", "ab"])
@@ -91,7 +94,7 @@ def test_one_with_no_words_of_a_language_is_never_the_cleanest_but_can_be_the_wo
         c={"ko": standing(spam=2), "ar": standing()},
         d={"ko": standing(few=True), "ar": standing(spam=7)},
     )
-    assert "b is the cleanest" in text
+    assert "b is also the cleanest" in text
     assert "d has the most spam (7)" in text
     assert "a and d have too few Korean words to be called clean." in text
     assert "cleanest" not in said(a=standing(few=True), b=standing(few=True))
@@ -101,7 +104,7 @@ def test_nothing_is_clean_in_a_language_that_was_not_checked():
     odia = {"or": standing(None, coverage="none")}
     assert said(a=odia, b=odia) == "No cost was measured. Odia was not checked for spam."
     mixed = said(a=odia | {"ko": standing()}, b=odia | {"ko": standing(spam=1)})
-    assert "a is the cleanest in Korean, with" in mixed
+    assert "a is also the cleanest in Korean, with" in mixed
     assert mixed.count("Odia") == 1
     assert mixed.endswith("Odia was not checked for spam.")
 
@@ -208,6 +211,7 @@ def test_the_closing_table_has_whole_file_names_and_says_how_much_more(cli, tmp_
     short, long = write_ranks(tmp_path / "short", ["ab"]), write_ranks(tmp_path / "long", ["xy"])
     out = cli.out("cost", text, "-v", short, "-v", long)
     assert "short long arabic.txt 2 * 4 +100%" in words(out)
+    assert "inspector report --language CODE,CODE" in out
 
 
 def test_cost_takes_the_option_for_languages_that_compare_takes(cli):

@@ -75,7 +75,7 @@ class LanguageRow(TypedDict):
     loses_text: bool | None
     contaminated: int | None
     junk: int
-    tokens: int | None
+    tokens_in_language: int | None
     few_words: bool
     coverage: Coverage
 
@@ -174,7 +174,7 @@ def _language_row(name: str, code: str, own: Standing) -> LanguageRow:
         "loses_text": own.cost.loses_text if own.cost else None,
         "contaminated": None if is_blind else own.contaminated,
         "junk": own.junk,
-        "tokens": own.tokens,
+        "tokens_in_language": own.tokens,
         "few_words": own.has_few_words,
         "coverage": own.coverage,
     }

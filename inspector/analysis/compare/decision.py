@@ -72,9 +72,7 @@ def _on_spam(candidates: Candidates, codes: Sequence[str]) -> list[str]:
         how_many = amount_among(best, rivals.values())
         if len(cleanest) == len(candidates):
             return [f"{_subject(cleanest, 'has', 'each have')} {how_many} in {_named(codes)}."]
-        who = _subject(cleanest, "is", "are")
-        sentences.append(f"{who} the cleanest in {_named(codes)}, with {how_many}.")
-        sentences += _on_cost_of_cleanest(cleanest, candidates)
+        sentences += _on_cleanest(cleanest, f"in {_named(codes)}, with {how_many}", candidates)
         if (most := max(spam for spam, _ in scores.values())) > best[0]:
             worst = [name for name, (spam, _) in scores.items() if spam == most]
             sentences.append(f"{_subject(worst, 'has', 'have')} the most spam ({most:,}).")
@@ -88,20 +86,23 @@ def _lack_words(names: Sequence[str], codes: Sequence[str]) -> str:
     return f"{who} too few {_named(codes, 'or')} words to be called clean."
 
 
-def _on_cost_of_cleanest(cleanest: Sequence[str], candidates: Candidates) -> list[str]:
-    """Say how much more the cleanest costs than the cheapest, or that it is the cheapest."""
+def _on_cleanest(cleanest: list[str], details: str, candidates: Candidates) -> list[str]:
+    """Name the cleanest, and say how its cost compares with that of the cheapest."""
     costs = {name: total_cost(own) for name, own in candidates.items()}
     best, own = cheapest(costs.values()), cheapest(costs[name] for name in cleanest)
-    if best is None:
-        return []
-    if own is None:
-        lossy = [name for name in cleanest if costs[name]]
-        return [f"But {_subject(lossy, 'loses', 'lose')} some of the text."] if lossy else []
-    if own == best:
-        both = [name for name in cleanest if costs[name] == best]
-        return [f"So {_subject(both, 'does', 'do')} best on both."]
-    who = "It costs" if len(cleanest) == 1 else "They cost at least"
-    return [f"{who} {extra(own, best)} more than the cheapest."]
+    both = [name for name in cleanest if best and costs[name] == best]
+    also = " also" if both == cleanest else ""
+    sentences = [f"{_subject(cleanest, 'is', 'are')}{also} the cleanest {details}."]
+    if best is None or both == cleanest:
+        return sentences
+    if both:
+        sentences.append(f"So {_subject(both, 'does', 'do')} best on both.")
+    elif own:
+        who = "It costs" if len(cleanest) == 1 else "They cost at least"
+        sentences.append(f"{who} {extra(own, best)} more than the cheapest.")
+    elif lossy := [name for name in cleanest if costs[name]]:
+        sentences.append(f"But {_subject(lossy, 'loses', 'lose')} some of the text.")
+    return sentences
 
 
 def amount(score: Score) -> str:

@@ -180,11 +180,14 @@ def _next_step(
     codes = [text.source for text in texts if text.language]
     if len(vocabularies) != 1:
         chosen = ",".join(codes) if 0 < len(codes) < len(LANGUAGES) else "CODE,CODE"
+        if len(codes) < len(texts):  # `compare` leads here, so don't lead back to it
+            options = ["--language", chosen, "-o", "choice.html"]
+            return step("put cost and spam on one page", "report", *options, *vocabularies)
         return step("weigh cost against spam", "compare", "--language", chosen, *vocabularies)
     (vocabulary,) = vocabularies
     can_extend = vocabulary.model == "BPE" and not vocabulary.source.by_name
     if can_extend and _has_costly_language(rows[: len(texts)]):
-        options = ("--tokens", "500", "--save", "DIR/")
+        options = ["--tokens", "500", "--save", "DIR/"]
         return step("make a language cheaper", "extend", "TEXT", *options, vocabulary)
     if codes:
         return step("measure your own text", "cost", "FILE", vocabulary)
