@@ -223,6 +223,13 @@ def test_a_workbook_is_refused_with_the_format_to_use(cli):
 
 
 @pytest.mark.sweep
+def test_english_pieces_that_happen_to_be_turkish_are_not_its_words():
+    field = [standings(inspector.Audit(real(name)), ["tr", "de"]) for name in ("r50k", "o200k")]
+    few_words = [[own.has_few_words for own in by_language.values()] for by_language in field]
+    assert few_words == [[True, True], [False, False]]
+
+
+@pytest.mark.sweep
 def test_real_vocabularies_for_korean_and_arabic(known_names):
     o200k, t5 = inspector.compare([real("o200k"), real("t5")], languages=["ko", "ar"])
     encode = tiktoken.get_encoding("o200k_base").encode

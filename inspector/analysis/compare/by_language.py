@@ -18,7 +18,8 @@ from inspector.languages.parallel import LANGUAGES, parallel_text
 from inspector.review.audit import Audit
 
 _ENOUGH_WORDS = 100
-"""A language with fewer tokens of several characters is too little known to show spam."""
+"""A language with fewer words among the tokens is too little known to show spam."""
+_SHORTEST_ASCII_WORD = 5
 
 
 class Standing(NamedTuple):
@@ -65,15 +66,22 @@ def total_cost(by_language: dict[str, Standing]) -> Cost | None:
 
 
 def _word_counts(vocabulary: Vocabulary, languages: Sequence[str]) -> Counter[str | None]:
-    """Count the tokens of two or more characters in each of the languages."""
+    """Count the tokens that are words of each of the languages."""
     from inspector.languages.identify import token_languages
 
     wanted = set(languages)
     return Counter(
         code
         for code, data in zip(token_languages(vocabulary), vocabulary.data, strict=True)
-        if code in wanted and len(whole_characters(data).strip()) > 1
+        if code in wanted and _is_word(whole_characters(data).strip())
     )
+
+
+def _is_word(text: str) -> bool:
+    """Short pieces and names are in many languages by chance: GPT-2's "ile" is also Turkish."""
+    if text.isascii():
+        return len(text) >= _SHORTEST_ASCII_WORD and text.islower()
+    return len(text) > 1
 
 
 def _cost(vocabulary: Vocabulary, code: str) -> Cost | None:
