@@ -66,6 +66,7 @@ OTHER_ROWS = {
     "suspicious --families": "find.finding_rows.FamilyRow",
     "tokenize --trace": "text.tokenize.TraceStep",
     "tokenize --variants": "text.tokenize.Variant",
+    "compare --by language": "compare.compare.LanguageRow",
     "diff --changes": "compare.comparison.ChangeRow",
     "ancestry --blocks": "origin.ancestry.blocks.BlockRow",
     "scan": "origin.scan.rows.ScanRow",
