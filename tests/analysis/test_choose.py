@@ -211,7 +211,7 @@ def test_the_closing_table_has_whole_file_names_and_says_how_much_more(cli, tmp_
     short, long = write_ranks(tmp_path / "short", ["ab"]), write_ranks(tmp_path / "long", ["xy"])
     out = cli.out("cost", text, "-v", short, "-v", long)
     assert "short long arabic.txt 2 * 4 +100%" in words(out)
-    assert "inspector report --language CODE,CODE" in out
+    assert "inspector report --language LANGUAGES" in out
 
 
 def test_cost_takes_the_option_for_languages_that_compare_takes(cli):

@@ -209,7 +209,7 @@ def _next_step(
     """Point to the findings of the cheapest vocabulary or, if it has none, to a better cost."""
     codes = ",".join(by_language[0])
     if not codes and len(rows) > 1:
-        return again("weigh cost against spam in your languages", "--language", "CODE,CODE")
+        return again("weigh cost against spam in your languages", "--language", "LANGUAGES")
     costs = list(map(total_cost, by_language))
     place = costs.index(best) if (best := cheapest(costs)) else 0
     if not any(badness(rows[place])) or by_language[0].keys() - LANGUAGES.keys():

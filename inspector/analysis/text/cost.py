@@ -179,7 +179,7 @@ def _next_step(
 ) -> Step:
     codes = [text.source for text in texts if text.language]
     if len(vocabularies) != 1:
-        chosen = ",".join(codes) if 0 < len(codes) < len(LANGUAGES) else "CODE,CODE"
+        chosen = ",".join(codes) if 0 < len(codes) < len(LANGUAGES) else "LANGUAGES"
         if len(codes) < len(texts):  # `compare` leads here, so don't lead back to it
             options = ["--language", chosen, "-o", "choice.html"]
             return step("put cost and spam on one page", "report", *options, *vocabularies)
