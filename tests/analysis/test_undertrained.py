@@ -156,6 +156,9 @@ def test_special_tokens_whose_rows_are_alike_are_the_reference_unless_a_setting_
     outcome = cli("undertrained", "-v", ".", "-n", 1, "--format", "ids")
     assert outcome.out.split() == ["9"]
     assert "the unused special tokens: 0, 1, 2." in outcome.err
+    spec["vocab"]["<pruned 1>"] = spec["vocab"].pop("w4")
+    Path("tokenizer.json").write_text(json.dumps({"model": spec, "added_tokens": added}))
+    assert "tokens: 0, 1, 2." in cli("undertrained", "-v", ".", "--format", "ids").err
 
 
 @pytest.mark.sweep

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from inspector.core import wording
 from inspector.core.errors import InspectorError
+from inspector.core.placeholders import pruned_ids
 from inspector.core.spelling import UNUSED_SLOT
 from inspector.core.utf8 import NEVER_IN_UTF8
 from inspector.core.vocabulary import Vocabulary
@@ -136,14 +137,16 @@ def _known_unused(vocabulary: Vocabulary, matrix: "Matrix") -> tuple[list[int], 
 def _unused_specials(vocabulary: Vocabulary, matrix: "Matrix") -> list[int]:
     """Return the special tokens that no setting names, and whose rows are nearly the same.
 
-    Training moves the rows of all unseen tokens alike, so one that was used lies apart.
+    Training moves the rows of all unseen tokens alike, so one that was used lies apart. A pruned
+    slot counts as special, but its row is still that of a token which training may have seen.
     """
     settings = settings_of(vocabulary)
     in_use = [*(t.text for t in settings.named.values()), *(t.text for t in settings.templates)]
+    pruned = pruned_ids(vocabulary)
     ids = [
         token_id
         for token_id, kind in sorted(vocabulary.reserved.items())
-        if kind == "special" and token_id < len(matrix)
+        if kind == "special" and token_id < len(matrix) and token_id not in pruned
         if not any((vocabulary[token_id].text or "") in text for text in in_use)
     ]
     if len(ids) < _FEWEST_ALIKE:
