@@ -199,6 +199,12 @@ def test_the_next_step_follows_an_export_to_a_file_and_names_it(run, cli):
     assert "confirmed" in cli.out(*words[1:])
 
 
+def test_the_step_after_cleaning_reads_the_copy_as_the_corpus_was_read(run, cli):
+    Path("old.txt").write_text(f"café {OWN}\n", "latin-1")
+    words = next_step_in(run("scan", "old.txt --jobs 1 --encoding latin-1 --clean=-new").out)
+    assert words[words.index("train") :][:4] == ["train", "./-new", "--encoding", "latin-1"]
+
+
 def test_help_opens_with_commands_that_exist(cli):
     first_screen = cli.out("--help").splitlines()[:23]
     assert max(map(len, first_screen)) <= 80

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from inspector.core.vocabulary import Vocabulary
 
 EXPORT = "FILE.csv"
-"""Stands for the file that `-o` writes. If the user gave one, the CLI fills in its name."""
+"""Stands for the result's export. The CLI fills in the name after `-o`, or else asks for one."""
 
 
 class Step(NamedTuple):
@@ -31,7 +31,12 @@ def step(purpose: str, *words: str | int | Path | Vocabulary) -> Step:
     """
     arguments: list[str] = []
     for word in words:
-        arguments += ["-v", word.name] if isinstance(word, Vocabulary) else [str(word)]
+        if isinstance(word, Vocabulary):
+            arguments += ["-v", word.name]
+        elif isinstance(word, Path) and str(word).startswith("-"):  # it would pass for an option
+            arguments.append(f"./{word}")
+        else:
+            arguments.append(str(word))
     return Step(f"Next, {purpose}:", tuple(arguments))
 
 

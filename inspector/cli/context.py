@@ -3,11 +3,12 @@
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from inspector.analysis.result import Result
-from inspector.analysis.steps import EXPORT, Step
+from inspector.analysis.steps import EXPORT, Step, again
 from inspector.cli import console
 from inspector.core.errors import InspectorError, UnavailableError
 from inspector.core.mask import Mask, together
@@ -212,12 +213,15 @@ class CommandContext:
         if 0 < shown < total:
             showing = f"Showing {shown:,} of {total:,} {result.noun}; -n 0 shows all."
             result = replace(result, notes=[showing, *result.notes])
-        result = replace(result, next_step=self._with_shared_options(result.next_step))
+        step = result.next_step
+        if step and any(EXPORT in word for word in step.arguments):  # a table is no export
+            step = again("save the rows for the next step", "-o", EXPORT)
+        result = replace(result, next_step=self._with_shared_options(step))
         colour = not self.output and console.has_colour(sys.stdout)
         return [render(spans, colour=colour) + "\n" for spans in table.draw(result, self.width)]
 
     def _with_shared_options(self, step: Step | None) -> Step | None:
-        """Let the next command keep this one's mask, terms and verdicts, and stay offline."""
+        """Let the next command keep this one's mask, terms, verdicts, pattern and --offline."""
         if step is None or not step.is_whole:
             return step
         shared = [word for path in self.lexicon for word in ("--lexicon", str(path))]
@@ -227,7 +231,10 @@ class CommandContext:
             shared.append("--mask")
         if self.offline:
             shared.append("--offline")
-        return step._replace(arguments=(*shared, *step.arguments))
+        pattern = []
+        if self.pattern and _takes_pattern(step.arguments[0]):
+            pattern = ["--pattern", self.pattern]
+        return step._replace(arguments=(*shared, *step.arguments, *pattern))
 
     def _exported(self, result: Result[Any]) -> Iterable[str]:
         lines = export.lines(result, self.chosen_format)
@@ -240,3 +247,8 @@ class CommandContext:
         if fail_at is not None and found >= fail_at:
             self.notice(f"Failed: {what}, and --fail-at is {fail_at:,}.")
             sys.exit(1)
+
+
+def _takes_pattern(name: str) -> bool:
+    command = getattr(import_module(f"inspector.cli.commands.{name}"), name)
+    return any(parameter.name == "pattern" for parameter in command.params)

@@ -58,15 +58,27 @@ def find_original(vocabulary: Vocabulary, network: Network) -> Original:
         )
     if source.repository and (address := parse(source.repository, surely_on_hub=True)):
         return _from_hub(address, network)
-    if source.files and not source.by_name:
-        folder = source.files[0].parent
-        was_named = os.path.realpath(Path(vocabulary.name).expanduser()) == os.path.realpath(folder)
-        if was_named or _has_settings(folder):
-            return _sort(folder, sorted(_local_files(folder)), source.files[0].name)
+    if folder := _local_folder(vocabulary):
+        return _sort(folder, sorted(_local_files(folder)), source.files[0].name)
     raise InspectorError(
         f"{vocabulary.name} is not in a model's folder. Give that folder as -v, or save one file "
         "with a name that ends in .json, .tiktoken or .model."
     )
+
+
+def has_original(vocabulary: Vocabulary) -> bool:
+    """Whether there is a model's folder to copy, here or on the hub."""
+    is_in_folder = vocabulary.source.repository or _local_folder(vocabulary)
+    return vocabulary.format != "gguf" and bool(is_in_folder)
+
+
+def _local_folder(vocabulary: Vocabulary) -> Path | None:
+    source = vocabulary.source
+    if not source.files or source.by_name:
+        return None
+    folder = source.files[0].parent
+    was_named = os.path.realpath(Path(vocabulary.name).expanduser()) == os.path.realpath(folder)
+    return folder if was_named or _has_settings(folder) else None
 
 
 def files_to_protect(vocabulary: Vocabulary) -> list[Path]:

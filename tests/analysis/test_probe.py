@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import signal
 import threading
 from functools import cache
@@ -10,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import inspector
+from inspector.analysis.find.probe import analysis
 from inspector.encoding.encoders import encoder_for
 from inspector.server import transport
 from tests.server_mock import Http, MockServer, Said, error, serving
@@ -216,6 +218,29 @@ def test_the_summary_has_both_rates_and_the_ids_feed_other_commands(cli, mock, p
     assert probe(query("qq", "qqzz", "zz"), "-o", "glitches.ids").code == 0
     banned = cli.out("ban", "id:@glitches.ids", "-v", path, "--for", "vllm")
     assert list(json.loads(banned)["logit_bias"]) == [str(id_of("qqzz"))]
+
+
+def last_command(output):
+    return shlex.split(output.rpartition("inspector ")[2])
+
+
+def test_the_next_step_names_the_glitches_and_keeps_the_pattern(cli, probe, path):
+    words = last_command(probe(query("qq", "qqzz")).out)
+    assert words == ["ban", query("qqzz"), "-v", str(path), "--for", "ENGINE", "--pattern", "gpt2"]
+
+
+def test_the_next_step_prunes_only_where_there_is_a_folder_to_copy(cli, mock, path):
+    Path("model").mkdir()
+    cli.out("convert", "-v", path, "--pattern", "gpt2", "--save", "model/tokenizer.json")
+    command = ("probe", query("qqzz"), "--server", mock.url, "-v")
+    assert last_command(cli.out(*command, "model/tokenizer.json"))[0] == "ban"
+    assert "Pruned 1 token" in cli.out(*last_command(cli.out(*command, "model")))
+
+
+def test_too_many_glitches_to_type_are_first_saved_to_a_file(probe, monkeypatch):
+    monkeypatch.setattr(analysis, "_MOST_IDS_TO_TYPE", 0)
+    assert probe(query("qqzz")).out.endswith("for the next step, add -o FILE.csv\n")
+    assert last_command(probe(query("qqzz"), "-o", "my ids.csv").err)[1] == "id:@my ids.csv"
 
 
 def test_by_default_the_findings_are_asked_about(probe):

@@ -89,9 +89,7 @@ def run(
     notes = [*candidates.notes, *reuse_notes(client)]
     if rows:
         notes.append("These are a model's opinions, and none is stored.")
-    importing = step(
-        "check the sheet that -o writes, and import it", "review", "--from", EXPORT, vocabulary
-    )
+    importing = step("check the sheet, and import it", "review", "--from", EXPORT, vocabulary)
     return Judged(
         vocabularies=[vocabulary],
         row_type=ReviewRow,

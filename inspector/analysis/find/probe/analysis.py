@@ -33,9 +33,10 @@ from inspector.review.audit import Audit
 from inspector.server.client import Client, connect
 from inspector.server.settings import PARALLEL, TIMEOUT, Server
 from inspector.sources.network import Network
+from inspector.writers.original import has_original
 
 _MAY_BE_MISCOUNTED = 0.1
-_MOST_IDS_TO_TYPE = 8
+_MOST_IDS_TO_TYPE = 30
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -146,7 +147,7 @@ def _next_step(vocabulary: Vocabulary, glitches: list[int], *, every_row: bool) 
     if not glitches:
         return None
     if len(glitches) <= _MOST_IDS_TO_TYPE:
-        which, query = "the glitches", f"id:{','.join(map(str, glitches))}"
+        query = f"id:{','.join(map(str, sorted(glitches)))}"
     elif every_row:
         return Step(
             "Next, to save the glitches alone, replace --all with",
@@ -154,10 +155,10 @@ def _next_step(vocabulary: Vocabulary, glitches: list[int], *, every_row: bool) 
             is_whole=False,
         )
     else:
-        which, query = "the glitches that -o saves", f"id:@{EXPORT}"
-    if vocabulary.format in ("tiktoken", "gguf"):  # there is no model's folder to repair
-        return step(f"ban {which}", "ban", query, vocabulary, "--for", "ENGINE")
-    return step(f"prune {which}", "prune", query, vocabulary, "--save", "DIR/")
+        query = f"id:@{EXPORT}"
+    if has_original(vocabulary):
+        return step("prune the glitches", "prune", query, vocabulary, "--save", "DIR/")
+    return step("ban the glitches", "ban", query, vocabulary, "--for", "ENGINE")
 
 
 def _ask(

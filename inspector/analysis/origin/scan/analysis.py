@@ -1,6 +1,5 @@
 """Traces tokens to the documents of a corpus, and writes the corpus without those documents."""
 
-import os
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
@@ -148,9 +147,10 @@ def run(
 
 def _next_step(options: Options) -> Step:
     if options.clean:
-        field = ["--field", options.reading.field] if options.reading.field else []
-        train = ["train", os.fspath(options.clean), *field, "--merges", "N", "--save", "FILE.json"]
-        return step("train on the clean copy", *train)
+        given = {"--field": options.reading.field, "--encoding": options.reading.encoding}
+        words = [word for flag, value in given.items() if value for word in (flag, value)]
+        words += ["--merges", "N", "--save", "FILE.json"]
+        return step("train on the clean copy", "train", Path(options.clean), *words)
     if options.by == "document":
         return again("copy the corpus without them", "--clean", "DIR")
     return again("list the flagged documents", "--by", "document")
