@@ -12,6 +12,7 @@ import pytest
 
 import inspector
 from inspector.analysis.find.probe import analysis
+from inspector.analysis.find.probe.tokenizer import samples
 from inspector.encoding.encoders import encoder_for
 from inspector.server import transport
 from tests.server_mock import Http, MockServer, Said, error, serving
@@ -169,6 +170,13 @@ def test_another_tokenizer_is_refused_before_any_token_is_asked_about(mock, prob
     mock.encode = str.encode
     assert "The tokenizer of tiny is not" in probe(query("qq"), "--api", api).refusal
     assert len(mock.posts) < 8
+
+
+def test_a_refusal_gives_the_counts_without_what_the_server_adds(mock, probe, path):
+    encode, text = mock.encode, samples(load(path))[3]
+    mock.encode = lambda prompt: [0] * (30 + (prompt == text)) + encode(prompt)
+    size = len(encode(text))
+    assert f"counts {size + 1} tokens in a test text that has {size}." in probe().refusal
 
 
 def test_a_tokenizer_that_lacks_only_the_candidates_is_refused(mock, probe, tmp_path):

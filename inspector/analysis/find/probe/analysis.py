@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 from inspector.analysis.find.asking import check_arguments, reuse_notes
 from inspector.analysis.find.embedding_scores import score
@@ -104,6 +105,8 @@ def run(
             "The server gives no counts of tokens, so it is not certain that its tokenizer is this "
             "vocabulary. If it is another, the outcomes mean nothing."
         )
+    if client.api == "chat" and not server.api and not urlsplit(server.url).path.strip("/"):
+        warnings.append("At this address only chat works. For completions, try it with /v1.")
     grades = dict(sorted((asked | plan.left_out).items(), key=lambda item: _badness(item[1])))
     outcomes = Counter(grade.outcome for grade in grades.values())
     of_controls = Counter(grade.outcome for grade in controls.values())

@@ -42,8 +42,9 @@ def check_tokenizer(client: Client, vocabulary: Vocabulary) -> bool:
         if reply.prompt_tokens is not None
     ]
     if len({theirs - ours for theirs, ours in counts}) > 1:
-        theirs, ours = (", ".join(map(str, column)) for column in zip(*counts, strict=True))
-        evidence = f"it counts {theirs} tokens in prompts that have {ours}"
+        added = counts[0][0] - counts[0][1]
+        theirs, ours = next((t - added, o) for t, o in counts if t - added != o)
+        evidence = f"it counts {theirs} tokens in a test text that has {ours}"
         raise another_tokenizer(client, vocabulary, evidence)
     return len(counts) > 1
 
@@ -52,5 +53,5 @@ def another_tokenizer(client: Client, vocabulary: Vocabulary, evidence: str) -> 
     pattern = ", and its pattern with --pattern" if vocabulary.guess else ""
     return InspectorError(
         f"The tokenizer of {client.model} is not {vocabulary.name}: {evidence}. "
-        f"Name the served model's vocabulary with -v{pattern}."
+        f"Serve this model, or name the served one's vocabulary with -v{pattern}."
     )
