@@ -103,7 +103,7 @@ def test_join_marks_is_suggested_where_the_pattern_is_the_limit_and_lowers_the_f
     source = models.byte_level() / "tokenizer.json"
     assert "--join-marks" not in extending(cli, source, "few.json", 3)["said"]
     plain = extending(cli, source, "plain.json", 2000)
-    assert "--join-marks would lower the floor" in plain["said"]
+    assert "--join-marks would lower that" in plain["said"]
     assert "no other pair occurs twice" in plain["said"]
     joined = extending(cli, source, "joined.json", 2000, "--join-marks")
     assert f"floor to {joined['held_back']['floor']}." in plain["said"]

@@ -15,7 +15,7 @@ from inspector.core import placeholders
 from inspector.languages.parallel import LANGUAGES, parallel_text
 from inspector.writers import formats
 from inspector.writers.draft import Draft
-from tests.fix import small
+from tests.fix import models, small
 from tests.fix.small import oracle
 from tests.support import path_of, real, write_ranks
 
@@ -203,6 +203,29 @@ def test_a_pruned_text_that_now_arrives_as_a_glitch_is_named(cli, monkeypatch):
         {"id": 257, "arrives_as": 256, "kind": "finding"},
         {"id": 259, "arrives_as": 258, "kind": "undertrained"},
     ]
+
+
+def test_the_next_step_prunes_a_glitch_that_was_laid_bare_unless_it_must_stay(cli, monkeypatch):
+    write_ranks(Path("a.tiktoken"), ["qx", "qxj", "zq", "zqj", "zqz"])
+    monkeypatch.setattr(glitches, "undertrained_ids", lambda _: [256, 258])
+    said = cli.out("prune", "id:257,259", "-v", "a.tiktoken", "--save", "b.tiktoken")
+    assert said.endswith("inspector prune id:256 -v b.tiktoken --save FILE.tiktoken\n")
+    said = cli.out("prune", "id:256", "-v", "b.tiktoken", "--save", "c.tiktoken")
+    assert said.endswith("inspector check -v c.tiktoken\n")
+
+
+def test_the_next_step_extends_only_a_model_that_can_be_extended(cli):
+    folder = models.byte_level()
+    assert "inspector extend" in cli.out("prune", "id:262", "-v", folder, "--save", "a/")
+    config = models.read(folder / "config.json") | {"quantization_config": {"bits": 4}}
+    models.write(folder / "config.json", config)
+    assert cli.out("prune", "id:262", "-v", folder, "--save", "b/").endswith("check -v b/\n")
+
+
+def test_a_query_that_matches_nothing_is_said_to(cli):
+    write_ranks(Path("a.tiktoken"), ["qx", "zq"])
+    outcome = cli("prune", "id:256", "id:257", "-v", "a.tiktoken", "--save", "b.tiktoken")
+    assert "No token matches all the terms" in outcome.err
 
 
 @pytest.mark.sweep

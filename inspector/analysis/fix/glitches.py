@@ -49,8 +49,8 @@ def glitch_warnings(made: Sequence[Glitch]) -> list[str]:
             cases = [f"{token_id} as {pieces[token_id]}" for token_id in sorted(pieces)]
             warnings.append(
                 f"The text of {count(len(cases), 'pruned token')} now arrives as {what}: "
-                f"{some(cases, _MOST_NAMED)}. Add the second id of each pair to the query, or "
-                "take the first out."
+                f"{some(cases, _MOST_NAMED)}. Prune the second of each pair from the copy, or "
+                "leave the first out of the query."
             )
     return warnings
 

@@ -36,6 +36,14 @@ def reasons_to_keep(
     return kept
 
 
+def prunable(
+    vocabulary: Vocabulary, chosen: Set[int], used: Mapping[int, str], progress: Progress
+) -> set[int]:
+    """Return the chosen ids that have no reason to stay."""
+    others = neighbours(vocabulary, chosen, progress) if chosen else ()
+    return set(chosen) - reasons_to_keep(vocabulary, chosen, others, used).keys()
+
+
 def neighbours(vocabulary: Vocabulary, chosen: Set[int], progress: Progress) -> list[int]:
     """Return the other tokens that start or end with a chosen one, as its children do."""
     parts = {vocabulary[token_id].data for token_id in chosen}

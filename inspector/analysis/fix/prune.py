@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import Literal
 
 from inspector.analysis.fix import choose, keep, save
+from inspector.analysis.fix.extend import check_extendable
 from inspector.analysis.fix.gguf_converter import checksum_ids, converter_warnings
 from inspector.analysis.fix.glitches import glitch_warnings, glitches_made
 from inspector.analysis.query.grammar import parse
 from inspector.analysis.result import Column, Result, rows_of, token_rows
 from inspector.analysis.steps import Step, step
+from inspector.core.errors import InspectorError
 from inspector.core.files import AnyPath
 from inspector.core.placeholders import pruned_ids
 from inspector.core.progress import Progress, silent
@@ -25,6 +27,7 @@ CAVEAT = (
     "Text that had a pruned token now reaches the model as other tokens, which it may handle "
     "differently."
 )
+_NO_MATCH = "No token matches all the terms of the query, so the copy has every token."
 _COLUMNS = (
     Column("id", "number"),
     Column("action"),
@@ -88,6 +91,8 @@ def run(
     texts = list(_texts_at_risk(vocabulary, [*sorted(chosen), *neighbours]))
     saved = save.save(vocabulary, to, Edit(pruned=pruned), texts, progress)
     glitches = glitches_made(audit or Audit(vocabulary), saved.used, pruned)
+    exposed = {glitch["arrives_as"] for glitch in glitches if glitch["kind"] == "undertrained"}
+    exposed = keep.prunable(saved.used, exposed, used, progress)
 
     def row(token: Token) -> PruneRow:
         if token.id in kept:
@@ -110,8 +115,9 @@ def run(
         summary=summary,
         asides=[summary],
         notes=notes,
-        next_step=_next_step(to, saved) if pruned else None,
+        next_step=_next_step(to, saved, exposed) if pruned else None,
         warnings=[
+            *([] if chosen else [_NO_MATCH]),
             *vocabulary.doubts,
             *spare.notices,
             *saved.notes,
@@ -124,12 +130,26 @@ def run(
     )
 
 
-def _next_step(to: save.Destination, saved: save.Saved) -> Step:
-    if to.format == "tiktoken" or saved.loaded.merges is None:  # `extend` can't fill their slots
+def _next_step(to: save.Destination, saved: save.Saved, exposed: Set[int]) -> Step:
+    """`exposed` are the under-trained tokens that pruned text now arrives as, and that can go."""
+    target = "DIR/" if to.original else f"FILE{to.path.suffix}"
+    if exposed:
+        query = f"id:{','.join(map(str, sorted(exposed)))}"
+        prune = ["prune", query, "-v", str(to), "--save", target]
+        return step("prune the under-trained tokens that took their place", *prune)
+    if not _can_fill_slots(to, saved):
         return step("check the result", "check", "-v", str(to))
-    free, target = len(pruned_ids(saved.loaded)), "DIR/" if to.original else f"FILE{to.path.suffix}"
+    free = len(pruned_ids(saved.loaded))
     extend = ["extend", "TEXT", "-v", str(to), "--tokens", str(free), "--save", target]
     return step("give the freed ids to your language", *extend)
+
+
+def _can_fill_slots(to: save.Destination, saved: save.Saved) -> bool:
+    try:
+        check_extendable(saved.loaded, str(to))
+    except InspectorError:
+        return False
+    return to.format != "tiktoken"  # there an id is also a rank
 
 
 def _descendants(

@@ -60,8 +60,11 @@ class Savings:
         ]
 
     def _floor_note(self) -> str:
-        unit = "pre-token that the pattern cuts" if self._new.byte_level else "word"
-        note = f"The floor for that text is {count(self._floor, 'token')}, one for each {unit}."
+        unit = "piece that the pattern cuts it into" if self._new.byte_level else "word"
+        note = (
+            f"However many tokens you add, that text takes at least {self._floor:,}: "
+            f"one for each {unit}."
+        )
         if self._after > _NEAR * self._floor:
             return note
         with suppress(InspectorError):  # not every pattern can be changed
@@ -69,7 +72,7 @@ class Savings:
             if joined and _NEAR * (lower := _floor(joined, self._text)) < self._floor:
                 note += (
                     " So the pattern is the limit: it cuts words at their combining marks. "
-                    f"--join-marks would lower the floor to {lower:,}."
+                    f"--join-marks would lower that to {lower:,}."
                 )
         return note
 
