@@ -23,6 +23,7 @@ from tests.check.folders import (
     tokenizer,
     write_gguf,
 )
+from tests.fix import models
 from tests.support import path_of
 from tests.vocabs import DATA
 
@@ -31,7 +32,7 @@ EMBEDDINGS = "model.embed_tokens.weight"
 
 
 def test_a_sound_model_has_no_problem_and_is_told_what_was_checked(cli):
-    assert cli.out("check", "-v", model(), "--fail-at", 1) == (
+    assert cli.out("check", "-v", model()) == (
         "model · no errors\n"
         "\n"
         "Passed: config, stop-token, template, special-token, added-ids, beyond-model,\n"
@@ -41,14 +42,15 @@ def test_a_sound_model_has_no_problem_and_is_told_what_was_checked(cli):
         "safetensors).\n"
         "There may be spam that was not found: languages other than Chinese, Japanese,\n"
         "Korean and Thai are checked only by the lexicon's terms, or not at all.\n"
-        "Next, keep it so in CI: inspector check --fail-at 1 -v model\n"
+        "Next, keep errors out in CI: inspector check --fail-at 1 -v model\n"
     )
+    assert "Next" not in cli.out("check", "-v", "model", "--fail-at", 1)
 
 
 def test_a_long_next_command_stays_on_one_line(cli):
     name = "a model with a long name " * 3 + "and more"
     last = cli.out("check", "-v", model(name)).splitlines()[-2:]
-    assert last == ["Next, keep it so in CI:", f"inspector check --fail-at 1 -v '{name}'"]
+    assert last == ["Next, keep errors out in CI:", f"inspector check --fail-at 1 -v '{name}'"]
 
 
 def test_a_full_stop_in_a_path_does_not_cut_a_cause_short(cli):
@@ -257,6 +259,19 @@ def test_weights_in_the_folder_or_named_ones_give_the_under_trained_tokens(cli):
     (row,) = cli.rows("check", "-v", folder, "--weights", "other.safetensors")
     assert "undertrained -n 1 --weights other.safetensors -v model" in row["fix"]
     assert "missing" in cli("check", "-v", folder, "--weights", "missing").refusal
+
+
+def test_a_pruned_model_is_not_sent_round_again_for_the_tokens_that_must_stay(cli):
+    folder = models.byte_level()
+    rows = np.random.default_rng(0).normal(size=(models.SIZE, 64)).astype(np.float32)
+    rows[[0xC0, 0xC1, *range(0xF5, 0x100), 260, 262]] = rows[0]
+    save_file({EMBEDDINGS: rows}, folder / "model.safetensors")
+    assert cli.out("check", "-v", folder).endswith("inspector probe -v model --server URL\n")
+    cli.out("prune", "is:undertrained", "-v", folder, "--save", "pruned/")
+    said = " ".join(cli.out("check", "-v", "pruned").split())
+    assert "hardly saw 1 token" in said
+    assert "`prune` keeps 1 of them" in said
+    assert said.endswith("inspector check --fail-at 1 -v pruned")
 
 
 def test_contamination_is_one_warning_with_the_command_that_lists_it(cli):

@@ -1,5 +1,7 @@
 """`inspector check`."""
 
+from dataclasses import replace
+
 import click
 
 from inspector.analysis.find.check import analysis
@@ -28,7 +30,7 @@ def check(context: CommandContext, weights: str | None, fail_at: int | None) -> 
     network = Network(context.offline, context.terminal.progress)
     result = analysis.run(vocabulary, context.audit(vocabulary), weights, network)
     context.reads(*result.files)
-    context.emit(result)
+    context.emit(result if fail_at is None else replace(result, next_step=None))
     context.gate(result.errors, fail_at, count(result.errors, "error"))
     if fail_at is not None and result.failed:
         raise InspectorError(

@@ -204,14 +204,12 @@ def _next_step(model: Model, errors: int, untrained: list[int] | None) -> Step:
     repository = vocabulary.source.repository
     if errors:
         return step("fix the errors, and run", "check", "--fail-at", 1, vocabulary)
-    if untrained and model.settings.generates:
-        probe = [
-            "probe",
-            "--server",
-            "URL",
-            *(["--weights", model.weights] if model.weights else []),
-        ]
-        return step("see if it stumbles on those tokens", *probe, vocabulary)
+    if untrained and model.settings.generates and not model.was_pruned:
+        weights = ["--weights", model.weights] if model.weights else []
+        probe = ["--server", "URL", *weights]
+        return step("serve it, and see if it stumbles on those tokens", "probe", vocabulary, *probe)
     if untrained is None and repository and vocabulary.format != "gguf":
         return step("look for under-trained tokens", "check", "--weights", repository, vocabulary)
-    return step("keep it so in CI", "check", "--fail-at", 1, vocabulary)
+    if vocabulary.source.by_name:  # it is not the user's to fix
+        return step("look for spam", "suspicious", "--families", vocabulary)
+    return step("keep errors out in CI", "check", "--fail-at", 1, vocabulary)

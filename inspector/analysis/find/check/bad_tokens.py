@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from inspector.analysis.find.check.model import Model
 from inspector.analysis.find.check.problems import Problem
 from inspector.analysis.find.suspicious import select
+from inspector.analysis.fix.keep import prunable
 from inspector.contamination.findings import TRADES
+from inspector.core.progress import silent
 from inspector.core.wording import clipped, count, listed
 from inspector.review.audit import Audit
 
@@ -30,10 +32,17 @@ def contamination(model: Model, audit: Audit) -> Iterator[Problem]:
 def undertrained(model: Model, ids: Sequence[int]) -> Iterator[Problem]:
     if ids:
         examples = [clipped(model.vocabulary[i].display, 30) for i in ids[:_EXAMPLES]]
+        message = (
+            f"The model hardly saw {count(len(ids), 'token')} in training, such as "
+            f"{listed(examples)}. It may garble or ignore a text that has one."
+        )
+        if model.was_pruned:
+            kept = len(ids) - len(prunable(model.vocabulary, set(ids), {}, silent))
+            if kept:
+                message += f" `prune` keeps {kept:,} of them, which other tokens need."
         yield Problem(
             "warning",
-            f"The model hardly saw {count(len(ids), 'token')} in training, such as "
-            f"{listed(examples)}. It may garble or ignore a text that has one.",
+            message,
             f"List them: {model.command(f'undertrained -n {len(ids)}', with_weights=True)}",
             None,
             ids,

@@ -14,6 +14,7 @@ from inspector.encoding.encoders import encoder_for
 from inspector.loaders import tokenizer_classes
 from inspector.loaders.model.read import settings_of
 from inspector.loaders.model.settings import NamedToken, Settings
+from inspector.writers import pruned_record
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,12 @@ class Model:
     @property
     def settings(self) -> Settings:
         return settings_of(self.vocabulary)
+
+    @property
+    def was_pruned(self) -> bool:
+        """Whether `prune` wrote this folder, or the one that it was extended from."""
+        folder = self.settings.folder
+        return folder is not None and (folder / pruned_record.NAME).is_file()
 
     @property
     def file(self) -> str:
