@@ -191,6 +191,23 @@ def test_each_result_names_a_next_step_that_works(run, cli, name):
             assert run(name, arguments, *words).code == 0
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "diff -v v.tiktoken --changes",
+        "words plain.txt",
+        "probe zzz --dry-run",
+        "judge zzz --dry-run",
+        "search zzz",
+    ],
+)
+def test_no_step_leads_on_from_nothing(run, command):
+    Path("plain.txt").write_text("a b c")
+    outcome = run(*command.split(maxsplit=1))
+    assert outcome.code == 0
+    assert "Next" not in outcome.out
+
+
 def test_the_next_step_follows_an_export_to_a_file_and_names_it(run, cli):
     arguments = ARGUMENTS["judge"][0]
     assert "Next" not in run("judge", arguments, "--format", "csv").err

@@ -34,6 +34,7 @@ def run(a: Vocabulary, b: Vocabulary, progress: Progress = silent) -> Result[Cha
     compare_settings(a, b, found)
     kinds = Counter(change["what"] for change in found.changes)
     place = {what: n for n, what in enumerate(sorted(kinds, key=kinds.__getitem__))}
+    new_spam = step("look for new spam", "suspicious", b, "--since", a.name)
     return Result(
         vocabularies=[a, b],
         row_type=ChangeRow,
@@ -42,7 +43,7 @@ def run(a: Vocabulary, b: Vocabulary, progress: Progress = silent) -> Result[Cha
         view="changes",
         summary=count(len(found.changes), "change"),
         notes=[*found.notes, *placeholders.notes(a), *placeholders.notes(b)],
-        next_step=step("look for new spam", "suspicious", b, "--since", a.name),
+        next_step=new_spam if kinds["new token"] or kinds["replaced token"] else None,
         about={"counts": {what: kinds[what] for what in place}},
         noun="changes",
     )

@@ -61,13 +61,18 @@ def _indexes_by_identity(vocabulary: Vocabulary) -> dict[bytes, int]:
 
 
 def run(a: Vocabulary, b: Vocabulary) -> Result[DiffRow]:
+    rows = _counts(a, b)
+    if rows[0]["b"]:
+        next_step = step("list what only the second has", "diff", a, b, "--only", "b")
+    else:
+        next_step = step("see what would break a model", "diff", a, b, "--changes")
     return Result(
         vocabularies=[a, b],
         row_type=DiffRow,
-        rows=_counts(a, b),
+        rows=rows,
         limit=0,
         view="diff",
-        next_step=step("list what only the second has", "diff", a, b, "--only", "b"),
+        next_step=next_step,
     )
 
 

@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from inspector.analysis.find.embedding_scores import Scores, score
 from inspector.analysis.find.finding_rows import FindingFacts, finding_facts
 from inspector.analysis.result import Result, rows_of, token_rows
-from inspector.analysis.steps import step
+from inspector.analysis.steps import Step, step
 from inspector.core.progress import Progress
 from inspector.core.vocabulary import Token, TokenRow, Vocabulary
 from inspector.core.wording import count
+from inspector.loaders.model.read import settings_of
 from inspector.review.audit import Audit
 from inspector.sources.network import Network
 
@@ -54,7 +55,7 @@ def run(vocabulary: Vocabulary, audit: Audit, scores: Scores) -> Undertrained:
         view="undertrained",
         summary=f"{count(len(scores.by_id), 'text token')} scored by {scores.tensor}",
         notes=[CAVEAT],
-        next_step=step("ask the model", "probe", vocabulary, *scores.options, "--server", "URL"),
+        next_step=_next_step(vocabulary, scores),
         asides=[
             f"Indicator: {scores.indicator}. Unused tokens: {scores.reference}.",
             f"Standing out: {scores.verdict}.",
@@ -74,3 +75,11 @@ def overview(vocabulary: Vocabulary, audit: Audit, progress: Progress) -> Undert
     scores = score(vocabulary, None, [], Network(audit.offline, progress))
     result = run(vocabulary, audit, scores)
     return replace(result, rows=result.rows[:100])
+
+
+def _next_step(vocabulary: Vocabulary, scores: Scores) -> Step | None:
+    if not scores.standing_out or settings_of(vocabulary).only_reads:
+        return None
+    return step(
+        "serve the model, and ask it", "probe", vocabulary, *scores.options, "--server", "URL"
+    )

@@ -79,6 +79,7 @@ def _in_range(head: bytes) -> tuple[tuple[str, ...], tuple[str, ...]]:
 
 def run(vocabulary: Vocabulary) -> Result[FragmentRow]:
     indexes = vocabulary.fragment_indexes
+    cost = step("see which languages are spelled in fragments", "cost", vocabulary)
     return Result(
         vocabularies=[vocabulary],
         row_type=FragmentRow,
@@ -86,7 +87,7 @@ def run(vocabulary: Vocabulary) -> Result[FragmentRow]:
         rows_are="tokens",
         view="fragments",
         summary=f"{count(len(indexes), 'fragment')}: tokens that are not whole characters",
-        next_step=step("see which languages are spelled in fragments", "cost", vocabulary),
+        next_step=cost if indexes else None,
         noun="fragments",
     )
 

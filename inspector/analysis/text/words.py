@@ -120,6 +120,7 @@ def _scores(
 def _summary(scores: Sequence[WordScore]) -> Result[WordsRow]:
     rows = list(map(_row, scores))
     total = wording.count(max(row["words"] for row in rows), "word")
+    straddlers = again("list the tokens that straddle most often", "--tokens")
     return Result(
         vocabularies=[one.vocabulary for one in scores],
         row_type=WordsRow,
@@ -127,7 +128,7 @@ def _summary(scores: Sequence[WordScore]) -> Result[WordsRow]:
         columns=_COLUMNS,
         summary=f"{total}, by {rows[0]['segmenter']}. Punctuation is left out.",
         legend=[_LEGEND],
-        next_step=again("list the tokens that straddle most often", "--tokens"),
+        next_step=straddlers if any(row["straddles"] for row in rows) else None,
         warnings=_warnings(scores),
         noun="vocabularies",
     )

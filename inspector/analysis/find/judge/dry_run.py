@@ -39,7 +39,7 @@ def rehearse(vocabulary: Vocabulary, candidates: Candidates) -> Result[ReviewRow
         summary=summary,
         asides=[summary],
         notes=candidates.notes,
-        next_step=AFTER_DRY_RUN,
+        next_step=AFTER_DRY_RUN if batches else None,
         about={
             "requests": len(batches),
             "prompt_tokens": prompt_tokens,

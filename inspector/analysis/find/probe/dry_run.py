@@ -50,7 +50,7 @@ def rehearse(
             *untested_notes(plan.left_out.values()),
         ],
         warnings=guess_warnings([vocabulary]),
-        next_step=AFTER_DRY_RUN,
+        next_step=AFTER_DRY_RUN if plan.asked else None,
         about={
             "api": api,
             "requests": len(sizes),
