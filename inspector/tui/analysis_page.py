@@ -1,6 +1,7 @@
 """The page that shows the Origin view, or an analysis that was chosen in the palette."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -67,9 +68,11 @@ class AnalysisPage(Page):
 
         def work(progress: Progress) -> Result[Any] | str:
             try:
-                return part.analyse(session.shown, session.audit, progress)
+                result = part.analyse(session.shown, session.audit, progress)
             except InspectorError as error:
                 return str(error)
+            # A step is for a shell, and would lack this session's mask, terms and verdicts.
+            return replace(result, next_step=None)
 
         self._jobs.start("analysis", part.title, work, partial(self._add, session))
 

@@ -1,6 +1,7 @@
 """The Text view: type, and see the pieces, the word boundaries and the merges."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import ClassVar
 
 from textual import on
@@ -30,7 +31,8 @@ def _explained(session: Session, text: str, columns: int) -> list[Line]:
     if short and text.strip():
         with suppress(InspectorError):  # the language needs a segmenter that is not installed
             words = segment(text)
-    return list(draw(tokenize.run([session.shown], text, traced=short, words=words), columns))
+    result = tokenize.run([session.shown], text, traced=short, words=words)
+    return list(draw(replace(result, next_step=None), columns))
 
 
 class _Editor(TextArea):

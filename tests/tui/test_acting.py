@@ -129,6 +129,15 @@ def test_the_palette_shows_an_analysis_that_can_be_followed_and_exported(play, t
     assert json.loads((tmp_path / "sample-longest.json").read_bytes())["rows"][0] == first
 
 
+def test_a_page_names_no_step_for_the_shell(play):
+    async def script(ui):
+        await ui.choose("Info", "Give a vocabulary's format")
+        await ui.until("digest")
+        assert "Next," not in ui.text
+
+    play(script, SAMPLE)
+
+
 def test_the_detail_pane_grows_while_the_list_keeps_the_keys(play):
     async def script(ui):
         small = ui.app.bench.browser.detail.size.height
