@@ -59,7 +59,7 @@ ARGUMENTS = {
     ],
     "tokenize": [f"{TEXT} --trace --words --variants", f"{IN_LETTERS} --trace --words", TEXT],
     "why": [f"{word} --in {TEXT}" for word in (OWN, "smut", IN_LETTERS, IN_BYTES)],
-    "words": ["corpus.txt", "corpus.txt --tokens"],
+    "words": ["corpus.txt", "corpus.txt --tokens", "glued.txt --pattern .+"],
     "labels": [f"{' '.join(SECRETS)} {OWN}s"],
     "cost": ["corpus.txt"],
 }
@@ -93,11 +93,14 @@ each_analysis = pytest.mark.parametrize("analysis", ANALYSES, ids=lambda analysi
 def run(cli, tmp_path, monkeypatch):
     """Runs a command on a small vocabulary that has explicit tokens."""
     halves = [char.encode()[:2] for char in BUILT_IN]
-    tokens = list(dict.fromkeys([*halves, *TOKENS, " " + OWN, "or", "hu", "hub", *LATIN]))
+    tokens = list(
+        dict.fromkeys([*halves, *TOKENS, " " + OWN, "a ", "a b", "or", "hu", "hub", *LATIN])
+    )
     write_ranks(tmp_path / "v.tiktoken", tokens)
     write_ranks(tmp_path / "other.tiktoken", ["ab"])
     Path("terms.csv").write_text(f"term,category\n{OWN},adult\n{IN_BYTES},adult\n", "utf-8")
     Path("corpus.txt").write_text(f"See {TEXT} now, 看{BUILT_IN}吧\n" * 3, "utf-8")
+    Path("glued.txt").write_text("a b")
     weights = np.random.default_rng(0).normal(size=(256 + len(tokens), 4)).astype(np.float32)
     save_file({"wte.weight": weights}, "weights.safetensors")
     words = {"built_in": BUILT_IN, "own": OWN, "parent": "smut"}
@@ -219,7 +222,7 @@ def test_the_next_step_follows_an_export_to_a_file_and_names_it(run, cli):
 def test_the_step_after_cleaning_reads_the_copy_as_the_corpus_was_read(run, cli):
     Path("old.txt").write_text(f"café {OWN}\n", "latin-1")
     words = next_step_in(run("scan", "old.txt --jobs 1 --encoding latin-1 --clean=-new").out)
-    assert words[words.index("train") :][:4] == ["train", "./-new", "--encoding", "latin-1"]
+    assert "train ./-new --field text --encoding latin-1" in shlex.join(words)
 
 
 def test_help_opens_with_commands_that_exist(cli):

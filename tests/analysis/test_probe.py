@@ -185,6 +185,13 @@ def test_a_tokenizer_that_lacks_only_the_candidates_is_refused(mock, probe, tmp_
     assert f"such as that of {id_of('qqzz')}" in probe(query("qq", "qqzz")).refusal
 
 
+def test_falling_back_to_chat_at_an_address_without_a_path_is_explained(mock, probe):
+    respond, mock.style = mock.respond, "hosted"
+    assert "/v1" not in probe(query("qq")).err
+    mock.respond = lambda request: respond(request._replace(path=f"/v1{request.path}"))
+    assert "try it with /v1" in probe(query("qq"), "--server", mock.url.removesuffix("/v1")).err
+
+
 def test_a_server_that_counts_no_tokens_gets_a_warning(mock, outcomes):
     mock.gives_usage = False
     with pytest.warns(UserWarning, match="not certain that its tokenizer"):

@@ -131,7 +131,7 @@ def test_the_palette_shows_an_analysis_that_can_be_followed_and_exported(play, t
 
 def test_a_page_names_no_step_for_the_shell(play):
     async def script(ui):
-        await ui.choose("Info", "Give a vocabulary's format")
+        await ui.choose("Facts", "Give a vocabulary's format")
         await ui.until("digest")
         assert "Next," not in ui.text
 
