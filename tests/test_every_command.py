@@ -100,7 +100,7 @@ def run(cli, tmp_path, monkeypatch):
     write_ranks(tmp_path / "other.tiktoken", ["ab"])
     Path("terms.csv").write_text(f"term,category\n{OWN},adult\n{IN_BYTES},adult\n", "utf-8")
     Path("corpus.txt").write_text(f"See {TEXT} now, 看{BUILT_IN}吧\n" * 3, "utf-8")
-    Path("glued.txt").write_text("a b")
+    Path("glued.txt").write_text("a bz")
     weights = np.random.default_rng(0).normal(size=(256 + len(tokens), 4)).astype(np.float32)
     save_file({"wte.weight": weights}, "weights.safetensors")
     words = {"built_in": BUILT_IN, "own": OWN, "parent": "smut"}

@@ -106,7 +106,7 @@ def test_join_marks_is_suggested_where_the_pattern_is_the_limit_and_lowers_the_f
     assert "--join-marks would lower that" in plain["said"]
     assert "no other pair occurs twice" in plain["said"]
     joined = extending(cli, source, "joined.json", 2000, "--join-marks")
-    assert f"floor to {joined['held_back']['floor']}." in plain["said"]
+    assert f"lower that to {joined['held_back']['floor']}." in plain["said"]
     assert "llama.cpp can't hold the new pattern" in joined["said"]
     assert len(oracle(Path("joined.json"))(" नहीं")) == 1 < len(oracle(Path("plain.json"))(" नहीं"))
     assert oracle(Path("joined.json"))(ENGLISH) == oracle(source)(ENGLISH)
