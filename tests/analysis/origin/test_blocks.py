@@ -82,3 +82,8 @@ def test_the_table_is_a_map_that_fits_the_terminal(cli):
     assert "█" in lanes["Latin"] and lanes["findings"] and "─▲" in "".join(lines)
     assert "appended" in lanes["50257..50280"]
     assert max(map(len, lines[2:-1])) <= 80  # the last is a command, with a path
+
+
+def test_merges_sorted_by_their_parents_ids_are_no_block():
+    """That is how the tokenizers library orders merges of equal count."""
+    assert starts(inspector.load(DATA / "mixtures/ties.json.gz")) == {0: "trained"}

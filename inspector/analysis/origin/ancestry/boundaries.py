@@ -5,7 +5,9 @@ continue that mix.
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,16 +57,21 @@ def boundary_after(vocabulary: Vocabulary, place: int) -> int:
 def _is_among_ties(vocabulary: Vocabulary, place: int) -> bool:
     """Whether sorted words stand on both sides.
 
-    On a small corpus hundreds of merges have the same count. A trainer sorts those, which puts
-    each script in a run of its own.
+    On a small corpus hundreds of merges have the same count. A trainer sorts those, by their bytes
+    or by their parents' ids, which puts each script or length in a run of its own.
     """
     indexes = vocabulary.ordinary_indexes
-    for side in (indexes[max(place - _WINDOW, 0) : place], indexes[place : place + _WINDOW]):
-        rising = sum(vocabulary.data[a] < vocabulary.data[b] for a, b in pairwise(side))
-        characters = sum(len(vocabulary.texts[index] or "") == 1 for index in side)
-        if rising < 0.7 * len(side) or characters > 0.7 * len(side):
-            return False
-    return True
+    spans = indexes[max(place - _WINDOW, 0) : place], indexes[place : place + _WINDOW]
+    sides = [list(map(vocabulary.at, span)) for span in spans]
+    if any(sum(len(token.text or "") == 1 for token in side) > 0.7 * len(side) for side in sides):
+        return False
+    by_bytes = ([token.data for token in side] for side in sides)
+    by_parents = ([token.parent_ids or () for token in side] for side in sides)
+    return all(map(_is_mostly_rising, by_bytes)) or all(map(_is_mostly_rising, by_parents))
+
+
+def _is_mostly_rising(keys: Sequence[Any]) -> bool:
+    return sum(bool(a < b) for a, b in pairwise(keys)) >= 0.7 * len(keys)
 
 
 def _classes(vocabulary: Vocabulary) -> NDArray[np.int64]:
