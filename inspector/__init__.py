@@ -36,6 +36,8 @@ if TYPE_CHECKING:
     from inspector.analysis.origin.ancestry.analysis import ancestry as ancestry
     from inspector.analysis.origin.ancestry.analysis import blocks as blocks
     from inspector.analysis.origin.mixture.analysis import mixture as mixture
+    from inspector.analysis.origin.mixture.era import era as era
+    from inspector.analysis.origin.mixture.share import mixture_of as mixture_of
     from inspector.analysis.origin.scan.analysis import scan as scan
     from inspector.analysis.text.cost import cost as cost
     from inspector.analysis.text.labels import labels as labels
@@ -66,6 +68,7 @@ _MODULES = {
     "diff": "analysis.compare.diff",
     "diff_changes": "analysis.compare.changes",
     "diff_tokens": "analysis.compare.diff",
+    "era": "analysis.origin.mixture.era",
     "extend": "analysis.fix.extend",
     "families": "analysis.find.suspicious",
     "fragments": "analysis.look.fragments",
@@ -75,6 +78,7 @@ _MODULES = {
     "load": "sources.choose",
     "longest": "analysis.look.longest",
     "mixture": "analysis.origin.mixture.analysis",
+    "mixture_of": "analysis.origin.mixture.share",
     "probe": "analysis.find.probe.analysis",
     "prune": "analysis.fix.prune",
     "scan": "analysis.origin.scan.analysis",

@@ -46,6 +46,7 @@ ARGUMENTS = {
     "defects": ["--pattern \\S"],
     "undertrained": ["--weights weights.safetensors -n 0"],
     "ancestry": ["", "--blocks"],
+    "mixture": ["", f"--of {OWN}", "--of e --by-length", "--era"],
     "scan": [f"corpus.txt --jobs 1 {more}" for more in ("", "--by document", "--all")],
     "ban": ["--for vllm"],
     "prune": ["--save pruned.tiktoken"],

@@ -15,6 +15,7 @@ from inspector.analysis.find.finding_rows import (
 from inspector.analysis.look.fragments import scripts_of_fragment
 from inspector.analysis.origin.ancestry.inheritance import inherited_among
 from inspector.analysis.result import Result, Row, lazy_rows, rows_of, token_rows
+from inspector.analysis.steps import Step, show_first, step
 from inspector.contamination.coverage import blind_spots
 from inspector.contamination.findings import (
     CATEGORIES,
@@ -190,6 +191,7 @@ def run(
         summary=_summary(vocabulary, chosen, level, languages, since, ancestors),
         notes=blind_spots([vocabulary], map(parse_language, languages), found=has_spam),
         legend=[_hints(len(chosen), len(groups), level, by_family), CAVEAT],
+        next_step=_next_step(vocabulary, chosen, languages),
         warnings=[*_missing_verdicts(audit), *unrecognised(languages)],
         about={"detector": detector},
         noun="families" if by_family else "findings",
@@ -227,6 +229,15 @@ def _hints(findings: int, groups: int, level: Level, by_family: bool) -> str:
         hints.append("--families groups them.")
     hints.append("--level possible adds more." if level == "likely" else "A ? marks `possible`.")
     return " ".join(hints)
+
+
+def _next_step(vocabulary: Vocabulary, chosen: Sequence[Finding], languages: Sequence[str]) -> Step:
+    if any(finding.category in TRADES and finding.level == "likely" for finding in chosen):
+        only = ["--language", ",".join(languages)] if languages else []
+        purpose = "see how much of the text was spam"
+        return step(purpose, "mixture", "--of", "is:contaminated", *only, vocabulary)
+    first = show_first(vocabulary, (finding.id for finding in chosen))
+    return first or step("look for wasted entries", "defects", vocabulary)
 
 
 def _missing_verdicts(audit: Audit) -> list[str]:

@@ -9,9 +9,23 @@ from inspector.cli import options
 from inspector.cli.context import CommandContext
 from inspector.cli.corpus import encoding_option, field_option, open_corpus
 from inspector.core.errors import InspectorError
+from inspector.core.wording import listed
+from inspector.languages.names import parse_language
 
 
-@options.command("mixture -v cl100k", "mixture -v tokenizer.json --sample yo=yoruba.txt")
+@options.command(
+    "mixture -v cl100k",
+    "mixture --of is:contaminated",
+    "mixture --of category:gambling --language zh --by-length -o lengths.csv",
+    "mixture --era -v gpt2",
+    "mixture -v tokenizer.json --sample yo=yoruba.txt",
+)
+@click.option(
+    "--of", metavar="QUERY", help="How much of each language's text lay inside these tokens."
+)
+@options.languages()
+@click.option("--by-length", is_flag=True, help="With --of, count those tokens by their length.")
+@click.option("--era", is_flag=True, help="List the tokens that date the text, such as Brexit.")
 @click.option(
     "--sample",
     "samples",
@@ -22,11 +36,50 @@ from inspector.core.errors import InspectorError
 @field_option("text")
 @encoding_option()
 @options.vocab()
-@options.output()
+@options.findings()
+@options.output(tokens=True)
 def mixture(
+    context: CommandContext,
+    of: str | None,
+    languages: Sequence[str],
+    by_length: bool,
+    era: bool,
+    samples: Sequence[str],
+    field: str | None,
+    encoding: str | None,
+) -> None:
+    """It knows 43 languages and code. The shares need the merges of BPE or Unigram's scores."""
+    questions = {"--of": of is not None, "--era": era, "--sample": bool(samples)}
+    if len(asked := [option for option in questions if questions[option]]) > 1:
+        raise InspectorError(f"{listed(asked)} ask different things. Give one at a time.")
+    if of is not None:
+        _share(context, of, languages, by_length)
+    elif languages or by_length:
+        option = "--language" if languages else "--by-length"
+        raise InspectorError(f"{option} needs --of, as in --of is:contaminated.")
+    elif era:
+        from inspector.analysis.origin.mixture.era import run
+
+        context.emit(run(context.vocabulary()))
+    else:
+        _languages(context, samples, field, encoding)
+
+
+def _share(context: CommandContext, text: str, languages: Sequence[str], by_length: bool) -> None:
+    from inspector.analysis.origin.mixture import share  # numpy is slow to import
+
+    if not text.strip():
+        raise InspectorError("--of needs a query, such as is:contaminated or id:@spam.ids.")
+    query, codes = context.query(text), list(map(parse_language, languages))
+    vocabulary = context.vocabulary()
+    audit = context.audit(vocabulary)
+    shares = share.run(vocabulary, text, query, audit, context.terminal.progress, codes)
+    context.emit(share.as_lengths(shares) if by_length else shares)
+
+
+def _languages(
     context: CommandContext, samples: Sequence[str], field: str | None, encoding: str | None
 ) -> None:
-    """It knows 43 languages and code, and needs the merges of BPE or the scores of Unigram."""
     from inspector.analysis.origin.mixture import analysis  # numpy is slow to import
     from inspector.analysis.origin.mixture.samples import count_corpus
 

@@ -17,6 +17,7 @@ from inspector.analysis.origin.mixture.references import CODE
 from inspector.analysis.origin.mixture.samples import GOOD_SIZE, Counted, Sample, read_sample
 from inspector.analysis.origin.writing import commonest, writings
 from inspector.analysis.result import Column, Result, rows_of
+from inspector.analysis.steps import Step, step
 from inspector.core.errors import InspectorError
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Vocabulary
@@ -70,7 +71,7 @@ def mixture(
     the field or column that holds its text.
     """
     if not isinstance(samples, Mapping | None):
-        raise InspectorError('`samples` is no dict. Give one such as {"yo": Path("yoruba.txt")}.')
+        raise InspectorError('`samples` must be a dict, such as {"yo": Path("yoruba.txt")}.')
     counted = [
         (name, read_sample(name, sample, field, encoding))
         for name, sample in (samples or {}).items()
@@ -108,6 +109,7 @@ def run(
         summary=_summary(vocabulary, rows, ancestor),
         notes=list(_notes(vocabulary, found, blocks, ancestor)),
         warnings=list(_warnings(vocabulary, found, samples)),
+        next_step=_next_step(vocabulary, blocks),
         about={"unexplained": round(found.unexplained, 4), "inherited_from": ancestor},
         noun="categories",
         samples=[name for name, _ in samples],
@@ -120,6 +122,12 @@ def overview(vocabulary: Vocabulary, audit: object, progress: Progress) -> Mixtu
         return run(vocabulary, (), progress)
     except NoUsableOrderError as error:
         return Mixture(vocabularies=[vocabulary], row_type=MixtureRow, rows=[], summary=str(error))
+
+
+def _next_step(vocabulary: Vocabulary, blocks: Sequence[BlockRow]) -> Step:
+    if any(block["kind"] == "appended" for block in blocks):
+        return step("see what was appended", "ancestry", "--blocks", vocabulary)
+    return step("see how much was spam", "mixture", "--of", "is:contaminated", vocabulary)
 
 
 def _category(name: str) -> str:
@@ -178,7 +186,7 @@ def _notes(
     if appended := [block for block in blocks if block["kind"] == "appended"]:
         tokens = sum(block["tokens"] for block in appended)
         scripts = commonest(writings(vocabulary)[-tokens:])
-        yield f"It leaves out {tokens:,} appended tokens ({scripts}). See `ancestry --blocks`."
+        yield f"It leaves out {tokens:,} appended tokens ({scripts})."
     if vocabulary.model == "Unigram":
         yield "Unigram scores say less than merges do, so the ranges are wider."
 

@@ -28,6 +28,7 @@ class NoUsableOrderError(InspectorError):
             f"Can't estimate the mixture of {vocabulary.name}: {cause}. "
             "`inspector scripts` counts its tokens by script."
         )
+        self.cause = cause
 
 
 class Estimate(NamedTuple):
@@ -87,18 +88,18 @@ def _evidence(vocabulary: Vocabulary, trained: range, texts: Sequence[Reference]
         from inspector.analysis.origin.mixture.from_scores import demand_from_scores, scored_pieces
 
         pieces = scored_pieces(vocabulary, trained)
-        _check_enough(vocabulary, len(pieces), "piece")
+        check_enough(vocabulary, len(pieces), "piece")
         return demand_from_scores(pieces, texts)
     from inspector.analysis.origin.mixture.from_merges import demand_from_merges, merged_tokens
 
     merged = merged_tokens(vocabulary, trained)
-    _check_enough(vocabulary, len(merged), "merge")
+    check_enough(vocabulary, len(merged), "merge")
     if evidence := demand_from_merges(vocabulary, merged, texts):
         return evidence
     raise NoUsableOrderError(vocabulary, "its tokens are not in the order of their merges")
 
 
-def _check_enough(vocabulary: Vocabulary, number: int, noun: str) -> None:
+def check_enough(vocabulary: Vocabulary, number: int, noun: str) -> None:
     if number < _FEWEST:
         cause = f"it has {count(number, noun)}, and at least {_FEWEST} are needed"
         raise NoUsableOrderError(vocabulary, cause)

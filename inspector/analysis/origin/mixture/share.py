@@ -1,23 +1,37 @@
 """How much of each language's training text lay inside some tokens, such as those of spam."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TypedDict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, TypedDict
 
-from inspector.analysis.origin.ancestry.blocks import find_blocks
+import numpy as np
+from numpy.typing import NDArray
+
 from inspector.analysis.origin.ancestry.relatives import ancestors
+from inspector.analysis.origin.mixture.estimate import NoUsableOrderError
 from inspector.analysis.origin.mixture.lengths import LengthRow, by_length
-from inspector.analysis.query.grammar import parse
+from inspector.analysis.origin.mixture.references import CODE
+from inspector.analysis.origin.mixture.text_shares import ChosenText, Figure
+from inspector.analysis.query.grammar import Query, parse
 from inspector.analysis.query.match import matching_indexes
-from inspector.analysis.result import Result
-from inspector.core.progress import Progress
+from inspector.analysis.result import Column, Result, rows_of
+from inspector.analysis.steps import Step, step
+from inspector.contamination.coverage import blind_spots
+from inspector.contamination.findings import TRADES
+from inspector.core.display import printable
+from inspector.core.names import short_names
+from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Vocabulary
+from inspector.core.wording import clipped, count, listed, some
 from inspector.languages.identify import token_languages
 from inspector.languages.names import language_name
 from inspector.review.audit import Audit
 
 CONTAMINATED = "is:contaminated"
+
+_FEWEST_FOR_CHART = 20
+_MOST_CHARTS = 3
 
 
 class ShareRow(TypedDict):
@@ -25,74 +39,237 @@ class ShareRow(TypedDict):
     language: str
     tokens: int
     share: float | None
+    """None where it can't be estimated, like `low` and `high`."""
     low: float | None
     high: float | None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Shares(Result[ShareRow]):
+    """The summary is about the first row, the language with most of the tokens."""
+
     lengths: Mapping[str, Sequence[LengthRow]] = field(default_factory=dict)
     """For each language that is worth a chart, the share of its tokens that match, by length."""
+    is_spam: bool = False
+    """Whether the query was for all spam tokens."""
+    gaps: Sequence[str] = ()
+    """Those of the notes that say why a row has no figure."""
 
     @property
     def has_figure(self) -> bool:
         """Whether the summary gives a share, and not the reason why there is none."""
-        return any(row["share"] is not None for row in self.rows)
+        return bool(self.rows) and self.rows[0]["share"] is not None
 
 
-def overview(vocabulary: Vocabulary, audit: Audit, progress: Progress) -> Shares:
-    """The share of spam."""
-    chosen = set(matching_indexes(audit, parse(CONTAMINATED)))
-    languages = dict(enumerate(token_languages(vocabulary)))
-    languages |= {vocabulary.index_of(found.id): found.language for found in audit.findings()}
-    own = defaultdict(list)
-    for index, language in languages.items():
-        own[language].append(index)
-    matches = Counter(filter(None, map(languages.get, chosen)))
-    counts = _counts(vocabulary)
-    rows: list[ShareRow] = []
-    for language, tokens in matches.most_common():
-        sizes = {i: max(counts[i], 0) * len(vocabulary.data[i]) for i in own[language]}
-        part = sum(sizes[index] for index in sizes.keys() & chosen)
-        share = part / sum(sizes.values()) if part else None
-        rows.append(
-            {
-                "vocab": vocabulary.name,
-                "language": language,
-                "tokens": tokens,
-                "share": share,
-                "low": share and share / 1.7,
-                "high": share and min(share * 1.7, 1),
-            }
-        )
-    summary = f"The share of spam in {vocabulary.name}'s training text can't be estimated."
-    if first := next((row for row in rows if row["share"]), None):
-        summary = (
-            f"About {first['share']:.0%} of the {language_name(first['language'])} text that "
-            f"{vocabulary.name}'s tokenizer was trained on lay inside spam tokens."
-        )
+class _Answer(NamedTuple):
+    language: str
+    tokens: int
+    figure: Figure | str
+    """Or the reason why there is none."""
+
+
+def mixture_of(
+    vocabulary: Vocabulary, query: str = CONTAMINATED, *, audit: Audit | None = None
+) -> list[ShareRow]:
+    """Return the share of each language's training bytes that lay inside the query's tokens.
+
+    The language with most of those tokens comes first. Where the method can't work, `share`, `low`
+    and `high` are None, and a warning says why.
+    """
+    result = run(vocabulary, query, parse(query), audit or Audit(vocabulary))
+    return rows_of(replace(result, warnings=result.gaps if result.rows else [result.summary]))
+
+
+def overview(
+    vocabulary: Vocabulary, audit: Audit, progress: Progress, languages: Sequence[str] = ()
+) -> Shares:
+    """The share of spam, in the languages with these codes or else in all."""
+    return run(vocabulary, CONTAMINATED, parse(CONTAMINATED), audit, progress, languages)
+
+
+def run(
+    vocabulary: Vocabulary,
+    query_text: str,
+    query: Query,
+    audit: Audit,
+    progress: Progress = silent,
+    languages: Sequence[str] = (),
+) -> Shares:
+    chosen, is_spam = matching_indexes(audit, query), query == parse(CONTAMINATED)
+    answers, lengths, ancestor = [], {}, next(iter(ancestors(vocabulary)), None)
+    if chosen:
+        progress("Weighing the tokens", 0, None)
+        labels = _labels(audit)
+        answers = _answers(audit, labels, chosen, languages)
+        lengths = _lengths(vocabulary, labels, chosen, [answer.language for answer in answers])
+    (name,) = short_names([vocabulary])
+    subject = ancestor.relative if ancestor else name
+    tokens = "spam tokens" if is_spam else f"the tokens of {clipped(printable(query_text), 60)}"
+    if answers:
+        summary = _summary(name, subject, answers[0], tokens)
+        if isinstance(answers[0].figure, Figure) and _are_all_spam(audit, chosen):
+            summary += " Spam pages were at least that much of it, as they have other words too."
+    else:
+        summary = _nothing_found(name, len(chosen), is_spam, languages)
+    gaps = _gaps(answers)
+    notes = [*_scope(name, subject, answers), *gaps]
+    if answers and not languages and (rest := len(chosen) - sum(a.tokens for a in answers)):
+        notes.append(f"Left out: {count(rest, 'token')} of code, or of no known language.")
+    if is_spam:
+        notes += blind_spots([vocabulary], languages, found=bool(answers))
     return Shares(
         vocabularies=[vocabulary],
         row_type=ShareRow,
-        rows=rows,
+        rows=[_row(vocabulary, answer) for answer in answers],
+        limit=0,
+        columns=[
+            Column("language"),
+            Column("tokens", "count"),
+            Column("share", "share"),
+            Column("low", "share"),
+            Column("high", "share"),
+        ],
+        view="share",
         summary=summary,
-        lengths={
-            code: by_length(vocabulary, code, own[code], chosen)
-            for code, tokens in matches.most_common(3)
-            if tokens >= 20
-        },
+        notes=notes,
+        asides=[summary],
+        next_step=_next_step(vocabulary, is_spam and bool(lengths)),
+        legend=["--by-length lists the chart's numbers, for -o to export."] if lengths else [],
+        noun="languages",
+        lengths=lengths,
+        is_spam=is_spam,
+        gaps=gaps,
     )
 
 
-def _counts(vocabulary: Vocabulary) -> dict[int, float]:
-    counts: dict[int, float] = defaultdict(float)
-    blocks = find_blocks(vocabulary, ancestors(vocabulary))
-    last = max((block["last_id"] for block in blocks if block["kind"] == "trained"), default=0)
-    tokens = vocabulary.tokens_at(vocabulary.learning_order)
-    merged = (token for token in tokens if token.id <= last and token.parent_ids)
-    for rank, token in enumerate(merged, 1):
-        counts[vocabulary.index_of(token.id)] += rank**-1.3
-        for parent in token.parent_ids or ():
-            if parent >= 0:
-                counts[vocabulary.index_of(parent)] -= rank**-1.3
-    return counts
+def as_lengths(shares: Shares) -> Result[LengthRow]:
+    """Return the numbers of the charts as the rows, so that they can be exported."""
+    rows = [row for chart in shares.lengths.values() for row in chart]
+    summary = "each language's tokens by their length in characters, and how many of them match"
+    none = f"No language has {_FEWEST_FOR_CHART} tokens that match, so there is nothing to chart."
+    return Result(
+        vocabularies=shares.vocabularies,
+        row_type=LengthRow,
+        rows=rows,
+        limit=0,
+        columns=[
+            Column("language"),
+            Column("length"),
+            Column("tokens", "count"),
+            Column("matches", "count"),
+            Column("share", "share"),
+            Column("share", "bar", ""),
+        ],
+        summary=summary if rows else none,
+        asides=[] if rows else [none],
+        next_step=_next_step(shares.vocabulary, shares.is_spam and bool(rows)),
+    )
+
+
+def _labels(audit: Audit) -> NDArray[np.str_]:
+    """Return each token's language as the query `language:` sees it, or ""."""
+    vocabulary = audit.vocabulary
+    labels = np.array([code or "" for code in token_languages(vocabulary)], "U3")
+    for finding in audit.findings():
+        labels[vocabulary.index_of(finding.id)] = finding.language or ""
+    return labels
+
+
+def _answers(
+    audit: Audit, labels: NDArray[np.str_], chosen: Sequence[int], languages: Sequence[str]
+) -> list[_Answer]:
+    vocabulary, indexes = audit.vocabulary, np.array(chosen)
+    findings = {vocabulary.index_of(finding.id) for finding in audit.findings()}
+    try:
+        text = ChosenText(vocabulary, indexes, labels, findings)
+    except NoUsableOrderError as error:
+        return [_Answer(*pair, error.cause) for pair in _counted(labels[indexes], languages)]
+    counted = _counted(text.languages, languages)
+    return [_Answer(code, tokens, text.share_of(code)) for code, tokens in counted]
+
+
+def _counted(codes: NDArray[np.str_], wanted: Sequence[str]) -> list[tuple[str, int]]:
+    counts = Counter(code for code in codes.tolist() if code not in ("", CODE))
+    return [(code, tokens) for code, tokens in counts.most_common() if code in (wanted or counts)]
+
+
+def _lengths(
+    vocabulary: Vocabulary, labels: NDArray[np.str_], chosen: Sequence[int], codes: Sequence[str]
+) -> dict[str, list[LengthRow]]:
+    matches = Counter(labels[list(chosen)].tolist())
+    charted = [code for code in codes if matches[code] >= _FEWEST_FOR_CHART][:_MOST_CHARTS]
+    return {
+        code: by_length(vocabulary, code, np.flatnonzero(labels == code).tolist(), set(chosen))
+        for code in charted
+    }
+
+
+def _are_all_spam(audit: Audit, chosen: Sequence[int]) -> bool:
+    findings = (audit.finding(audit.vocabulary.ids[index]) for index in chosen)
+    return all(finding and finding.category in TRADES for finding in findings)
+
+
+def _row(vocabulary: Vocabulary, answer: _Answer) -> ShareRow:
+    figure = answer.figure
+    share, low, high = (
+        [float(f"{part:.3g}") for part in figure] if isinstance(figure, Figure) else [None] * 3
+    )
+    return {
+        "vocab": vocabulary.name,
+        "language": answer.language,
+        "tokens": answer.tokens,
+        "share": share,
+        "low": low,
+        "high": high,
+    }
+
+
+def roughly(share: float) -> str:
+    """Give a share in per cent, with no more digits than it deserves: "24%", "2.1%", "0.034%"."""
+    return np.format_float_positional(100 * share, 2, fractional=False, trim="-") + "%"
+
+
+def _summary(name: str, subject: str, answer: _Answer, tokens: str) -> str:
+    language = language_name(answer.language)
+    if isinstance(figure := answer.figure, str):
+        return (
+            f"Can't tell how much of {name}'s {language} training text lay inside "
+            f"{tokens}: {figure}."
+        )
+    return (
+        f"About {roughly(figure.share)} ({roughly(figure.low)} to {roughly(figure.high)}) of the "
+        f"{language} text that {subject}'s tokenizer was trained on lay inside {tokens}."
+    )
+
+
+def _nothing_found(name: str, matches: int, is_spam: bool, languages: Sequence[str]) -> str:
+    if is_spam and (languages or not matches):
+        where = f" in {listed(list(map(language_name, languages)), 'or')}" if languages else ""
+        return f"No spam tokens were found{where}, so there is no share to give for {name}."
+    if not matches:
+        return f"No token of {name} matches the query, so there is no share to give."
+    return (
+        f"There is no share to give: the query's {count(matches, 'token')} had no known language."
+    )
+
+
+def _scope(name: str, subject: str, answers: Sequence[_Answer]) -> Iterator[str]:
+    """Say whose text the figures are about."""
+    if any(isinstance(answer.figure, Figure) for answer in answers):
+        yield "These are shares of the bytes of the tokenizer's training text, not the model's."
+        if subject != name:
+            yield f"{name} has its early tokens from {subject}, whose text this is."
+
+
+def _gaps(answers: Sequence[_Answer]) -> list[str]:
+    names: defaultdict[str, list[str]] = defaultdict(list)
+    for answer in answers:
+        if isinstance(answer.figure, str):
+            names[answer.figure].append(language_name(answer.language))
+    return [f"No figure for {some(names[reason])}: {reason}." for reason in names]
+
+
+def _next_step(vocabulary: Vocabulary, has_spam_chart: bool) -> Step:
+    if has_spam_chart:
+        return step("get the chart as an image", "report", vocabulary, "-o", "report.html")
+    return step("date the text", "mixture", "--era", vocabulary)
