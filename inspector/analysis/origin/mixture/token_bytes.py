@@ -80,10 +80,12 @@ def token_bytes(vocabulary: Vocabulary, counts: TokenCounts) -> TokenBytes:
 
 
 def _needs(vocabulary: Vocabulary, texts: Sequence[Reference]) -> _Needs:
-    ids = np.array(vocabulary.ids)
-    rates = np.stack([_rates_by_id(vocabulary, text)[ids] for text in texts])
-    numbers, indexes = np.nonzero(rates)
-    return _Needs(indexes, numbers, rates[numbers, indexes])
+    ids, of_each = np.array(vocabulary.ids), []
+    for number, text in enumerate(texts):
+        rates = _rates_by_id(vocabulary, text)[ids]
+        indexes = np.flatnonzero(rates)
+        of_each.append(_Needs(indexes, np.full(len(indexes), number), rates[indexes]))
+    return _Needs(*map(np.concatenate, zip(*of_each, strict=True)))
 
 
 def _rates_by_id(vocabulary: Vocabulary, text: Reference) -> Floats:

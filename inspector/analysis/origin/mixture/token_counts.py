@@ -21,13 +21,8 @@ _MOST_RISE = 50
 Published merges are not quite in order, and a few odd ones must not decide.
 """
 
-
-class Merge(NamedTuple):
-    """Three indexes."""
-
-    token: int
-    left: int
-    right: int
+Merge = tuple[int, int, int]
+"""The indexes of a token and of its two parents."""
 
 
 class TokenCounts(NamedTuple):
@@ -58,7 +53,7 @@ def _merges_in_order(vocabulary: Vocabulary, is_trained: NDArray[np.bool_]) -> l
     indexes = order[is_trained[order]].tolist()
     index_of = dict(zip(vocabulary.ids, range(len(vocabulary)), strict=True))
     merges = [
-        Merge(index, index_of[parents[0]], index_of[parents[1]])
+        (index, index_of[parents[0]], index_of[parents[1]])
         for index, token in zip(indexes, vocabulary.tokens_at(indexes), strict=True)
         if (parents := token.parent_ids) and min(parents) >= 0
     ]
