@@ -15,3 +15,6 @@ def results(bench: Bench) -> Iterator[Result]:
     name = "`ancestry` of o200k less one token, which only its fingerprint can trace"
     yield bench.against_baseline(name, inspector("ancestry", "-v", str(unknown)))
     yield bench.against_baseline("`mixture`", inspector("mixture"), 6, 400)
+    spam = ("mixture", "--of", "is:contaminated")
+    yield bench.against_baseline("`mixture --of is:contaminated`", inspector(*spam))
+    yield bench.against_baseline("`mixture --of` again, cached", inspector(*spam, cold=False))
