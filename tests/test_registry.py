@@ -22,12 +22,15 @@ ANALYSIS = """
         id: int
         spaces: int
 
+    from inspector.analysis.steps import step
+
     def overview(vocabulary, audit, progress):
         rows = [{"id": t.id, "spaces": t.data.count(b" ")} for t in vocabulary if b" <" in t.data]
         columns = Column("spaces", "count"), Column("spaces", "bar", ""), Column("id", "token")
         return Result(
             vocabularies=[vocabulary], row_type=Row, rows=rows, columns=columns,
             rows_are="tokens", summary="tokens with spaces", notes=["Tabs are not counted."],
+            next_step=step("count them again", "spaces", "/my/folder"),
         )
 """
 COMMAND = """
@@ -69,6 +72,7 @@ def test_it_is_in_the_report(cli, vocabulary):
     section = html.partition('<section id="spaces">')[2].partition("</section>")[0]
     assert '<a href="#spaces">Spaces</a>' in html
     assert "␣&lt;b&gt;␣" in section
+    assert "/my/folder" not in html  # a next step is for the author's terminal
     assert "Tabs are not counted." in section
 
 

@@ -134,7 +134,7 @@ def test_the_share_of_spam_is_on_a_phone_s_first_screen_and_leads_to_its_chart(v
     page = visit(o200k, PHONE)
     sentence = page.locator("#summary .lead", has_text="Chinese")
     assert readable(sentence)
-    assert re.search(r"\d+%", sentence.inner_text())
+    assert re.search(r"\d+% \(\d+% to \d+%\)", sentence.inner_text())
     sentence.get_by_role("link").click()
     chart = page.locator("#how-much .chart").first
     assert in_view(chart)
@@ -160,17 +160,28 @@ def cells_of(page, language):
 def test_languages_by_vocabularies_give_spam_cost_and_coverage(visit, two, three):
     (row,) = inspector.compare(inspector.load("sample"), languages=["en"])
     cells = cells_of(visit(three), "English")[1:]
-    assert f"costs {row['cost']:,} ✓" in cells[0]
+    assert f"{row['cost']:,} tokens ✓" in cells[0]
+    assert re.search(r"tokens, \+\d+%", cells[1])
     assert ["✓" in cell for cell in cells] == [True, False, False]
     page = visit(two)
     assert page.locator("#languages thead th").all_inner_texts()[1:] == ["chinese", "korean"]
     language, chinese, korean = cells_of(page, "Korean")
-    assert "terms and structure" in language
+    assert "checked for terms and odd phrases" in language
     assert "almost no words" in chinese
     assert "1 spam" in korean
     page.locator("#languages tbody tr", has_text="Korean").get_by_role("link").click()
     assert open_lists(page) == ["korean"]
     assert page.locator(".family:visible summary .token").all_inner_texts() == ["바카라사이트"]
+
+
+def test_chosen_languages_are_added_up_and_named_in_each_verdict(visit, tmp_path):
+    mine = write_ranks(tmp_path / "mine", ["바카라사이트", "北京赛车", "บาคาร่า"])
+    page = visit(written(tmp_path, "-v", mine, "-v", "sample", "--language", "ko,th").as_uri())
+    (row,) = inspector.compare(inspector.load(mine), languages=["ko", "th"])
+    together = cells_of(page, "Together")[1]
+    assert "2 spam" in together
+    assert f"{row['cost']:,} tokens" in together
+    assert page.inner_text("#summary-mine h3").endswith("contamination in Korean and Thai")
 
 
 @pytest.mark.parametrize("others", [(), ("-v", "sample")])

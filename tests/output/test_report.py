@@ -72,6 +72,14 @@ def test_the_page_names_files_and_never_their_paths(tmp_path):
     assert [path for path in (tmp_path, CASES, SAMPLE.parent) if str(path) in html] == []
 
 
+def test_a_chosen_language_keeps_the_others_share_of_spam_off_the_page(tmp_path):
+    mine = write_ranks(tmp_path / "mine", ["바카라사이트", "北京赛车", "时时彩"])
+    html = written(tmp_path, "-v", mine, "--language", "ko").read_text(encoding="utf-8")
+    section = html.partition('<section id="how-much">')[2].partition("</section>")[0]
+    assert "Korean" in section
+    assert "Chinese" not in section
+
+
 def test_the_first_screen_gives_the_worst_fault_of_a_model(tmp_path):
     page = written(tmp_path, "-v", FAULTS / "eos-mismatch").read_text(encoding="utf-8")
     first = page.partition('<section id="summary">')[2].partition("</section>")[0]

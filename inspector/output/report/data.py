@@ -104,7 +104,7 @@ class ReportData:
         if name == "compare" and only:
             return compare.run([view], [audit], only, self.progress)
         if name == "share":
-            return share.overview(view, audit, self.progress)
+            return share.overview(view, audit, self.progress, only)
         if name == "suspicious":  # the reader's filter can show the possible findings too
             chosen = suspicious.select(audit, "possible", languages=only)
             return suspicious.run(view, audit, chosen, "possible", languages=only)
@@ -125,7 +125,7 @@ class ReportData:
     @property
     def spam_shares(self) -> share.Shares | None:
         """How much of its training text was spam, or None if it has none."""
-        shares = self.result("share") if self.score["contaminated"] and not self.only else None
+        shares = self.result("share") if self.score["contaminated"] else None
         return None if isinstance(shares, str) else shares
 
     @cached_property

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from inspector.analysis.compare.by_language import Standing, standings
-from inspector.analysis.text.cheapest import Cost, cheapest
+from inspector.analysis.compare.by_language import Standing, standings, total_cost
+from inspector.analysis.text.cheapest import Cost, cheapest, cost_of
 from inspector.languages.parallel import LANGUAGES
 from inspector.output.report.data import ReportData
 
@@ -28,7 +28,7 @@ def prices(everyone: Sequence[ReportData]) -> dict[str, list[Price | None]]:
     table = {}
     for name in dict.fromkeys(name for rows in each for name in rows):
         rows = [own.get(name) for own in each]
-        costs = [Cost(r["tokens"], bool(r["unknown"] or r["dropped"])) if r else None for r in rows]
+        costs = [cost_of(r["tokens"], r["unknown"], r["dropped"]) if r else None for r in rows]
         best = _cheapest_of_several(costs)
         table[name] = [
             Price(cost, row["premium"] or 0, cost == best) if row and cost else None
@@ -50,6 +50,12 @@ def choices(everyone: Sequence[ReportData]) -> list[ChoiceRow]:
         ChoiceRow(code, row, _cheapest_of_several([standing.cost for standing in row]))
         for code, row in rows.items()
     ]
+
+
+def total_costs(everyone: Sequence[ReportData]) -> tuple[list[Cost | None], Cost | None]:
+    """What the chosen languages cost together in each vocabulary, and the least of those."""
+    costs = [total_cost(d.standings) for d in everyone]
+    return costs, _cheapest_of_several(costs)
 
 
 def _cheapest_of_several(costs: Sequence[Cost | None]) -> Cost | None:

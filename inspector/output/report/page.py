@@ -15,7 +15,9 @@ from markupsafe import Markup
 from inspector.analysis.compare.compare import badness, scope, verdict
 from inspector.analysis.compare.decision import decision
 from inspector.analysis.compare.scripts import largest_first
+from inspector.analysis.origin.mixture.share import roughly
 from inspector.analysis.result import Column, Result, Row
+from inspector.analysis.text.cheapest import extra
 from inspector.contamination.coverage import blind_spots
 from inspector.contamination.findings import CATEGORIES, DETECTOR_VERSION, MEANINGS, TRADES
 from inspector.contamination.held_out import HELD_OUT
@@ -101,6 +103,7 @@ def _environment() -> Environment:
     environment.filters |= {
         "n": "{:,}".format,
         "percent": percent,
+        "roughly": roughly,
         "head_range": head_range,
         "language": language_name,
         "by_name": lambda codes: sorted((language_name(code), code) for code in codes),
@@ -110,6 +113,7 @@ def _environment() -> Environment:
         "figures": figures,
         "captions": captions,
         "language_tables": language_tables,
+        "extra": extra,
         "trades": TRADES,
         "coverage_note": lambda code: " ".join(blind_spots([], [code], found=True)),
         "families": findings.families,

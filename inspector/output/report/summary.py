@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from inspector.analysis.compare.decision import decision
+from inspector.contamination.coverage import blind_spots
 from inspector.contamination.findings import TRADES, Finding
 from inspector.contamination.held_out import HELD_OUT
 from inspector.contamination.signals.term_reasons import TRADE_TERM
@@ -41,21 +42,21 @@ def _judged(d: ReportData) -> list[str]:
     return [code for code, own in standings if own.coverage != "none" and not own.has_few_words]
 
 
-def _named(codes: Iterable[str]) -> str:
-    return listed(list(map(language_name, codes)))
+def _named(codes: Iterable[str], conjunction: str = "and") -> str:
+    return listed(list(map(language_name, codes)), conjunction)
 
 
 def headline(d: ReportData) -> str:
     if grade(d) == "unchecked":
         return f"can't be judged in {_named(d.standings)}"
-    if grade(d) == "clean" and d.only:
-        return f"shows no contamination in {_named(_judged(d))}"
-    return {
+    text = {
         "heavy": "is heavily contaminated",
         "some": "is contaminated",
         "traces": "has traces of contamination",
         "clean": "shows no contamination",
     }[grade(d)]
+    languages = _judged(d) if grade(d) == "clean" else list(d.standings)
+    return f"{text} in {_named(languages)}" if languages else text
 
 
 def beside_headline(d: ReportData) -> str:
@@ -86,6 +87,10 @@ def amount(d: ReportData) -> str:
     elif found:
         share = percent(found / max(total, 1))
         text = f"{found:,} of its {total:,} tokens ({share}) likely came from spam."
+        if d.only:
+            text = (
+                f"{found:,} of its {total:,} tokens likely came from {_named(d.only, 'or')} spam."
+            )
     if junk:
         others = f"{junk:,} more" if found else f"{junk:,}"
         text += f" {others} {'is' if junk == 1 else 'are'} junk, such as website boilerplate."
@@ -142,6 +147,22 @@ def how_sure(d: ReportData) -> str:
     if with_term < _HEAVY_COUNT:
         return f"Fairly sure, though a single token can be wrong: {evidence}."
     return f"The verdict is firm, though a single token can be wrong: {evidence}."
+
+
+def how_sure_of_order(everyone: Sequence[ReportData]) -> str:
+    """One sentence on the scoreboard, whose first vocabulary has the most spam."""
+    worst, *rest = everyone
+    if not worst.score["contaminated"]:
+        return "Finding nothing does not prove that they have no spam: the detector misses some."
+    if worst.score["contaminated"] < 2 * rest[0].score["contaminated"] + _TRACE:
+        return "The detector misses some spam, so counts that are close could be in either order."
+    return f"{worst.name} clearly has the most spam, but close counts could be in either order."
+
+
+def how_sure_of_choice(everyone: Sequence[ReportData]) -> str:
+    """What limits a choice between the vocabularies for the chosen languages."""
+    text = "The costs are rough, and spam counts that are close could be in either order."
+    return " ".join([text, *blind_spots([], everyone[0].only, found=True)])
 
 
 def _has_spam_term(finding: Finding) -> bool:
