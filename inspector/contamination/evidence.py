@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import compress, repeat
 from string import punctuation, whitespace
 
+from inspector.contamination.everyday import is_everyday
 from inspector.contamination.findings import TRADES, Category, Reason
 from inspector.contamination.keys import token_key
 from inspector.contamination.other_vocabularies import OtherVocabularies
@@ -41,7 +42,7 @@ class Evidence:
         self.everyday: set[int] = set()
         """Everyday words for a topic. `post` keeps them `possible` while they are in this set."""
         self.brands: set[int] = set()
-        """Phrases of ordinary words that fan out as only a campaign's name does."""
+        """Tokens that hold a name which fans out so widely that it is no everyday phrase."""
         self._categories: dict[int, Category] = {}
         self._citations: dict[tuple[int, ...], tuple[tuple[int, ...], str]] = {}
         self._votes: dict[int, int] = {}
@@ -80,6 +81,11 @@ class Evidence:
     @cached_property
     def spaced_terms(self) -> list[Term]:
         return [term for term in self.terms if not has_phrase(term.text)]
+
+    @cached_property
+    def jargon(self) -> str:
+        """The terms of that strength, one on each line."""
+        return "\n".join(term.text for term in self.terms if term.strength == "jargon")
 
     @cached_property
     def with_a_term(self) -> list[int]:
@@ -162,20 +168,7 @@ class Evidence:
         """
         if index not in self.phrases.languages or index in self.brands:
             return False
-        terms = self.matches.get(index, ())
-        if any(term.language is None or term.explicit for term in terms):
-            return False
-        of_trades = [term for term in terms if term.category in TRADES]
-        if len(of_trades) > 1 or any(term.strength != "hint" for term in of_trades):
-            return False
-        share, words = self.phrases.split(index)
-        if of_trades and share < THRESHOLDS.everyday_with_hint:
-            return False
-        language = self.phrases.languages[index]
-        lexical = [word for word in words if not language.is_particle(word)]
-        if len(lexical) == 1 and language.is_plain(lexical):  # as in 个平台, "a platform"
-            return True
-        return len(lexical) <= THRESHOLDS.plain_phrase_words and language.is_plain(words)
+        return is_everyday(self.phrases, index, self.matches.get(index, ()))
 
     def is_spam(self, index: int) -> bool:
         """Whether the token is `likely`, and belongs to a trade."""

@@ -7,6 +7,7 @@ from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import Category
 from inspector.contamination.phrases import pairs_of
 from inspector.contamination.thresholds import THRESHOLDS
+from inspector.languages.chinese import CHINESE
 
 
 class Resemblance:
@@ -35,6 +36,11 @@ class Resemblance:
 
     def shares_a_word(self, index: int) -> bool:
         return any(unit in self._seen_in for unit in self._evidence.phrases.units(index))
+
+    def shares_every_character(self, index: int) -> bool:
+        """Whether a Chinese token is written only with the spam's characters. Each is a word."""
+        is_chinese = self._evidence.phrases.languages[index] is CHINESE
+        return is_chinese and all(map(self._seen_in.__contains__, self._evidence.key(index)))
 
     def _marks(self, index: int) -> list[str]:
         """Return the token's pairs of characters, and its characters where each is a syllable."""

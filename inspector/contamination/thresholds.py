@@ -49,8 +49,8 @@ class Thresholds:
     """That takes at least this many tokens of the sample."""
 
     # Everyday phrases
-    plain_phrase_words: int = 2
-    """An everyday phrase has at most this many words, besides particles."""
+    everyday_words: int = 2
+    """An everyday phrase has at most this many words, besides its grammar."""
     everyday_with_hint: float = 1.8e-7
     """With one hint of a trade in it, it must also have this share of ordinary text."""
 

@@ -2,10 +2,10 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from typing import TYPE_CHECKING
 
 from inspector.core.display import MASK
@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 
 _SHORT = 6
 """A shorter word of a script with cases is hidden only where it stands alone: not in "Essex"."""
+_SHORTEST_HEAD = 3
+"""The first half of a compound has at least this many letters."""
+_LONGEST = 32
+"""No ordinary word has more letters."""
 _PERCENT_ENCODED = re.compile(r"(?:%[0-9A-Fa-f]{2})+")
 _PATH_SEGMENT = re.compile(r"[^\s/?&=#]+")
 
@@ -27,6 +31,8 @@ class Mask:
     words: frozenset[str] = frozenset()
     whole: frozenset[str] = frozenset()
     """Those that begin an ordinary word, and so must end theirs: "escort", but not "escorted"."""
+    is_word: Callable[[str], object] | None = None
+    """Tells ordinary words, so that one which only ends like a hidden word is left: "trimming"."""
 
     @classmethod
     def of(cls, words: Iterable[str], whole: Iterable[str] = ()) -> "Mask":
@@ -75,11 +81,22 @@ class Mask:
                 continue
             if folded[start:end] in self.whole and not is_boundary(end):
                 continue
+            if not is_boundary(start) and self._is_in_ordinary_word(folded, start, end):
+                continue
             if spans and start < spans[-1][1]:
                 spans[-1] = spans[-1][0], max(spans[-1][1], end)
             else:
                 spans.append((start, end))
         return spans
+
+    def _is_in_ordinary_word(self, text: str, start: int, end: int) -> bool:
+        """Whether a match is in a word by chance, and is no second half of a compound."""
+        before = "".join(takewhile(_is_cased, reversed(text[max(start - _LONGEST, 0) : start])))
+        after = "".join(takewhile(_is_cased, text[end : end + _LONGEST]))
+        head = before[::-1]
+        if self.is_word is None or not self.is_word(head + text[start:end] + after):
+            return False
+        return len(head) < _SHORTEST_HEAD or not self.is_word(head)
 
     def _hide_percent_encoded(self, text: str) -> str:
         """Hide each part of a URL that holds a word once it is decoded."""
@@ -104,6 +121,7 @@ def together(*masks: Mask | None) -> Mask | None:
     return Mask(
         frozenset().union(*(mask.words for mask in on)),
         frozenset().union(*(mask.whole for mask in on)),
+        next(filter(None, (mask.is_word for mask in on)), None),
     )
 
 

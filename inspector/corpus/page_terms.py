@@ -122,14 +122,15 @@ def _cuts_spaced_word(text: str, start: int, end: int) -> bool:
 def _is_accident(term: Term, text: str, start: int, end: int) -> bool:
     """Whether a term of an unspaced script is only a part of other words.
 
-    A short one may be their seam, as 网投 ("online betting") is in 电网投资 ("grid investment").
+    A short one may span two words, as 威尼斯人 (a casino) does in 威尼斯人口 ("Venice's
+    population").
     """
     if not has_phrase(term.text):
         return False
     if term.whole_word:
         return bool(_cut_pairs(text, start, end))
     own = PHRASE_LANGUAGES.get(term.language or "")
-    if own is None or end - start > own.shortest_phrase:
+    if own is None or end - start > own.shortest_phrase + 1:
         return False
     first = max(start - own.shortest_phrase, 0)
     around = text[first : end + own.shortest_phrase]

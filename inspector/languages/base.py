@@ -1,6 +1,6 @@
 """The interface of a language, and what languages with phrases for tokens have in common."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from itertools import repeat, takewhile
 from pathlib import Path
@@ -75,6 +75,8 @@ class PhraseLanguage(Language):
     """The characters that it takes, as a rule, to write more than one word."""
     noun_suffixes = ""
     """Characters that make a noun of the word before them, as 版 ("version") does in 手机版."""
+    grammar: frozenset[str] = frozenset()
+    """Its particles, question words and helping verbs."""
 
     @cached_property
     def shares(self) -> dict[str, float]:
@@ -103,15 +105,19 @@ class PhraseLanguage(Language):
         """Whether the words look like a name or a technical term, and not a piece of a sentence."""
         return False
 
-    def is_plain(self, words: Sequence[str]) -> bool:
-        """Whether these are different, whole words, and not the syllables of a name."""
-        *stems, last = words
-        has_suffix = last[-1] in self.noun_suffixes and len(last) != self.shortest_word
-        stems.append(last[:-1] if has_suffix else last)
-        stems = list(filter(None, stems))
-        are_whole = all(len(stem) >= self.shortest_word for stem in stems)
-        are_listed = all(self.share(stem) >= _LISTED for stem in stems)
-        return are_whole and are_listed and 0 < len(set(stems)) == len(stems)
+    def is_whole_word(self, text: str) -> bool:
+        """Whether the text is a word that says something alone, and no syllable of a name."""
+        if len(text) > self.shortest_word and text[-1] in self.noun_suffixes:
+            return self.share(text) >= _LISTED or self.is_whole_word(text[:-1])
+        return len(text) >= self.shortest_word and self.share(text) >= _LISTED
+
+    def is_grammar(self, word: str) -> bool:
+        """Whether the word only joins others into a sentence, as "of" and "how much" do."""
+        return word in self.grammar
+
+    def readings(self, phrase: str) -> Iterator[list[str]]:
+        """Yield the ways in which the phrase may be divided into words, the likeliest first."""
+        yield self.split(phrase).words
 
     def loose_particles(self, words: Sequence[str]) -> int:
         """Count the particles of a phrase that starts or ends with one, as a cut sentence does."""

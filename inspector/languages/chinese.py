@@ -1,16 +1,23 @@
 """Chinese: Traditional characters fold to Simplified ones, and CC-CEDICT says what is a word."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from inspector.core.scripts import script_of
 from inspector.languages.base import DATA, PhraseLanguage
 
+_GRAMMAR = (
+    "的 了 是 在 到 和 有 不 吗 么 呢 吧 啊 些 "
+    "什么 多少 多久 哪里 哪个 怎么 怎么样 如何 为什么 "
+    "能 不能 可以 无法 要 买 卖 找"
+)
+
 
 class Chinese(PhraseLanguage):
     code = "zh"
-    noun_suffixes = "版店区师码员者器机卡费率型式性化表单证书站端页商部馆室处量值"
+    noun_suffixes = "版店区师码员者器机卡费率型式性化表单证书站端页商部馆室处量值群"
+    grammar = frozenset(_GRAMMAR.split())
 
     def fold(self, text: str) -> str:
         """Return the text in Simplified characters. Each character keeps its place."""
@@ -18,6 +25,10 @@ class Chinese(PhraseLanguage):
 
     def is_word(self, text: str) -> bool:
         return self._place(text) is not None
+
+    def is_whole_word(self, text: str) -> bool:
+        """The word list lacks many newer words that the dictionary has, such as 靠谱."""
+        return len(text) > 1 and (super().is_whole_word(text) or self.is_word(text))
 
     def is_compound_noun(self, words: Sequence[str]) -> bool:
         return not any(map(self.is_particle, words))
@@ -31,14 +42,26 @@ class Chinese(PhraseLanguage):
 
     def glosses(self, text: str) -> list[tuple[str, str]]:
         """Return the dictionary's longest words, left to right: [("彩票", "lottery ticket")]."""
-        folded, words, start = self.fold(text), [], 0
-        while start < len(text):
-            ends = range(min(len(text), start + self.longest_word), start, -1)
-            end = next((end for end in ends if self.is_word(folded[start:end])), start)
-            if "Han" in map(script_of, text[start:end]):
-                words.append((text[start:end], self._meaning(folded[start:end])))
-            start = max(end, start + 1)
+        words, start = [], 0
+        for word in self._longest_words(self.fold(text)):
+            written = text[start : start + len(word)]
+            if self.is_word(word) and "Han" in map(script_of, written):
+                words.append((written, self._meaning(word)))
+            start += len(word)
         return words
+
+    def readings(self, phrase: str) -> Iterator[list[str]]:
+        yield from super().readings(phrase)
+        yield list(self._longest_words(phrase))
+
+    def _longest_words(self, text: str) -> Iterator[str]:
+        """Divide the text into the dictionary's longest words, and characters that start none."""
+        start = 0
+        while start < len(text):
+            ends = range(min(len(text), start + self.longest_word), start + 1, -1)
+            end = next((end for end in ends if self.is_word(text[start:end])), start + 1)
+            yield text[start:end]
+            start = end
 
     def all_words(self) -> str:
         return "\n".join(self._dictionary[0])

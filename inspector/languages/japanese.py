@@ -8,7 +8,6 @@ import regex
 from inspector.languages.base import PhraseLanguage
 
 KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
-_KANA_RUN = regex.compile(r"[\p{Hiragana}\p{Katakana}ー]+")
 _HIRAGANA = regex.compile(r"\p{Hiragana}")
 HAN = regex.compile(r"\p{Han}")
 
@@ -48,11 +47,8 @@ class Japanese(PhraseLanguage):
         return code in ("zh", "ja")
 
     def romanise(self, text: str) -> str:
-        """Romanise the kana alone. A kanji's reading depends on its word, and would be a guess."""
-        from anyascii import anyascii
-
-        reading = _KANA_RUN.sub(lambda kana: anyascii(kana[0]), text)
-        return "" if reading == text else reading
+        """Romanise only a text with no kanji, whose reading depends on its word."""
+        return "" if HAN.search(text) else super().romanise(text)
 
     def can_write(self, text: str) -> bool:
         """Whether Japanese has all these characters. It lacks most Simplified ones."""

@@ -16,6 +16,7 @@ from inspector.core.mask import Mask
 from inspector.core.progress import Progress, silent
 from inspector.core.utf8 import whole_characters
 from inspector.core.vocabulary import Vocabulary
+from inspector.languages.spaced import usage
 from inspector.review.file import Mark, ReviewFile
 from inspector.review.verdicts import with_verdicts
 
@@ -132,4 +133,4 @@ def mask_of(own_terms: Iterable[Term] = (), texts: Iterable[str] = ()) -> Mask:
     stems = {term.text for term in terms if not term.whole_word}
     whole = {term.text for term in terms} - stems
     mask = Mask.of([*stems, *whole, *texts], whole)
-    return Mask(mask.words.difference(CATEGORIES), mask.whole)
+    return Mask(mask.words.difference(CATEGORIES), mask.whole, is_word=usage)

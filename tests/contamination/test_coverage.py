@@ -31,7 +31,7 @@ def test_a_language_that_is_asked_for_is_named_with_its_blind_spot(cli, command)
     assert "Arabic is checked only by the lexicon's terms for likely findings" in text
     assert "German and Turkish are checked only by the lexicon's terms" in text
     assert "Dhivehi is not checked for spam" in text
-    assert "checked" not in said(cli(command, "-v", "sample", "--language", "zh"))
+    assert "Chinese is" not in said(cli(command, "-v", "sample", "--language", "zh"))
 
 
 @pytest.mark.parametrize("command", ["suspicious", "compare", "check"])

@@ -20,6 +20,16 @@ def test_an_everyday_phrase_is_never_likely(token_id):
     assert finding("o200k", token_id)["level"] != "likely"
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["下载安装", "注册码", "靠谱吗", "网址是多少", "忘初心", "解绑银行卡", " 金盾", "多久到账"],
+)
+def test_an_everyday_phrase_or_name_among_o200k_s_spam_is_only_possible_and_not_hidden(text):
+    token_id = finding("o200k", text)["id"]
+    found = inspector.Audit(real("o200k")).detected[token_id]
+    assert (found.level, found.explicit) == ("possible", False)
+
+
 def test_an_explicit_token_is_masked_whatever_its_category_and_keeps_a_safe_reason():
     rows = {row["id"]: row for row in inspector.suspicious(real("o200k"), mask=True)}
     for token_id in (194489, 180574, 107156, 198170, 123560):

@@ -3,6 +3,7 @@ import re
 import pytest
 
 import inspector
+from inspector.review.audit import mask_of
 from tests.support import real
 
 pytestmark = pytest.mark.sweep
@@ -52,3 +53,10 @@ def test_a_masked_row_keeps_its_ids_and_category(cli, known_names):
         125694,
         "adult",
     )
+
+
+def test_a_word_that_only_ends_like_an_explicit_one_is_not_hidden():
+    mask, innocent = mask_of(), "trimming, enviados, communiquer"
+    assert mask.hide(innocent) == innocent
+    assert mask.hide("rimming xrimming") == "▒▒▒▒ x▒▒▒▒"
+    assert mask_of(texts=["flower"]).hide("sunflower") == "sun▒▒▒▒"

@@ -74,6 +74,9 @@ def test_an_encyclopedia_s_category_of_everyday_words_is_never_likely(found):
         ("zh", "邮箱版", "邮箱版鲸猫鼎 鲸猫鼎邮箱版 邮箱鲸猫鼎 鲸猫鼎邮箱"),
         ("zh", "最新评论", "最新鲸猫鼎 鲸猫鼎最新 鲸猫鼎评论 鲸猫鼎最新评论"),
         ("zh", "个邮箱", "个邮箱鲸猫鼎 鲸猫鼎个邮箱 邮箱鲸猫鼎 鲸猫鼎邮箱"),
+        ("zh", "邮箱是多少", "邮箱是多少鲸猫鼎 鲸猫鼎邮箱是多少 邮箱鲸猫鼎 鲸猫鼎邮箱"),
+        ("zh", "给力吗", "给力吗鲸猫鼎 鲸猫鼎给力吗 给力鲸猫鼎 鲸猫鼎给力"),
+        ("zh", "邮箱的点赞", "邮箱的点赞鲸猫鼎 鲸猫鼎邮箱的点赞 邮箱鲸猫鼎 鲸猫鼎邮箱"),
         ("ko", "전화번호", "뿡뿡벳전화번호 전화번호뿡뿡벳 뿡뿡벳전화 뿡뿡벳번호"),
         ("th", "สโมสรฟุตบอล", "ฮั่มฮุฮั่มฟุตบอล ฟุตบอลฮั่มฮุฮั่ม ฮั่มฮุฮั่มสโมสรฟุตบอล"),
     ],
@@ -87,6 +90,23 @@ def test_an_everyday_phrase_is_neither_likely_nor_hidden_in_any_company(found, c
     finding = findings[phrase]
     assert (finding.level, finding.category, finding.explicit) == ("possible", "odd", False)
     assert finding.family == phrase
+
+
+def test_one_hint_with_grammar_is_everyday_but_a_rare_pair_with_it_is_not(found):
+    plain, pair = ["退款码", "可以退款吗", "退款是多少"], "退款主管"
+    spam = ["鲸猫鼎" + text for text in (*plain, pair, "退款")]
+    ordinary = everyday("zh")
+    terms = [term("鲸猫鼎", code="zh"), term("退款", strength="hint", code="zh")]
+    findings = found([*ordinary[:20], *plain, pair, *spam, *ordinary[20:]], terms)
+    assert {text for text, f in findings.items() if f.level == "likely"} == {pair, *spam}
+
+
+def test_a_chinese_term_is_found_without_its_last_character_unless_that_is_everyday(found):
+    ordinary = everyday("zh")
+    terms = [term("鲸猫鼎彩", code="zh"), term("邮箱版彩", code="zh")]
+    findings = found([*ordinary[:20], "鲸猫鼎", "邮箱版", *ordinary[20:]], terms)
+    likely = {text: signals(f)[0] for text, f in findings.items() if f.level == "likely"}
+    assert likely == {"鲸猫鼎": "cut term"}
 
 
 def test_a_user_s_term_counts_even_if_it_is_an_everyday_phrase(found):

@@ -27,7 +27,7 @@ def term(text, language="en", *, whole_word=False):
 
 TERMS = [
     *map(term, ("freespins", "online casino", "w88", "казино", "giriş adresi", "cá độ", "φρουτος")),
-    *(term(text, "zh") for text in ("网投", "娱乐城", "娱乐城开户", "av女优")),
+    *(term(text, "zh") for text in ("网投", "娱乐城", "娱乐城开户", "av女优", "威尼斯人")),
     term("特马", "zh", whole_word=True),
     term("ネットカジノ", "ja"),
     term("น้ำเต้าปูปลา", "th"),
@@ -69,6 +69,8 @@ def flagged(vocabulary, *texts, **options):
         ("注册freespins送", ["freespins"]),
         ("正规网投平台，特马：AV女优", ["网投", "特马", "av女优"]),
         ("myfreespins freespinster 3fw881 казиноман nav女优", []),
+        ("威尼斯人口逐年减少", []),
+        ("欢迎来到威尼斯人，注册就送", ["威尼斯人"]),
         ("今年的电网投资增加了，伯特马上来", []),
         ("去娱乐城", ["娱乐城"]),
         ("She lives in Freespins Lane.", []),

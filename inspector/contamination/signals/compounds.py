@@ -6,14 +6,13 @@ from itertools import compress, count, filterfalse
 
 from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import TRADES, Level, Signal
-from inspector.contamination.signals.term_reasons import post_term, term_reason
+from inspector.contamination.signals.term_reasons import post_cut, post_term
 from inspector.contamination.terms import Term
 from inspector.contamination.thresholds import THRESHOLDS
 from inspector.core.haystack import parts_in
 from inspector.languages.spaced import usage
 
 COMPOUND = Signal("compound", 0.7, "it is in no word list, and ends in {quote}")
-CUT_TERM = Signal("cut term", 0.7, "it is in no word list, and is most of {quote}")
 INNER_TERM = COMPOUND.worded("it is in no word list or other vocabulary, and holds {quote}")
 UNSPACED_TERM = Signal("glued", 0.5, "it is {quote} without its spaces")
 
@@ -76,7 +75,7 @@ def _cut_terms(evidence: Evidence, terms: Sequence[Term]) -> None:
             is_jargon = term.strength == "jargon" and term.category in TRADES
             is_long = len(word) >= THRESHOLDS.unmistakable_term
             sure = is_jargon and is_long and not _ends_a_word(word, term)
-            _post_cut(evidence, index, term, "likely" if sure else "possible")
+            post_cut(evidence, index, term, "likely" if sure else "possible")
 
 
 def _ends_a_word(end: str, term: Term) -> bool:
@@ -108,12 +107,7 @@ def _other_forms(evidence: Evidence, terms: Sequence[Term]) -> None:
         if word in unspaced:
             post_term(evidence, index, UNSPACED_TERM, unspaced[word], "possible")
         else:
-            _post_cut(evidence, index, starts[word], "possible")
-
-
-def _post_cut(evidence: Evidence, index: int, term: Term, level: Level) -> None:
-    reason = term_reason(CUT_TERM, term, level)
-    evidence.post(index, reason._replace(meaning=f"part of: {reason.gloss}"), term.text)
+            post_cut(evidence, index, starts[word], "possible")
 
 
 def _starts(term: Term) -> Iterator[str]:

@@ -11,7 +11,7 @@ AROUND_A_NAME = Signal(
     "fan-out", 0.6, "{term} is no dictionary word, yet {cited} longer tokens hold it"
 )
 AROUND_A_WORD = AROUND_A_NAME.worded(
-    "{cited} of the {total} tokens with {term} are surprising phrases that no other vocabulary has"
+    "{cited} of the {total} tokens with {term} are unexpectedly rare, and in no other vocabulary"
 )
 
 
@@ -41,7 +41,7 @@ def _around_names(evidence: Evidence, surprising: list[int]) -> None:
         is_plain = any(map(language.is_common, words))
         is_brand = len(longer) >= THRESHOLDS.fan_out_plain_name
         if is_brand:
-            evidence.brands.update(phrases.by_key[stem])
+            evidence.brands.update(members)
         sure = category != "odd" or not is_plain or is_brand
         reason = Reason(AROUND_A_NAME, category, "likely" if sure else "possible", term=term)
         reason = evidence.citing(reason, longer.values(), THRESHOLDS.fan_out_name)

@@ -15,6 +15,7 @@ from inspector.contamination.signals.term_reasons import (
     TRADE_TERM,
     flags_alone,
     longest,
+    post_cut,
     post_everyday,
     post_term,
 )
@@ -36,6 +37,27 @@ def run(evidence: Evidence) -> None:
                 _post_jargon(evidence, index, term)
             else:
                 _post_topic(evidence, index, term)
+    _cut_terms(evidence)
+
+
+def _cut_terms(evidence: Evidence) -> None:
+    """Flag a term without its last character: 江苏快 is most of the lottery 江苏快三."""
+    phrases = evidence.phrases
+    for term in evidence.terms:
+        if term.text[:-1] in phrases.by_key and term.strength == "jargon":
+            for index in phrases.by_key[term.text[:-1]]:
+                if _is_cut_from(evidence, index, term):
+                    post_cut(evidence, index, term, "likely")
+
+
+def _is_cut_from(evidence: Evidence, index: int, term: Term) -> bool:
+    language = evidence.phrases.languages.get(index)
+    if language is None or language.code != term.language or term.category not in TRADES:
+        return False
+    if index in evidence.reasons or not evidence.phrases.can_be_stem(index):
+        return False
+    is_rare = evidence.is_surprising(index, THRESHOLDS.slightly_surprising)
+    return is_rare and not evidence.is_everyday_phrase(index)
 
 
 def _post_jargon(evidence: Evidence, index: int, term: Term) -> None:
@@ -66,7 +88,9 @@ def _post_topic(evidence: Evidence, index: int, term: Term) -> None:
             post_term(evidence, index, TOPIC_IN_TEXT, term, "possible")
     elif evidence.is_ordinary(index):
         post_everyday(evidence, index, term)
-    elif evidence.is_unexplained(index) and _is_repeated(evidence, term):
+    elif evidence.is_unexplained(index, THRESHOLDS.slightly_surprising) and _is_repeated(
+        evidence, term
+    ):
         post_term(evidence, index, TOPIC_IN_TEXT, term, "likely")
     else:
         post_term(evidence, index, TOPIC_IN_TEXT, term, "possible")

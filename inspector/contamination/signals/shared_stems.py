@@ -1,5 +1,7 @@
 """Shared stems: a phrase that is no word, and is mostly in flagged tokens, flags the others."""
 
+from itertools import filterfalse
+
 from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import TRADES, Level, Reason, Signal
 from inspector.contamination.keys import token_key
@@ -31,7 +33,6 @@ def run(evidence: Evidence, fresh: set[int]) -> None:
             continue
         if evidence.likely.isdisjoint(own) and evidence.is_ordinary(own[0]):
             continue
-        is_attested = _is_attested(evidence, stem, flagged)
         # A stem that is not surprising itself counts only if all its tokens are flagged.
         if any(map(evidence.is_surprising, own)):
             needed = THRESHOLDS.stem_share * others
@@ -42,14 +43,11 @@ def run(evidence: Evidence, fresh: set[int]) -> None:
         category, term = evidence.usual_category(flagged), phrases.spelled(own[0])
         reason = Reason(SHARED_STEM, category, "likely", term=term, total=len(members))
         reason = evidence.citing(reason, flagged, needed)
-        for index in members:
-            sure = (
-                is_attested
-                and category in TRADES
-                and (
-                    index in evidence.added
-                    or evidence.is_surprising(index, THRESHOLDS.slightly_surprising)
-                )
+        is_spam = category in TRADES and _is_attested(evidence, stem, flagged)
+        for index in filterfalse(evidence.likely.__contains__, members):
+            sure = is_spam and (
+                index in evidence.added
+                or evidence.is_surprising(index, THRESHOLDS.slightly_surprising)
             )
             level: Level = "likely" if sure else "possible"
             given = reason._replace(level=level)

@@ -12,10 +12,11 @@ from inspector.contamination.findings import TRADES, Level, Reason, Signal
 from inspector.contamination.resemblance import Resemblance
 from inspector.contamination.thresholds import THRESHOLDS
 from inspector.languages.base import PhraseLanguage
+from inspector.languages.chinese import CHINESE
 
-_SPAM = "{cited} of the {total} surprising {language} tokens"
+_SPAM = "{cited} of the {total} unexpectedly rare {language} tokens"
 
-MAJORITY = Signal("company", 0.6, f"it is surprising, and {_SPAM} here are spam")
+MAJORITY = Signal("company", 0.6, f"it is rare in ordinary text, and {_SPAM} are spam")
 SPACED_MAJORITY = MAJORITY.worded(f"it starts with a space, and {_SPAM} that do are spam")
 
 
@@ -50,17 +51,43 @@ def _suspect(
     for index in filterfalse(evidence.likely.__contains__, members):
         is_rare = evidence.is_surprising(index, THRESHOLDS.slightly_surprising)
         if is_rare and index not in evidence.everyday:
-            related = resemblance.shares_a_word(index)
-            category = resemblance.category(index) if related or spaced else "odd"
-            is_coined = overwhelming and evidence.is_extreme(index, THRESHOLDS.majority_unrelated)
-            sure = (related or spaced or is_coined) and evidence.is_unexplained(index)
-            level: Level = "likely" if sure else "possible"
+            is_related = spaced or resemblance.shares_a_word(index)
+            is_built_alike = overwhelming and resemblance.shares_every_character(index)
+            category = resemblance.category(index) if is_related or is_built_alike else "odd"
+            if is_built_alike:
+                sure = not evidence.votes(index)
+            elif is_related:
+                sure = evidence.is_unexplained(index)
+            else:
+                sure = overwhelming and _is_coined(evidence, index)
+            level: Level = "likely" if sure and not _is_known_name(evidence, index) else "possible"
             given = reason._replace(level=level, category=category)
             if evidence.adds_to(index, given):
                 evidence.post(index, given)
         elif spaced and _is_keyword(evidence, index):
             evidence.everyday.discard(index)  # the one way out of that set
             evidence.post(index, reason._replace(category=evidence.category(index)))
+
+
+def _is_known_name(evidence: Evidence, index: int) -> bool:
+    """Whether ordinary text has it as a rare word, as it has 金盾 ("Golden Shield").
+
+    A part of a jargon term is the spammer's own name, as 钱柜 is of the casino 钱柜娱乐.
+    """
+    text = evidence.phrases.spelled(index)
+    return bool(evidence.phrases.languages[index].share(text)) and text not in evidence.jargon
+
+
+def _is_coined(evidence: Evidence, index: int) -> bool:
+    """Whether a phrase that shares nothing with the spam is too rare to be anything else.
+
+    Three Chinese characters need less surprise, unless they end in a word: 忘初心 is cut from a
+    saying, and ends in 初心 ("first intention").
+    """
+    language, text = evidence.phrases.languages[index], evidence.phrases.spelled(index)
+    if language is CHINESE and len(text) == language.shortest_phrase:
+        return evidence.is_unexplained(index) and not language.is_word(text[1:])
+    return evidence.is_extreme(index, THRESHOLDS.majority_unrelated)
 
 
 def _is_keyword(evidence: Evidence, index: int) -> bool:

@@ -7,7 +7,7 @@ from inspector.contamination.thresholds import THRESHOLDS
 SPREAD = Signal(
     "spread",
     0.55,
-    "it is a surprising phrase, and {cited} of the {total} tokens with {term} are flagged",
+    "it is unexpectedly rare, and {cited} of the {total} tokens with {term} are flagged",
 )
 
 

@@ -20,9 +20,9 @@ HINT_IN_FLAGGED = SEVERAL_HINTS.worded(
     "{quote}, and {cited} of the {total} tokens with it are flagged"
 )
 HINT_OF_TRADE = SEVERAL_HINTS.worded(
-    "{quote}, in a surprising phrase, and {cited} other tokens are of this trade"
+    "{quote}, in an unexpectedly rare phrase, and {cited} other tokens are spam of this kind"
 )
-HINT_IN_SURPRISE = SEVERAL_HINTS.worded("{quote}, in a very surprising phrase")
+HINT_IN_SURPRISE = SEVERAL_HINTS.worded("{quote}, in a phrase that ordinary text hardly ever has")
 
 
 def run(evidence: Evidence) -> None:

@@ -15,6 +15,7 @@ EVERYDAY_TOPIC = Signal(
     TOPIC_IN_TEXT.name, 0.15, "{quote}, an everyday word that any vocabulary may hold"
 )
 EVERYDAY_TERM = EVERYDAY_TOPIC._replace(name=TRADE_TERM.name)
+CUT_TERM = Signal("cut term", 0.7, "it is in no word list, and is most of {quote}")
 
 
 def term_reason(signal: Signal, term: Term, level: Level) -> Reason:
@@ -32,6 +33,11 @@ def term_reason(signal: Signal, term: Term, level: Level) -> Reason:
 
 def post_term(evidence: Evidence, index: int, signal: Signal, term: Term, level: Level) -> None:
     evidence.post(index, term_reason(signal, term, level), term.text)
+
+
+def post_cut(evidence: Evidence, index: int, term: Term, level: Level) -> None:
+    reason = term_reason(CUT_TERM, term, level)
+    evidence.post(index, reason._replace(meaning=f"part of: {reason.gloss}"), term.text)
 
 
 def post_everyday(evidence: Evidence, index: int, term: Term) -> None:
