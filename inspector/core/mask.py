@@ -36,7 +36,8 @@ class Mask:
 
     @classmethod
     def of(cls, words: Iterable[str], whole: Iterable[str] = ()) -> "Mask":
-        return cls(*(frozenset(_fold(w).strip() for w in some) - {""} for some in (words, whole)))
+        words, whole = (frozenset(_fold(w).strip() for w in some) - {""} for some in (words, whole))
+        return cls(words, whole)
 
     def hide(self, text: str) -> str:
         may_hold_one = "%" in text or _finder(self).find_matches_as_indexes(_fold(text))
