@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from rich.cells import chop_cells
 from textual import on
 
-from inspector.analysis import registry
 from inspector.analysis.result import Result
 from inspector.core.errors import InspectorError
 from inspector.core.progress import Progress
@@ -16,6 +15,7 @@ from inspector.core.vocabulary import Vocabulary
 from inspector.output.lines import Line, Span, dim, line, prose, stacked, width
 from inspector.output.table import draw
 from inspector.review.audit import Audit
+from inspector.tui import palette
 from inspector.tui.jobs import Jobs
 from inspector.tui.page import Page
 from inspector.tui.session import Place, Session
@@ -27,7 +27,7 @@ class _Part(NamedTuple):
 
 
 def _parts(place: Place) -> list[_Part]:
-    overviews = {a.name: _Part(a.overview_title, a.overview) for a in registry.overviews()}
+    overviews = {a.name: _Part(a.overview_title, a.overview) for a in palette.analyses()}
     if place.view == "analysis":
         return [overviews[place.analysis]]
     from inspector.analysis.origin.ancestry import analysis as ancestry

@@ -9,6 +9,20 @@ from inspector.tui.session import VIEWS
 
 _NOT_WORTH_A_LINE = ("command_palette", "quit", "retreat")
 
+_OF_MIXTURE = (
+    registry.Analysis(
+        "share",
+        "origin",
+        "origin.mixture.share",
+        "Estimate how much of the training text was spam.",
+        "Share of spam",
+    ),
+    registry.Analysis(
+        "era", "origin", "origin.mixture.era", "List the tokens that date the text.", "Era"
+    ),
+)
+"""On the command line these are options of `mixture`, so the registry does not list them."""
+
 
 class Entry(NamedTuple):
     title: str
@@ -17,8 +31,12 @@ class Entry(NamedTuple):
     action: str
 
 
+def analyses() -> list[registry.Analysis]:
+    return [*registry.overviews(), *_OF_MIXTURE]
+
+
 def entries() -> Iterator[Entry]:
-    for analysis in registry.overviews():
+    for analysis in analyses():
         if analysis.name not in VIEWS:
             action = f"analysis('{analysis.name}')"
             yield Entry(analysis.overview_title, analysis.purpose, "screen", action)

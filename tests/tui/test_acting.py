@@ -138,6 +138,16 @@ def test_a_page_names_no_step_for_the_shell(play):
     play(script, SAMPLE)
 
 
+def test_the_palette_says_how_much_was_spam_and_dates_the_text(play):
+    async def script(ui):
+        await ui.choose("Share of spam", "how much of the training text")
+        await ui.until("Chinese tokens that are spam, by length")
+        await ui.choose("Era", "date the text")
+        await ui.until("No token of sample dates")
+
+    play(script, SAMPLE)
+
+
 def test_the_detail_pane_grows_while_the_list_keeps_the_keys(play):
     async def script(ui):
         small = ui.app.bench.browser.detail.size.height
