@@ -10,7 +10,6 @@ from inspector.cli.context import CommandContext
 from inspector.cli.corpus import encoding_option, field_option, open_corpus
 from inspector.core.errors import InspectorError
 from inspector.core.wording import listed
-from inspector.languages.names import parse_language
 
 
 @options.command(
@@ -70,10 +69,10 @@ def _share(context: CommandContext, text: str, languages: Sequence[str], by_leng
 
     if not text.strip():
         raise InspectorError("--of needs a query, such as is:contaminated or id:@spam.ids.")
-    query, codes = context.query(text), list(map(parse_language, languages))
+    query = context.query(text)
     vocabulary = context.vocabulary()
     audit = context.audit(vocabulary)
-    shares = share.run(vocabulary, text, query, audit, context.terminal.progress, codes)
+    shares = share.run(vocabulary, text, query, audit, context.terminal.progress, languages)
     context.emit(share.as_lengths(shares) if by_length else shares)
 
 

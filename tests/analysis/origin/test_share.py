@@ -7,7 +7,7 @@ import pytest
 import inspector
 from inspector.analysis.origin.mixture import share
 from inspector.core.progress import silent
-from tests.support import DATA, real, write_ranks
+from tests.support import DATA, ROOT, real, write_ranks
 
 FOLDER = DATA / "mixtures/spam"
 FILES = {file.name.partition(".")[0]: file for file in sorted(FOLDER.glob("*.gz"))}
@@ -109,7 +109,7 @@ def test_only_spam_is_called_spam(cli):
 @pytest.mark.parametrize(
     ("query", "answer"),
     [
-        ("zzzzzz", "No token of sample matches"),
+        ("zzzzzz", "no token matches the query"),
         ("/^[0-9]+$/", "no known language"),
         ("script:Devanagari", "under 300 tokens"),
     ],
@@ -150,6 +150,17 @@ def test_a_pruned_vocabulary_gets_no_figure(tmp_path):
     inspector.prune(trained("test-th"), "id:4990..4999", save_as=tmp_path / "pruned.json")
     with pytest.warns(UserWarning, match="it was pruned"):
         inspector.mixture_of(inspector.load(tmp_path / "pruned.json"), "script:Thai")
+
+
+@pytest.mark.sweep
+def test_new_tokens_in_the_ids_of_pruned_ones_get_no_figure(tmp_path):
+    inspector.prune(real("gpt2"), "id:50246..50255", save_as=tmp_path / "pruned.json")
+    pruned, text = inspector.load(tmp_path / "pruned.json"), ROOT / "samples/corpus/english.txt"
+    rows = inspector.extend(pruned, text, tokens=10, save_as=tmp_path / "extended.json")
+    query = ids_query(row["id"] for row in rows if row["slot"] == "freed")
+    with pytest.warns(UserWarning, match="appended"):
+        rows = inspector.mixture_of(inspector.load(tmp_path / "extended.json"), query)
+    assert not any(row["share"] for row in rows)
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,6 @@ from inspector.analysis.origin.ancestry.inheritance import inherited_among
 from inspector.analysis.origin.ancestry.relatives import ancestors
 from inspector.analysis.result import Column, Result, rows_of
 from inspector.analysis.steps import step
-from inspector.core.arguments import check_vocabulary
 from inspector.core.names import short_names
 from inspector.core.vocabulary import TokenRow, Vocabulary
 
@@ -37,7 +36,6 @@ class EraRow(TokenRow):
 
 def era(vocabulary: Vocabulary) -> list[EraRow]:
     """Return the tokens whose words did not exist before a known year, newest first."""
-    check_vocabulary(vocabulary)
     return rows_of(run(vocabulary))
 
 

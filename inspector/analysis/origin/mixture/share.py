@@ -145,7 +145,7 @@ def run(
 def as_lengths(shares: Shares) -> Result[LengthRow]:
     """Return the numbers of the charts as the rows, so that they can be exported."""
     rows = [row for chart in shares.lengths.values() for row in chart]
-    summary = "each language's tokens by their length in characters, and how many of them match"
+    summary = "tokens by length in characters, and how many match"
     none = f"No language has {_FEWEST_FOR_CHART} tokens that match, so there is nothing to chart."
     return Result(
         vocabularies=shares.vocabularies,
@@ -206,14 +206,11 @@ def _lengths(
 
 def _are_all_spam(audit: Audit, chosen: Sequence[int]) -> bool:
     findings = (audit.finding(audit.vocabulary.ids[index]) for index in chosen)
-    return all(finding and finding.category in TRADES for finding in findings)
+    return all(f and f.category in TRADES and f.level == "likely" for f in findings)
 
 
 def _row(vocabulary: Vocabulary, answer: _Answer) -> ShareRow:
-    figure = answer.figure
-    share, low, high = (
-        [float(f"{part:.3g}") for part in figure] if isinstance(figure, Figure) else [None] * 3
-    )
+    share, low, high = answer.figure if isinstance(answer.figure, Figure) else (None, None, None)
     return {
         "vocab": vocabulary.name,
         "language": answer.language,
@@ -243,14 +240,13 @@ def _summary(name: str, subject: str, answer: _Answer, tokens: str) -> str:
 
 
 def _nothing_found(name: str, matches: int, is_spam: bool, languages: Sequence[str]) -> str:
-    if is_spam and (languages or not matches):
-        where = f" in {listed(list(map(language_name, languages)), 'or')}" if languages else ""
-        return f"No spam tokens were found{where}, so there is no share to give for {name}."
-    if not matches:
-        return f"No token of {name} matches the query, so there is no share to give."
-    return (
-        f"There is no share to give: the query's {count(matches, 'token')} had no known language."
-    )
+    if matches and not languages:
+        cause = f"the {count(matches, 'token')} that matched had no known language"
+    else:
+        cause = "no spam tokens were found" if is_spam else "no token matches the query"
+        if languages:
+            cause += f" in {listed(list(map(language_name, languages)), 'or')}"
+    return f"There is no share to give for {name}: {cause}."
 
 
 def _scope(name: str, subject: str, answers: Sequence[_Answer]) -> Iterator[str]:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inspector.analysis.origin.ancestry.blocks import find_blocks
+from inspector.analysis.origin.ancestry.inheritance import inherited_among
 from inspector.analysis.origin.ancestry.relatives import ancestors
 from inspector.analysis.origin.mixture.estimate import NoUsableOrderError, check_usable
 from inspector.analysis.origin.mixture.references import CODE, Floats
@@ -91,7 +92,8 @@ class ChosenText:
             return "too many of the tokens are no known words, so their language is unclear"
         share = min(inside * (1 + unclear) / (float(standing.sum()) * _WHOLE_TEXT), 1)
         margin = _MARGIN_OF_FEW if is_few else _MARGIN
-        return Figure(share, share / margin, min(share * margin, 1))
+        parts = share, share / margin, min(share * margin, 1)
+        return Figure(*(float(f"{part:.3g}") for part in parts))
 
     def _main_languages(self) -> NDArray[np.str_]:
         table, languages = self._bytes, self._labels.astype("U4")
@@ -155,11 +157,9 @@ def _weighed(vocabulary: Vocabulary) -> tuple[TokenBytes, NDArray[np.bool_]]:
     _check_whole(vocabulary)
 
     def compute() -> bytes:
-        ids, is_appended = np.array(vocabulary.ids), np.zeros(len(vocabulary), bool)
-        for block in find_blocks(vocabulary, ancestors(vocabulary)):
-            if block["kind"] == "appended":
-                is_appended |= (block["first_id"] <= ids) & (ids <= block["last_id"])
-        is_trained = ~is_appended & ~np.isin(ids, list(vocabulary.reserved))
+        is_ordinary = ~np.isin(vocabulary.ids, list(vocabulary.reserved))
+        is_appended = _appended(vocabulary) & is_ordinary
+        is_trained = is_ordinary & ~is_appended
         saved = io.BytesIO()
         np.savez(saved, *token_bytes(vocabulary, token_counts(vocabulary, is_trained)), is_appended)
         return saved.getvalue()
@@ -168,6 +168,17 @@ def _weighed(vocabulary: Vocabulary) -> tuple[TokenBytes, NDArray[np.bool_]]:
     key = key_of(vocabulary.content_key, vocabulary.rules, code)
     *table, is_appended = np.load(io.BytesIO(cached("token-bytes", key, compute))).values()
     return TokenBytes(*table), is_appended
+
+
+def _appended(vocabulary: Vocabulary) -> NDArray[np.bool_]:
+    """Mark the tokens of appended blocks, and new ones that were given an ancestor's ids."""
+    ids, is_appended = np.array(vocabulary.ids), np.zeros(len(vocabulary), bool)
+    for block in find_blocks(vocabulary, ancestors(vocabulary)):
+        if block["kind"] == "appended":
+            is_appended |= (block["first_id"] <= ids) & (ids <= block["last_id"])
+    if ancestors(vocabulary):
+        is_appended |= ~np.isin(ids, list(inherited_among(vocabulary, vocabulary.ids)))
+    return is_appended
 
 
 def _check_whole(vocabulary: Vocabulary) -> None:
