@@ -155,7 +155,7 @@ def test_a_pruned_vocabulary_gets_no_figure(tmp_path):
 @pytest.mark.sweep
 def test_new_tokens_in_the_ids_of_pruned_ones_get_no_figure(tmp_path):
     inspector.prune(real("gpt2"), "id:50246..50255", save_as=tmp_path / "pruned.json")
-    pruned, text = inspector.load(tmp_path / "pruned.json"), ROOT / "samples/corpus/english.txt"
+    pruned, text = inspector.load(tmp_path / "pruned.json"), ROOT / "samples/corpus/german.txt"
     rows = inspector.extend(pruned, text, tokens=10, save_as=tmp_path / "extended.json")
     query = ids_query(row["id"] for row in rows if row["slot"] == "freed")
     with pytest.warns(UserWarning, match="appended"):
