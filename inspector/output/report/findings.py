@@ -40,7 +40,8 @@ def families(d: ReportData) -> list[Family]:
 
 
 def _family(d: ReportData, members: Sequence[Finding]) -> Family:
-    safe, plain = family_row(members, mask=True), family_row(members, mask=False)
+    safe = family_row(members, mask=True)
+    plain = family_row(members, mask=False) if any(map(_hides_text, members)) else safe
     gists = (clipped(row["gloss"] or row["reasons"][0], _WIDEST) for row in (safe, plain))
     return Family(
         safe["category"],
@@ -52,7 +53,14 @@ def _family(d: ReportData, members: Sequence[Finding]) -> Family:
     )
 
 
+def _hides_text(finding: Finding) -> bool:
+    """Whether the mask changes what is said of it. If not, that is worded only once."""
+    return finding.explicit or any(reason.explicit for reason in finding.reasons)
+
+
 def _member(d: ReportData, finding: Finding) -> Member:
-    pairs = zip_longest(finding.sentences(mask=True), finding.sentences(), fillvalue="")
+    masked = finding.sentences(mask=True)
+    whole = finding.sentences() if _hides_text(finding) else masked
+    pairs = zip_longest(masked, whole, fillvalue="")
     reasons = [d.veil(clipped(safe, _WIDEST), clipped(plain, _WIDEST)) for safe, plain in pairs]
     return Member(finding, reasons, inherited_from(d.view, finding.id))

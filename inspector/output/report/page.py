@@ -35,6 +35,7 @@ from inspector.output.lines import line, render
 from inspector.output.report import captions, figures, findings, language_tables, summary
 from inspector.output.report.data import ReportData
 from inspector.output.report.sections import sections
+from inspector.output.report.template_cache import TemplateCache
 from inspector.output.views.tokens import head_range
 from inspector.review.audit import Audit
 
@@ -94,6 +95,7 @@ def _verdict(everyone: Sequence[ReportData], names: Sequence[str]) -> str:
 def _environment() -> Environment:
     environment = Environment(
         loader=FileSystemLoader(_TEMPLATES),
+        bytecode_cache=TemplateCache(),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
