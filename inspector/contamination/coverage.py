@@ -20,11 +20,9 @@ from inspector.languages.names import WRITTEN_IN, language_name
 Coverage = Literal["terms and structure", "terms only", "none"]
 
 _WITH_STRUCTURE = tuple(PHRASE_LANGUAGES)
-"""The languages in which surprise is measured, so that spam shows without any term."""
-_WITH_WEAK_STRUCTURE = ("ar",)
-"""Surprise makes only `possible` findings here.
+"""The languages in which surprise is measured, so that spam shows without any term.
 
-It also reaches some words of Persian, Urdu and the languages in Cyrillic, but too few to count.
+It is measured in Arabic too, but makes no `likely` finding there.
 """
 _CODE = ("contamination/coverage.py", "languages/names.py")
 _MANY_TOKENS = 100
@@ -36,7 +34,7 @@ def coverage(code: str) -> Coverage:
 
     Mojibake and merge chains are sought in any language, but they find junk, and don't count.
     """
-    if code in _WITH_STRUCTURE or code in _WITH_WEAK_STRUCTURE:
+    if code in _WITH_STRUCTURE:
         return "terms and structure"
     return "terms only" if _has_spam_terms(code) else "none"
 
@@ -62,11 +60,6 @@ def blind_spots(
 
 def _language_notes(codes: Sequence[str]) -> list[str]:
     notes = []
-    if names := [language_name(code) for code in codes if code in _WITH_WEAK_STRUCTURE]:
-        notes.append(
-            f"{_are(names)} checked only by the lexicon's terms for likely findings. "
-            "A surprising word is at most a possible one."
-        )
     if names := [language_name(code) for code in codes if coverage(code) == "terms only"]:
         notes.append(
             f"{_are(names)} checked only by the lexicon's terms, so spam in other words is missed."

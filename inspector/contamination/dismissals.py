@@ -15,7 +15,7 @@ def without_dismissed(
     dismissed: Set[int],
     confirmed: Set[int],
 ) -> dict[int, Finding]:
-    """Return the findings that still stand. A token that falls takes its dependants with it.
+    """Return the findings that still stand. A dismissal also clears what rested on it.
 
     It works on the reasons alone, so a verdict shows at once, with no new run of the detector.
     """
@@ -54,7 +54,7 @@ def without_dismissed(
 def _revised(
     vocabulary: Vocabulary, detected: Mapping[int, Finding], reason: Reason, fallen: Set[int]
 ) -> Reason | None:
-    """Return the reason without the fallen tokens, or None if too few others remain."""
+    """Return the reason without the cleared tokens, or None if too few others remain."""
     if fallen.isdisjoint(reason.cited):
         return reason
     cited = tuple(i for i in reason.cited if i not in fallen)

@@ -164,7 +164,7 @@ class Evidence:
     def is_everyday_phrase(self, index: int) -> bool:
         """Whether the token is a few ordinary words that name no trade, such as "mobile version".
 
-        Spam repeats such phrases too, so the company that one keeps never makes it `likely`.
+        Spam repeats such phrases too, so no evidence from other tokens makes one `likely`.
         """
         if index not in self.phrases.languages or index in self.brands:
             return False

@@ -36,7 +36,10 @@ def usual_shares(shares: Sequence[float]) -> Iterator[float]:
 
 
 def _expected(language: PhraseLanguage, shares: Sequence[float]) -> Iterator[float]:
-    """Where nearly all neighbours are spam, the language's word of that rank is a better guide."""
+    """Yield the frequency that each rank implies, with a floor from the language's word list.
+
+    Without the floor, spam would look normal wherever nearly all its neighbours are spam too.
+    """
     step = THRESHOLDS.neighbours_step
     for rank, usual in enumerate(usual_shares(shares)):
         middle = rank - rank % step + step // 2

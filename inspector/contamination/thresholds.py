@@ -1,7 +1,7 @@
 """Every number that decides a finding. A signal's weight only orders them, and is in its module.
 
 The numbers were chosen on the labels that `make score` reads, so change one for a reason that
-holds in any vocabulary. docs/contamination.md explains *surprise*, *ordinary* and *trade*.
+holds in any vocabulary. `__init__.py` explains *surprise*, *vote*, *ordinary* and *trade*.
 Lengths are in characters, and shares run from 0 to 1.
 """
 
@@ -16,7 +16,7 @@ class Thresholds:
     surprising: float = 100
     """This much makes a phrase surprising."""
     very_surprising: float = 1000
-    """This much is asked where the other evidence is thin."""
+    """This much flags a phrase whose hint is in only one flagged token."""
     extreme: float = 1000
     """This much is extreme: it flags a phrase with no other evidence."""
     extreme_above_size: int = 4000
@@ -52,7 +52,7 @@ class Thresholds:
     everyday_words: int = 2
     """An everyday phrase has at most this many words, besides its grammar."""
     everyday_with_hint: float = 1.8e-7
-    """With one hint of a trade in it, it must also have this share of ordinary text."""
+    """If one of two words is a hint, the pair must also have this share of ordinary text."""
 
     # Terms of the lexicon
     short_term: int = 4
@@ -66,9 +66,9 @@ class Thresholds:
     shared_han_term: int = 3
     """A Chinese term of this length counts in a Japanese token too, and the other way round."""
     term_in_phrases: int = 2
-    """A topic word makes a surprising phrase `likely` if this many such phrases hold it."""
+    """A topic word makes a rare phrase `likely` if this many surprising ones hold it."""
     unknown_forms: int = 3
-    """So does a spaced one make a word that nothing else knows, if this many such words hold it."""
+    """In a spaced script, it takes this many forms of it that nothing else knows."""
     compound_part: int = 3
     """Both the term that ends a compound and what stands before it are at least this long."""
     compound_word: int = 4
@@ -110,9 +110,9 @@ class Thresholds:
     majority_of_all: float = 0.15
     """They must also be this share of all its phrases."""
     majority_overwhelming: float = 0.75
-    """At this share of the surprising ones, a phrase need share no word with the spam."""
+    """At this share of the surprising ones, a phrase can be `likely` with no word of the spam."""
     majority_unrelated: float = 3
-    """Such a phrase needs this multiple of the extreme surprise."""
+    """If it is long and has other characters too, it needs this multiple of extreme surprise."""
 
     # Keyword stuffing
     hint_tokens: int = 3
@@ -196,7 +196,7 @@ class Thresholds:
     substring_length: int = 5
     """A substring of a spaced word is at least this long."""
     substring_rank: float = 0.7
-    """One with this share of the whole's rank was mostly seen in it: frequency is 1 / rank."""
+    """A substring learned at this share of the whole's rank, or later, was seldom seen alone."""
     fragment_share: float = 0.8
     """A fragment is flagged if this share of the whole tokens that hold it are."""
 

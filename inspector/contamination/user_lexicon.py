@@ -147,7 +147,7 @@ def _term(row: SheetLine, columns: dict[str, int], path: Path) -> Term:
             if value == known:
                 return known
         raise InspectorError(
-            f"{where}: '{value}' in column {columns[column] + 1} is no value for '{column}'. "
+            f"{where}: '{value}' in column {columns[column] + 1} is not a valid '{column}'. "
             f"Choose from: {', '.join(choices)}. Quote a cell that holds the separator; "
             "in a heading, name the terms' column 'term'."
         )

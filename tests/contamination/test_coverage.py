@@ -22,14 +22,13 @@ def test_coverage_follows_the_lexicon():
     with_terms = {t.language for t in built_in() if t.category in TRADES and t.strength == "jargon"}
     assert {code for code in NAMES if coverage(code) != "none"} == with_terms & NAMES.keys()
     assert list(map(coverage, ("ko", "de", "dv"))) == ["terms and structure", "terms only", "none"]
-    assert (coverage("ar"), coverage("fa")) == ("terms and structure", "terms only")
+    assert coverage("ar") == "terms only"
 
 
 @pytest.mark.parametrize("command", ["suspicious", "compare"])
 def test_a_language_that_is_asked_for_is_named_with_its_blind_spot(cli, command):
     text = said(cli(command, "-v", "sample", "--language", "zh,ar,de,tr,dv"))
-    assert "Arabic is checked only by the lexicon's terms for likely findings" in text
-    assert "German and Turkish are checked only by the lexicon's terms" in text
+    assert "Arabic, German and Turkish are checked only by the lexicon's terms" in text
     assert "Dhivehi is not checked for spam" in text
     assert "Chinese is" not in said(cli(command, "-v", "sample", "--language", "zh"))
 

@@ -150,4 +150,6 @@ def test_the_gate_trips_at_n_or_more_whatever_is_shown(cli):
 def test_findings_are_query_terms(cli, known_names):
     assert 13492 in cli.ids("search", "reason:racing")
     assert cli.ids("search", "is:suspicious") == cli.ids("suspicious")
-    assert cli.ids("search", "category:gambling 京赛车") == cli.ids("search", "family:#4046")
+    assert cli.ids("search", "category:gambling 京赛车") == cli.ids(
+        "search", "family:#4046 is:suspicious"
+    )

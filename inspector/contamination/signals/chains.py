@@ -24,7 +24,7 @@ CHAIN = Signal(
 def run(evidence: Evidence) -> None:
     texts = evidence.texts
     chains = _chains(evidence)
-    # Chains of two abound in code and in languages with no word list, and then say nothing.
+    # Code, and languages with no word list, make many chains of two. Then these prove nothing.
     pairs = sum(len(chain) == 2 for chain in chains)
     pairs_are_rare = pairs * THRESHOLDS.chain_pair_rarity < len(texts)
     for chain in chains:

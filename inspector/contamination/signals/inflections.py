@@ -21,7 +21,7 @@ def run(evidence: Evidence) -> None:
     forms: defaultdict[Term, list[int]] = defaultdict(list)
     for index, terms in evidence.matches.items():
         if _is_unknown_word(evidence, index):
-            for term in filter(_is_telling, terms):
+            for term in filter(_is_long_topic_word, terms):
                 if len(evidence.words[index]) > len(term.text):
                     forms[term].append(index)
     needed = THRESHOLDS.unknown_forms
@@ -33,7 +33,7 @@ def run(evidence: Evidence) -> None:
                     evidence.post(index, reason, term.text)
 
 
-def _is_telling(term: Term) -> bool:
+def _is_long_topic_word(term: Term) -> bool:
     is_topic = term.language is not None and term.strength == "topic"
     return is_topic and term.category in TRADES and len(term.text) > THRESHOLDS.short_term
 

@@ -56,7 +56,10 @@ def run(evidence: Evidence, fresh: set[int]) -> None:
 
 
 def _is_attested(evidence: Evidence, stem: str, flagged: list[int]) -> bool:
-    """One witness is enough only if it is the stem itself, or has a term that holds the stem."""
+    """Whether enough flagged tokens hold the stem. One will do if it, or its term, is the stem.
+
+    The stem may also be just a part of that term, as 心水 is of 心水论坛 (a lottery forum).
+    """
     witnesses = {evidence.key(index) for index in flagged}
     if stem in witnesses or len(witnesses) >= THRESHOLDS.stem_witnesses:
         return True

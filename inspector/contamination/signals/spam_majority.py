@@ -46,7 +46,7 @@ def run(evidence: Evidence) -> None:
 def _suspect(
     evidence: Evidence, members: list[int], spam: list[int], reason: Reason, overwhelming: bool
 ) -> None:
-    """A token that shares no word with the spam may be a shop's brand, and is seldom `likely`."""
+    """Flag the group's other rare phrases. One unlike the spam may be an honest shop's brand."""
     resemblance, spaced = Resemblance(evidence, spam), reason.signal == SPACED_MAJORITY
     for index in filterfalse(evidence.likely.__contains__, members):
         is_rare = evidence.is_surprising(index, THRESHOLDS.slightly_surprising)
@@ -65,7 +65,7 @@ def _suspect(
             if evidence.adds_to(index, given):
                 evidence.post(index, given)
         elif spaced and _is_keyword(evidence, index):
-            evidence.everyday.discard(index)  # the one way out of that set
+            evidence.everyday.discard(index)  # or `post` would keep it `possible`
             evidence.post(index, reason._replace(category=evidence.category(index)))
 
 

@@ -55,7 +55,7 @@ def _flagged_with(evidence: Evidence, hint: Term) -> list[int]:
 
 
 def _by_its_word(evidence: Evidence, index: int, hint: Term, flagged: list[int]) -> Reason | None:
-    """Other tokens with the same word are flagged. The rarer the phrase, the fewer it takes."""
+    """Flag a phrase whose hint is in `flagged` tokens. The rarer it is, the fewer it takes."""
     if index not in evidence.phrases.keys:
         return None
     total = len(evidence.phrases.containing(token_key(hint.text)))
@@ -75,7 +75,7 @@ def _by_its_word(evidence: Evidence, index: int, hint: Term, flagged: list[int])
 def _by_its_trade(
     evidence: Evidence, index: int, hints: list[Term], known: list[int]
 ) -> Reason | None:
-    """The hint's trade is present. `known` are its `likely` tokens in this language."""
+    """Flag a rare phrase with hints of a trade that already has `known` tokens here."""
     hint, needed = hints[0], THRESHOLDS.trade_tokens
     # `spam` is many trades, so its other tokens say nothing about this one.
     present = len(known) >= needed and hint.category in TRADES and hint.category != "spam"
@@ -91,7 +91,7 @@ def _by_its_trade(
 def _by_surprise(evidence: Evidence, index: int, hint: Term) -> Reason | None:
     """With a hint, a phrase needs less surprise to be flagged, and takes its category.
 
-    It makes the phrase `likely` only if it is much of it, and no small part of a long name.
+    It is `likely` only if the hint is a large part of it, and not a syllable of a long name.
     """
     if evidence.is_surprising(index, evidence.extreme_surprise(index)):
         is_keyword = THRESHOLDS.hint_phrase_ratio * len(hint.text) >= len(evidence.key(index))

@@ -37,7 +37,11 @@ def run(evidence: Evidence) -> None:
 
 
 def _is_extreme_phrase(evidence: Evidence, index: int) -> bool:
-    """Ask less surprise of a cut sentence, which a template leaves, than of a string of nouns."""
+    """Whether surprise alone flags the phrase.
+
+    A piece of a sentence, such as one that starts with 的 ("of"), needs little, since only a
+    template repeats one. A string of nouns needs far more, since it may be a name.
+    """
     language, words = evidence.phrases.languages[index], evidence.phrases.split(index).words
     if len(evidence.phrases.keys[index]) < language.shortest_phrase:
         return False

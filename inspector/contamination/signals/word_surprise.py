@@ -21,9 +21,9 @@ def run(evidence: Evidence) -> None:
     for alphabet in ALPHABETS:
         ranked = _ranked_words(evidence, candidates, alphabet)
         shares = [share_starting(evidence.texts[index][1:], alphabet) for index in ranked]
-        bar = THRESHOLDS.surprising if alphabet is ARABIC else THRESHOLDS.surprising_in_cyrillic
+        needed = THRESHOLDS.surprising if alphabet is ARABIC else THRESHOLDS.surprising_in_cyrillic
         for index, share, usual in zip(ranked, shares, usual_shares(shares), strict=False):
-            if usual >= bar * share and index not in evidence.everyday:
+            if usual >= needed * share and index not in evidence.everyday:
                 evidence.post(index, Reason(RARE_WORD, "odd", "possible", surprise=usual / share))
 
 
