@@ -33,6 +33,16 @@ def test_a_meaning_is_found_in_any_spelling_and_masked_like_any_gloss():
     assert glosses(mask=True) == [lottery, "", unknown]
 
 
+def test_a_meaning_belongs_to_its_own_token():
+    assert "Mickey" in meanings.written_meaning("米奇影视")
+    assert meanings.written_meaning("无码亚洲") == "uncensored Asian porn"
+
+
+def test_the_list_says_that_a_model_wrote_the_meanings(cli):
+    said = cli.out("suspicious", "--families", "-v", vocabulary().name)
+    assert "Meanings are model-written" in " ".join(said.split())
+
+
 def test_the_users_gloss_wins():
     Path("mine.csv").write_text("重庆时时彩,gambling,my own words\n", encoding="utf-8")
     audit = inspector.Audit(vocabulary(), lexicons="mine.csv")

@@ -228,6 +228,8 @@ def _hints(findings: int, groups: int, level: Level, by_family: bool) -> str:
     if groups < findings and not by_family:
         hints.append("--families groups them.")
     hints.append("--level possible adds more." if level == "likely" else "A ? marks `possible`.")
+    if findings:
+        hints.append("Meanings are model-written, so check one before you quote it.")
     return " ".join(hints)
 
 
