@@ -30,3 +30,9 @@ def test_the_merge_tree_goes_down_to_bytes(cli, known_names):
 
 def test_a_continuation_is_another_token():
     assert [inspector.show(real("bert-chinese"), s)["id"] for s in ("我", "##我")] == [2769, 15826]
+
+
+def test_a_family_s_size_agrees_with_the_list_of_families(cli, known_names):
+    largest = inspector.families(real("o200k"))[0]
+    said = cli.out("show", "--text", largest["family"])
+    assert f" tokens, {largest['count']} of them likely)" in said

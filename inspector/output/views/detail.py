@@ -56,11 +56,14 @@ def _finding(token: Token, audit: Audit, columns: int, wait: bool) -> Iterator[L
         yield from prose(f"{about}: {gloss}" if gloss else about, columns, first=_label(""))
         for sentence in found.sentences(mask=token.vocabulary.mask is not None):
             yield from prose(sentence, columns, first=_label(""))
-        size = sum(other.kin == found.kin for other in audit.findings())
-        if size > 1:
+        levels = [other.level for other in audit.findings() if other.kin == found.kin]
+        if len(levels) > 1:
+            size = count(len(levels), "token")
+            if "possible" in levels:
+                size += f", {levels.count('likely'):,} of them likely"
             name = MASK if token.masked else display_text(found.family)
             family = Span(name, "", family_query(found, mask=token.masked))
-            yield line(_label("family"), family, dim(f" ({count(size, 'token')})"))
+            yield line(_label("family"), family, dim(f" ({size})"))
     else:
         yield line(_label("finding"), dim("none" if known else "still looking…"))
     if mark.verdict or mark.note:
