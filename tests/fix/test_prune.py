@@ -197,8 +197,8 @@ def test_a_pruned_text_that_now_arrives_as_a_glitch_is_named(cli, monkeypatch):
     monkeypatch.setattr(glitches, "undertrained_ids", lambda _: [258])
     command = ("prune", "id:257,259,260", "-v", "a.tiktoken", "--save", "b.tiktoken")
     outcome = cli(*command, "--format", "json")
-    assert "arrives as a finding: 257 as 256." in outcome.err
-    assert "arrives as an under-trained token: 259 as 258." in outcome.err
+    assert "arrives as a finding: 257 becomes 256." in outcome.err
+    assert "arrives as an under-trained token: 259 becomes 258." in outcome.err
     assert json.loads(outcome.out)["glitches"] == [
         {"id": 257, "arrives_as": 256, "kind": "finding"},
         {"id": 259, "arrives_as": 258, "kind": "undertrained"},

@@ -46,11 +46,11 @@ def glitch_warnings(made: Sequence[Glitch]) -> list[str]:
     warnings = []
     for kind, what in _KINDS.items():
         if pieces := {g["id"]: g["arrives_as"] for g in reversed(made) if g["kind"] == kind}:
-            cases = [f"{token_id} as {pieces[token_id]}" for token_id in sorted(pieces)]
+            cases = [f"{token_id} becomes {pieces[token_id]}" for token_id in sorted(pieces)]
             warnings.append(
                 f"The text of {count(len(cases), 'pruned token')} now arrives as {what}: "
-                f"{some(cases, _MOST_NAMED)}. Prune the second of each pair from the copy, or "
-                "leave the first out of the query."
+                f"{some(cases, _MOST_NAMED)}. Prune what they become too, or leave them out of "
+                "the query."
             )
     return warnings
 

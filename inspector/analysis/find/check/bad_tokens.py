@@ -39,7 +39,8 @@ def undertrained(model: Model, ids: Sequence[int]) -> Iterator[Problem]:
         if model.was_pruned:
             kept = len(ids) - len(prunable(model.vocabulary, set(ids), {}, silent))
             if kept:
-                message += f" `prune` keeps {kept:,} of them, which other tokens need."
+                which = "all" if kept == len(ids) else f"{kept:,}"
+                message += f" `prune` keeps {which} of them, because other tokens need them."
         yield Problem(
             "warning",
             message,
