@@ -40,10 +40,10 @@ def test_the_cheapest_and_the_cleanest_are_named_with_the_price_of_being_clean()
     )
 
 
-def test_the_only_one_with_words_of_the_language_is_the_cleanest():
+def test_the_only_one_with_words_of_the_language_is_not_called_cleaner_than_the_rest():
     assert said(a=standing(900, few=True), b=standing(300, few=True), c=standing(100, 5)) == (
-        "c is the cheapest in Korean. c is also the cleanest in Korean, with 5 contaminated "
-        "tokens. a and b have too few Korean words to be called clean."
+        "c is the cheapest in Korean. Only c can be judged for spam in Korean: it has 5 "
+        "contaminated tokens. a and b have too few Korean words to be called clean."
     )
 
 
@@ -51,8 +51,33 @@ def test_a_spam_token_does_not_make_up_for_having_few_words(tmp_path):
     tiny = inspector.load(write_ranks(tmp_path / "tiny", ["北京赛车"]))
     field = [standings(inspector.Audit(v), ["zh"]) for v in (tiny, inspector.load("sample"))]
     assert field[0]["zh"].contaminated == 1
-    assert "sample is also the cleanest" in decision(field, ["tiny", "sample"])
+    assert "Only sample can be judged" in decision(field, ["tiny", "sample"])
     assert "tiny has 1 contaminated token in Chinese." in decision(field[:1], ["tiny"])
+
+
+def test_if_all_have_few_words_the_one_without_spam_is_not_the_cleanest():
+    assert said(a=standing(100, few=True), b=standing(200, 1, few=True)) == (
+        "a is the cheapest in Korean. b has 1 contaminated token in Korean. "
+        "a and b have too few Korean words to be called clean."
+    )
+
+
+def test_nothing_is_clean_in_a_language_whose_words_are_not_recognised(tmp_path):
+    english = inspector.load(write_ranks(tmp_path / "english", ["th"]))
+    (empty,) = standings(inspector.Audit(english), ["mr"]).values()
+    assert said(a={"mr": empty}, b={"mr": empty._replace(contaminated=3)}) == (
+        "No cost was measured. b has 3 contaminated tokens in Marathi. "
+        "No vocabulary is called clean in Marathi, whose words Inspector can't recognise."
+    )
+
+
+def test_a_winner_of_the_sum_is_not_said_to_win_in_each_language():
+    text = said(
+        a={"ko": standing(100, 1), "ar": standing(110, 0)},
+        b={"ko": standing(150, 0), "ar": standing(100, 4)},
+    )
+    assert "a is the cheapest in Korean and Arabic together." in text
+    assert "a is also the cleanest in Korean and Arabic together, with 1" in text
 
 
 def test_ties_name_all_and_junk_is_named_where_it_breaks_one():
@@ -116,6 +141,13 @@ def test_without_languages_clean_means_in_those_that_were_checked(cli, tmp_path)
         assert "in the languages that were checked" in opening
     (row,) = cli.rows("compare", "-v", plain)
     assert (row["cost"], row["loses_text"], row["coverage"]) == (None, None, {})
+    assert row["few_words"] is None
+
+
+def test_a_program_can_tell_a_clean_vocabulary_from_one_with_few_words():
+    sample = inspector.load("sample")
+    rows = [inspector.compare(sample, languages=codes)[0] for codes in (["zh"], ["zh", "ko"])]
+    assert [row["few_words"] for row in rows] == [False, True]
 
 
 def test_the_cost_is_that_of_the_built_in_sentences_and_the_coverage_is_by_language(cli):
@@ -218,6 +250,12 @@ def test_cost_takes_the_option_for_languages_that_compare_takes(cli):
     assert cli.rows("cost", "-v", "sample", "--language", "ko")[0]["language"] == "Korean"
 
 
+def test_python_skips_a_blank_language_as_the_command_line_does():
+    sample = inspector.load("sample")
+    assert list(inspector.compare(sample, languages="ko, ar,")[0]["coverage"]) == ["ko", "ar"]
+    assert [r["source"] for r in inspector.cost(sample, languages="ko,", baseline=False)] == ["ko"]
+
+
 def test_a_workbook_is_refused_with_the_format_to_use(cli):
     assert "Write .csv" in cli("compare", "-v", "sample", "-o", "choice.xlsx").refusal
 
@@ -227,6 +265,16 @@ def test_english_pieces_that_happen_to_be_turkish_are_not_its_words():
     field = [standings(inspector.Audit(real(name)), ["tr", "de"]) for name in ("r50k", "o200k")]
     few_words = [[own.has_few_words for own in by_language.values()] for by_language in field]
     assert few_words == [[True, True], [False, False]]
+
+
+@pytest.mark.sweep
+def test_a_file_that_is_shown_by_a_known_name_is_explained(cli, tmp_path):
+    (mine := tmp_path / "mine.tiktoken").write_bytes(real("r50k").source.files[0].read_bytes())
+    out = words(cli.out("compare", "-v", mine, "-v", "sample", "--language", "zh"))
+    assert "mine.tiktoken is shown as r50k_base, which has the same tokens." in out
+    assert out.count("is shown as") == 1
+    out = cli.out("cost", "-v", mine, "-v", "sample", "--language", "zh")
+    assert "mine.tiktoken · the same tokens as r50k_base" in out
 
 
 @pytest.mark.sweep

@@ -35,6 +35,11 @@ class Standing(NamedTuple):
     """True if it has almost no words of the language, so that finding no spam is no merit."""
     coverage: Coverage
 
+    @property
+    def can_be_clean(self) -> bool:
+        """Whether the language was checked, and the vocabulary is known to have its words."""
+        return self.coverage != "none" and self.tokens is not None and not self.has_few_words
+
 
 def standings(audit: Audit, languages: Sequence[str]) -> dict[str, Standing]:
     """Return the standing of the audit's vocabulary in each language, by the language's code."""

@@ -42,7 +42,10 @@ LANGUAGE_LEGEND = (
     "cost: tokens for 30 model-written sentences, so it is rough. contaminated: tokens that are "
     "likely spam. junk: boilerplate and the like."
 )
-SPREADSHEET_HINT = "For a spreadsheet, add --by language -o FILE.csv."
+EXPORT_HINTS = (
+    "For a spreadsheet, add --by language -o FILE.csv.",
+    "For a page to share, give `inspector report` the same -v and --language.",
+)
 
 _FEWEST_FOR_A_SHARE = 50
 """The share of a language with fewer tokens says little, so larger languages go first."""
@@ -66,6 +69,7 @@ class CompareRow(TypedDict):
     coverage: dict[str, Coverage]
     cost_by_language: dict[str, int | None]
     tokens_by_language: dict[str, int | None]
+    few_words: bool | None
 
 
 class LanguageRow(TypedDict):
@@ -89,13 +93,14 @@ def compare(
 ) -> list[CompareRow]:
     """Return a row for each vocabulary, in the order given.
 
-    With `languages`, only findings in those count, and a row has their `cost` and `coverage`. The
+    With `languages`, only findings in those count, and a row has their `cost` and `coverage`.
+    A count of 0 means nothing where the coverage is "none", or in a row with `few_words`. The
     other options are those of `Audit`.
     """
     given = [vocabularies] if isinstance(vocabularies, Vocabulary | str) else vocabularies
     audits = [Audit(vocabulary, lexicons=lexicons, review=review) for vocabulary in given]
     names = languages.split(",") if isinstance(languages, str) else languages
-    codes = list(dict.fromkeys(map(parse_language, names)))
+    codes = list(dict.fromkeys(parse_language(name) for name in names if name.strip()))
     return rows_of(run([audit.vocabulary for audit in audits], audits, codes))
 
 
@@ -126,7 +131,7 @@ def run(
         for vocabulary, checkup in zip(vocabularies, checkups, strict=True)
         for note in checkup.notes
     ]
-    notes = []
+    notes = list(_renamed(vocabularies, names))
     if languages:
         notes += [*unrecognised(languages), *_cost_notes(vocabularies, rows, languages)]
     elif len({row["contaminated"] for row in rows}) > 1:
@@ -143,9 +148,9 @@ def run(
         view="compare",
         summary=summary,
         notes=notes if languages else notes + on_defects,
-        legend=[LANGUAGE_LEGEND, CAVEAT, SPREADSHEET_HINT] if languages else [LEGEND, CAVEAT],
+        legend=[LANGUAGE_LEGEND, CAVEAT, *EXPORT_HINTS] if languages else [LEGEND, CAVEAT],
         next_step=_next_step(vocabularies, rows, by_language) if rows else None,
-        asides=[summary, scope(languages), *on_defects, SPREADSHEET_HINT] if languages else [],
+        asides=[summary, scope(languages), *on_defects, *EXPORT_HINTS] if languages else [],
         warnings=warnings,
         noun="vocabularies",
         languages=shares,
@@ -184,6 +189,13 @@ def overview(vocabulary: Vocabulary, audit: Audit, progress: Progress) -> Scoreb
     return run([vocabulary], [audit], (), progress)
 
 
+def _renamed(vocabularies: Sequence[Vocabulary], names: Sequence[str]) -> Iterator[str]:
+    """Say which file stands behind a known name that the user did not type."""
+    for name, vocabulary in zip(names, vocabularies, strict=True):
+        if name == vocabulary.source.known_as and name not in vocabulary.name:
+            yield f"{vocabulary.name} is shown as {name}, which has the same tokens."
+
+
 def _cost_notes(
     vocabularies: Sequence[Vocabulary], rows: Sequence[CompareRow], languages: Sequence[str]
 ) -> Iterator[str]:
@@ -206,7 +218,7 @@ def _next_step(
     rows: Sequence[CompareRow],
     by_language: Sequence[dict[str, Standing]],
 ) -> Step:
-    """Point to the findings of the cheapest vocabulary or, if it has none, to a better cost."""
+    """Point to the findings of the cheapest vocabulary or, if it has none, to `cost`."""
     codes = ",".join(by_language[0])
     if not codes and len(rows) > 1:
         return again("weigh cost against spam in your languages", "--language", "LANGUAGES")
@@ -268,6 +280,9 @@ def _row(
             code: own.cost.tokens if own.cost else None for code, own in by_language.items()
         },
         "tokens_by_language": {code: own.tokens for code, own in by_language.items()},
+        "few_words": any(own.has_few_words for own in by_language.values())
+        if by_language
+        else None,
     }
 
 

@@ -16,22 +16,12 @@ Score = tuple[int, int]
 def decision(standings: Sequence[dict[str, Standing]], names: Sequence[str]) -> str:
     """Say which vocabulary costs least, which has least spam, and what could not be judged."""
     candidates = dict(zip(names, standings, strict=True))
-    first = standings[0]
-    checked = [code for code in first if first[code].coverage != "none"]
-    empty = [
-        code
-        for code in checked
-        if all(own[code].has_few_words and not own[code].contaminated for own in standings)
-    ]
+    ranked = [code for code in standings[0] if any(own[code].can_be_clean for own in standings)]
+    others = [code for code in standings[0] if code not in ranked]
     sentences = _on_cost(candidates)
-    if ranked := [code for code in checked if code not in empty]:
+    if ranked:
         sentences += _on_spam(candidates, ranked)
-    if empty:
-        sentences.append(_lack_words(names, empty))
-    if unchecked := [code for code in first if code not in checked]:
-        verb = "was" if len(unchecked) == 1 else "were"
-        sentences.append(f"{_named(unchecked)} {verb} not checked for spam.")
-    return " ".join(sentences)
+    return " ".join([*sentences, *_on_unranked(candidates, others)])
 
 
 def _on_cost(candidates: Candidates) -> list[str]:
@@ -47,7 +37,7 @@ def _on_cost(candidates: Candidates) -> list[str]:
     if len(winners) == len(costs):
         who = _subject(winners, "needs", "each need")
         return [f"{who} {count(best.tokens, 'token')} for the built-in text in {languages}."]
-    sentences = [f"{_subject(winners, 'is', 'are')} the cheapest in {languages}."]
+    sentences = [f"{_subject(winners, 'is', 'are')} the cheapest in {_together(measured)}."]
     if lower := [name for name, cost in costs.items() if cost.tokens < best.tokens]:
         sentences.append(f"{_subject(lower, 'needs', 'need')} fewer tokens only by losing text.")
     return sentences
@@ -56,29 +46,56 @@ def _on_cost(candidates: Candidates) -> list[str]:
 def _on_spam(candidates: Candidates, codes: Sequence[str]) -> list[str]:
     """Rank by contaminated tokens and then by junk.
 
-    A vocabulary can't be the cleanest if it lacks the words of a language that another one has.
+    A vocabulary can't be the cleanest if it lacks the words of one of the languages.
     """
-    scores = {
-        name: (sum(own[c].contaminated for c in codes), sum(own[c].junk for c in codes))
-        for name, own in candidates.items()
-    }
-    known = [c for c in codes if not all(own[c].has_few_words for own in candidates.values())]
-    lacks = {name: [c for c in known if own[c].has_few_words] for name, own in candidates.items()}
+    scores = {name: _score(own, codes) for name, own in candidates.items()}
+    lacks = {name: [c for c in codes if own[c].has_few_words] for name, own in candidates.items()}
     rivals = {name: score for name, score in scores.items() if not lacks[name]}
+    best = min(rivals.values(), default=(0, 0))
+    cleanest = [name for name, score in rivals.items() if score == best]
+    how_many = amount_among(best, rivals.values())
     sentences = []
-    if rivals:
-        best = min(rivals.values())
-        cleanest = [name for name, score in rivals.items() if score == best]
-        how_many = amount_among(best, rivals.values())
-        if len(cleanest) == len(candidates):
-            return [f"{_subject(cleanest, 'has', 'each have')} {how_many} in {_named(codes)}."]
-        sentences += _on_cleanest(cleanest, f"in {_named(codes)}, with {how_many}", candidates)
-        if (most := max(spam for spam, _ in scores.values())) > best[0]:
-            worst = [name for name, (spam, _) in scores.items() if spam == most]
-            sentences.append(f"{_subject(worst, 'has', 'have')} the most spam ({most:,}).")
+    if len(cleanest) == len(candidates):
+        sentences.append(f"{_subject(cleanest, 'has', 'each have')} {how_many} in {_named(codes)}.")
+    elif len(rivals) == 1:
+        sentences.append(
+            f"Only {cleanest[0]} can be judged for spam in {_named(codes)}: it has {how_many}."
+        )
+    elif rivals:
+        sentences += _on_cleanest(cleanest, f"in {_together(codes)}, with {how_many}", candidates)
+    if (most := max(spam for spam, _ in scores.values())) > best[0]:
+        worst = [name for name, (spam, _) in scores.items() if spam == most]
+        sentences.append(f"{_subject(worst, 'has', 'have')} the most spam ({most:,}).")
     for lacking in dict.fromkeys(map(tuple, filter(None, lacks.values()))):
         sentences.append(_lack_words([n for n in lacks if tuple(lacks[n]) == lacking], lacking))
     return sentences
+
+
+def _on_unranked(candidates: Candidates, codes: Sequence[str]) -> list[str]:
+    """Say what was found in the languages in which none can be called clean, and why none can."""
+    sentences = []
+    for name, own in candidates.items():
+        if spammed := [code for code in codes if own[code].contaminated]:
+            found, _ = _score(own, spammed)
+            how_many = count(found, "contaminated token")
+            sentences.append(f"{name} has {how_many} in {_named(spammed)}.")
+    first = next(iter(candidates.values()))
+    checked = [code for code in codes if first[code].coverage != "none"]
+    if lacking := [code for code in checked if first[code].has_few_words]:
+        sentences.append(_lack_words(list(candidates), lacking))
+    if unrecognised := [code for code in checked if code not in lacking]:
+        sentences.append(
+            f"No vocabulary is called clean in {_named(unrecognised, 'or')}, "
+            "whose words Inspector can't recognise."
+        )
+    if unchecked := [code for code in codes if code not in checked]:
+        verb = "was" if len(unchecked) == 1 else "were"
+        sentences.append(f"{_named(unchecked)} {verb} not checked for spam.")
+    return sentences
+
+
+def _score(own: dict[str, Standing], codes: Sequence[str]) -> Score:
+    return sum(own[code].contaminated for code in codes), sum(own[code].junk for code in codes)
 
 
 def _lack_words(names: Sequence[str], codes: Sequence[str]) -> str:
@@ -119,6 +136,11 @@ def amount_among(score: Score, scores: Iterable[Score]) -> str:
 
 def _subject(names: Sequence[str], singular: str, plural: str) -> str:
     return f"{listed(names)} {singular if len(names) == 1 else plural}"
+
+
+def _together(codes: Sequence[str]) -> str:
+    """Name languages whose figures were added up, since another may win in one of them."""
+    return f"{_named(codes)} together" if len(codes) > 1 else _named(codes)
 
 
 def _named(codes: Iterable[str], conjunction: str = "and") -> str:

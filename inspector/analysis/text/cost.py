@@ -61,7 +61,7 @@ class Budget(NamedTuple):
     def check(self) -> None:
         if self.reserve and (self.context is None or self.reserve > self.context):
             raise InspectorError(
-                "The reserve is a part of the context. Give a --context that holds it."
+                "--reserve keeps part of --context free. Give a --context at least as large."
             )
         price = self.price
         if price is not None and not (isinstance(price, int | float) and 0 <= price < math.inf):
@@ -124,7 +124,7 @@ def file_texts(
 
 
 def built_in_texts(languages: Iterable[str]) -> list[Text]:
-    codes = map(parse_language, languages)
+    codes = [parse_language(name) for name in languages if name.strip()]
     return [Text(code, [[parallel_text(code)]], LANGUAGES[code]) for code in codes]
 
 

@@ -29,7 +29,7 @@ class LabelsRow(TypedDict):
 def labels(vocabulary: Vocabulary, names: Sequence[str]) -> LabelsRow:
     """Tokenize each name as typed and after a space, and warn of what would bias a comparison."""
     if isinstance(names, str):
-        raise InspectorError("The labels are one str. Give a list of them.")
+        raise InspectorError("The labels must be a list of strings, such as ['yes', 'no'].")
     return rows_of(run([vocabulary], list(names)))[0]
 
 

@@ -59,9 +59,7 @@ def cost(
     """
     budget = analysis.Budget(window, reserve, price)
     budget.check()
-    translations = analysis.built_in_texts(
-        n for names in lang for n in names.split(",") if n.strip()
-    )
+    translations = analysis.built_in_texts(",".join(lang).split(","))
     try:
         sources = open_corpus(context, files, field, encoding)
     except NoSuchFileError as error:

@@ -33,11 +33,10 @@ def draw(result: Costs, width: int) -> Iterator[Line]:
     names = [_text_name(row) for row in rows]
     cells = max(min(width - 62 - max(map(len, names)), 30), 6)
     headings = ["text", ">tokens", ">ch/tok", ">B/tok", ">tok/word", ">frag.", ">attn", ">premium"]
+    remarks = _other_names(result) | {BASELINE: " · the baseline: a token for each byte"}
     for name, group in groupby(rows, lambda row: row["vocab"]):
         members = list(group)
-        yield line(
-            bold(name), dim(" · the baseline: a token for each byte" if name == BASELINE else "")
-        )
+        yield line(bold(name), dim(remarks.get(name, "")))
         yield from table(
             [*headings, ""],
             ([*_figures(row), _bar(row, most, cells)] for row in members),
@@ -62,6 +61,15 @@ def draw(result: Costs, width: int) -> Iterator[Line]:
     if len(result.vocabularies) > 1:
         yield []
         yield from _side_by_side(result, width)
+
+
+def _other_names(result: Costs) -> dict[str, str]:
+    """For each file that the closing table calls by a known name, give a remark that says so."""
+    return {
+        vocabulary.name: f" · the same tokens as {known}"
+        for vocabulary in result.vocabularies
+        if (known := vocabulary.source.known_as) and known not in vocabulary.name
+    }
 
 
 def _side_by_side(result: Costs, width: int) -> Iterator[Line]:
