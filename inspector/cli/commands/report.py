@@ -8,8 +8,6 @@ from typing import Any
 import click
 
 from inspector.analysis.find import undertrained
-from inspector.analysis.find.probe import analysis as probe
-from inspector.analysis.find.probe.candidates import choose_candidates
 from inspector.analysis.query.grammar import parse
 from inspector.analysis.result import Result
 from inspector.cli import options, server_options
@@ -56,6 +54,9 @@ def report(
     if scores:
         given["undertrained"] = lambda view: undertrained.run(view, audits[0], scores)
     if server:  # asked now, so that a refusal ends the run and does not stand on the page
+        from inspector.analysis.find.probe import analysis as probe
+        from inspector.analysis.find.probe.candidates import choose_candidates
+
         candidates = choose_candidates(audits[0], parse(""), scores)
         progress = context.terminal.progress
         probed = probe.run(vocabularies[0], candidates, server, most=tokens, progress=progress)

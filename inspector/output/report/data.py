@@ -20,6 +20,7 @@ from inspector.core.wording import clipped, listed
 from inspector.languages.identify import gloss
 from inspector.languages.names import language_name
 from inspector.output.mask import masked
+from inspector.output.report.costs import language_costs
 from inspector.review.audit import Audit
 from inspector.sources.catalogue import BY_NAME
 
@@ -103,6 +104,8 @@ class ReportData:
             return self.given[name](view)
         if name == "compare" and only:
             return compare.run([view], [audit], only, self.progress)
+        if name == "cost":
+            return language_costs(view, self.progress)
         if name == "share":
             return share.overview(view, audit, self.progress, only)
         if name == "suspicious":  # the reader's filter can show the possible findings too

@@ -3,7 +3,6 @@
 import base64
 import hashlib
 import re
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
@@ -26,16 +25,14 @@ from inspector.core.errors import InspectorError
 from inspector.core.names import short_names
 from inspector.core.outputs import writing_output
 from inspector.core.progress import Progress, silent
-from inspector.core.utf8 import SHAPES
 from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import listed, percent
 from inspector.languages.names import language_name
 from inspector.output import table
 from inspector.output.lines import line, render
-from inspector.output.report import captions, figures, findings, language_tables, summary
+from inspector.output.report import captions, figures, findings, fragments, language_tables, summary
 from inspector.output.report.data import ReportData
 from inspector.output.report.sections import sections
-from inspector.output.report.template_cache import TemplateCache
 from inspector.output.views.tokens import head_range
 from inspector.review.audit import Audit
 
@@ -95,7 +92,6 @@ def _verdict(everyone: Sequence[ReportData], names: Sequence[str]) -> str:
 def _environment() -> Environment:
     environment = Environment(
         loader=FileSystemLoader(_TEMPLATES),
-        bytecode_cache=TemplateCache(),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -114,6 +110,7 @@ def _environment() -> Environment:
         "summary": summary,
         "figures": figures,
         "captions": captions,
+        "fragments": fragments,
         "language_tables": language_tables,
         "extra": extra,
         "trades": TRADES,
@@ -125,10 +122,8 @@ def _environment() -> Environment:
         "held_out": HELD_OUT,
         "categories": CATEGORIES,
         "meanings": MEANINGS,
-        "shapes": SHAPES,
         "version": version("vocab-inspector"),
         "detector": DETECTOR_VERSION,
-        "commonest": lambda values: Counter(values).most_common(),
         "largest_first": largest_first,
     }
     return environment
