@@ -388,6 +388,14 @@ def test_every_chart_s_file_stands_alone(visit, o200k):
         assert len(root.findall(".//{*}rect")) > 5
 
 
+def test_a_saved_table_leaves_out_the_rows_that_the_page_folds_away(visit, o200k):
+    figure = visit(o200k).locator("#scripts .chart")
+    texts = {text.text for text in saved_svg(figure)[0].findall(".//{*}text")}
+    scripts = figure.locator("tbody th").all_text_contents()
+    shown = figure.locator("tbody th:visible").all_text_contents()
+    assert [script for script in scripts if script in texts] == shown != scripts
+
+
 def test_the_mixture_s_file_explains_its_figures_which_add_up(visit, o200k):
     root, text = saved_svg(visit(o200k).locator("#mixture .chart"))
     assert "share of the text's bytes" in text

@@ -1,4 +1,6 @@
 import re
+from collections import Counter
+from html import unescape
 
 import numpy as np
 import pytest
@@ -7,6 +9,8 @@ from safetensors.numpy import save_file
 import inspector
 from inspector.cli.main import run
 from inspector.contamination.findings import TRADES
+from inspector.core.utf8 import SHAPES
+from inspector.languages.parallel import parallel_text
 from inspector.sources.choose import SAMPLE
 from tests.model.llama import model_folder
 from tests.support import CASES, FAULTS, real, write_ranks
@@ -20,6 +24,11 @@ def written(folder, *options):
     return path
 
 
+def text_of(page, section):
+    html = page.read_text(encoding="utf-8").partition(f'<section id="{section}">')[2]
+    return " ".join(unescape(re.sub("<[^>]*>", " ", html.partition("</section>")[0])).split())
+
+
 @pytest.mark.sweep
 def test_the_masked_o200k_page_is_whole_small_and_free_of_explicit_tokens(tmp_path, known_names):
     html = written(tmp_path, "--mask").read_text(encoding="utf-8")
@@ -31,7 +40,7 @@ def test_the_masked_o200k_page_is_whole_small_and_free_of_explicit_tokens(tmp_pa
     findings = inspector.suspicious(real("o200k"), level="possible", mask=True)
     contaminated = sum(f["level"] == "likely" and f["category"] in TRADES for f in findings)
     assert f"{contaminated:,} of its 199,998 tokens" in first_screen
-    for answer in ("heavily", "Gambling", "of its Chinese tokens", "held out", "inspector ban"):
+    for answer in ("heavily", "Gambling", "of its Chinese tokens", "never seen", "inspector ban"):
         assert answer in first_screen
     explicit = [real("o200k")[row["id"]].text for row in findings if not row["hex"]]
     words = {text.strip() for text in explicit if text and text.strip() in html}
@@ -74,10 +83,50 @@ def test_the_page_names_files_and_never_their_paths(tmp_path):
 
 def test_a_chosen_language_keeps_the_others_share_of_spam_off_the_page(tmp_path):
     mine = write_ranks(tmp_path / "mine", ["바카라사이트", "北京赛车", "时时彩"])
-    html = written(tmp_path, "-v", mine, "--language", "ko").read_text(encoding="utf-8")
-    section = html.partition('<section id="how-much">')[2].partition("</section>")[0]
+    section = text_of(written(tmp_path, "-v", mine, "--language", "ko"), "how-much")
     assert "Korean" in section
     assert "Chinese" not in section
+
+
+def test_the_verdict_accuses_only_the_chosen_languages_that_have_spam(tmp_path):
+    mine = write_ranks(tmp_path / "mine", ["바카라사이트", "北京赛车"])
+    summary = text_of(written(tmp_path, "-v", mine, "--language", "ko,ar,bo"), "summary")
+    assert "contamination in Korean 1 of its 258 tokens likely came from Korean spam." in summary
+
+
+def test_the_chart_gives_no_zero_for_a_vocabulary_that_can_t_be_judged(tmp_path):
+    mine, other = write_ranks(tmp_path / "a", ["바카라사이트"]), write_ranks(tmp_path / "b", ["ab"])
+    page = written(tmp_path, "-v", mine, "-v", other, "--language", "ko")
+    assert "a 1 b can't tell" in text_of(page, "summary")
+
+
+def test_the_method_says_where_the_detector_is_blind_even_if_it_found_spam(tmp_path):
+    method = text_of(written(tmp_path, "-v", "sample"), "method")
+    assert "Korean and Thai are checked only by the lexicon's terms" in method
+
+
+def test_a_second_report_is_the_same_and_another_name_or_pattern_gets_its_own(tmp_path):
+    first, second = (write_ranks(tmp_path / name, [" covid", "an", "and"]) for name in "ab")
+    page = written(tmp_path, "-v", first)
+    html, cost = page.read_bytes(), text_of(page, "cost")
+    assert "a's tokenizer was trained no earlier than 2020" in text_of(page, "mixture")
+    assert written(tmp_path, "-v", first).read_bytes() == html
+    page = written(tmp_path, "-v", second)
+    assert "b's tokenizer was trained" in text_of(page, "mixture")
+    assert text_of(page, "cost") == cost.replace("a: Not certain", "b: Not certain") != cost
+    page = written(tmp_path, "-v", first, "--pattern", "(?s).")
+    assert f"English {len(parallel_text('en').encode()):,} " in text_of(page, "cost")
+    assert f"English {len(parallel_text('en').encode()):,} " not in cost
+
+
+def test_fragments_are_counted_by_shape_and_the_busiest_come_first(tmp_path):
+    rows = inspector.fragments(inspector.load("sample"))
+    page = written(tmp_path, "-v", "sample")
+    for shape, size in Counter(row["shape"] for row in rows).items():
+        assert f" {size:,} {SHAPES[shape]}" in text_of(page, "fragments")
+    busiest = sorted((row for row in rows if row["bytes"] > 1), key=lambda row: -row["builds"])
+    section = page.read_text(encoding="utf-8").partition('id="fragments"')[2]
+    assert re.findall(r"<small>(\d+)", section)[:8] == [str(row["id"]) for row in busiest[:8]]
 
 
 def test_the_first_screen_gives_the_worst_fault_of_a_model(tmp_path):

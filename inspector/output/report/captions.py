@@ -107,7 +107,7 @@ def scores(d: ReportData, found: Scores) -> Caption:
 def scripts() -> Caption:
     return Caption(
         "Tokens by script",
-        "How many tokens have a character of each script.",
+        "How many tokens have a character of each of the largest scripts.",
         f"Bars grow with the square root of the count. {_ORDINARY}",
     )
 

@@ -20,7 +20,7 @@ from inspector.core.wording import clipped, listed
 from inspector.languages.identify import gloss
 from inspector.languages.names import language_name
 from inspector.output.mask import masked
-from inspector.output.report.costs import language_costs
+from inspector.output.report.cached import earliest_year, language_costs
 from inspector.review.audit import Audit
 from inspector.sources.catalogue import BY_NAME
 
@@ -130,6 +130,10 @@ class ReportData:
         """How much of its training text was spam, or None if it has none."""
         shares = self.result("share") if self.score["contaminated"] else None
         return None if isinstance(shares, str) else shares
+
+    @cached_property
+    def era(self) -> str:
+        return self.view.hide(earliest_year(self.view))
 
     @cached_property
     def languages(self) -> list[tuple[str, int, float]]:

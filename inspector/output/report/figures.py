@@ -10,6 +10,7 @@ from inspector.languages.names import language_name
 from inspector.output.report import captions, charts
 from inspector.output.report.charts import Bar
 from inspector.output.report.data import ReportData
+from inspector.output.report.summary import grade
 from inspector.output.report.svg import Chart
 
 _LONGEST = 16
@@ -23,7 +24,7 @@ def scoreboard(ranked: Sequence[ReportData]) -> Chart:
         Bar(
             d.name,
             {c: n for c in TRADES if (n := d.score["by_category"].get(c))},
-            f"{d.score['contaminated']:,}",
+            "can't tell" if grade(d) == "unchecked" else f"{d.score['contaminated']:,}",
         )
         for d in ranked
     ]

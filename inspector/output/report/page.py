@@ -17,7 +17,7 @@ from inspector.analysis.compare.scripts import largest_first
 from inspector.analysis.origin.mixture.share import roughly
 from inspector.analysis.result import Column, Result, Row
 from inspector.analysis.text.cheapest import extra
-from inspector.contamination.coverage import blind_spots
+from inspector.contamination.coverage import blind_spots, terms_only_note
 from inspector.contamination.findings import CATEGORIES, DETECTOR_VERSION, MEANINGS, TRADES
 from inspector.contamination.held_out import HELD_OUT
 from inspector.core.display import printable
@@ -115,6 +115,7 @@ def _environment() -> Environment:
         "extra": extra,
         "trades": TRADES,
         "coverage_note": lambda code: " ".join(blind_spots([], [code], found=True)),
+        "terms_only_note": terms_only_note,
         "families": findings.families,
         "most_tokens": findings.MOST_TOKENS,
         "cell_text": _cell_text,

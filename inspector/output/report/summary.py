@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from inspector.analysis.compare.decision import decision
 from inspector.contamination.coverage import blind_spots
-from inspector.contamination.findings import TRADES, Finding
+from inspector.contamination.findings import DETECTOR_VERSION, TRADES, Finding
 from inspector.contamination.held_out import HELD_OUT
 from inspector.contamination.signals.term_reasons import TRADE_TERM
 from inspector.core.wording import count, listed, percent
@@ -42,8 +42,13 @@ def _judged(d: ReportData) -> list[str]:
     return [code for code, own in standings if own.coverage != "none" and not own.has_few_words]
 
 
-def _named(codes: Iterable[str], conjunction: str = "and") -> str:
-    return listed(list(map(language_name, codes)), conjunction)
+def _with_spam(d: ReportData) -> list[str]:
+    """Those of the chosen languages in which spam was found."""
+    return [code for code, own in d.standings.items() if own.contaminated]
+
+
+def _named(codes: Iterable[str]) -> str:
+    return listed(list(map(language_name, codes)))
 
 
 def headline(d: ReportData) -> str:
@@ -55,7 +60,7 @@ def headline(d: ReportData) -> str:
         "traces": "has traces of contamination",
         "clean": "shows no contamination",
     }[grade(d)]
-    languages = _judged(d) if grade(d) == "clean" else list(d.standings)
+    languages = _judged(d) if grade(d) == "clean" else _with_spam(d)
     return f"{text} in {_named(languages)}" if languages else text
 
 
@@ -84,13 +89,13 @@ def amount(d: ReportData) -> str:
     text = f"No spam was found among its {total:,} tokens, in the languages that were checked."
     if grade(d) == "unchecked":
         text = decision([d.standings], [d.name])
+    elif found and d.only:
+        text = f"{found:,} of its {total:,} tokens likely came from {_named(_with_spam(d))} spam."
     elif found:
-        share = percent(found / max(total, 1))
+        share = percent(found / total)
         text = f"{found:,} of its {total:,} tokens ({share}) likely came from spam."
-        if d.only:
-            text = (
-                f"{found:,} of its {total:,} tokens likely came from {_named(d.only, 'or')} spam."
-            )
+    elif d.only:
+        text = f"No spam was found among its {_named(_judged(d))} tokens."
     if junk:
         others = f"{junk:,} more" if found else f"{junk:,}"
         text += f" {others} {'is' if junk == 1 else 'are'} junk, such as website boilerplate."
@@ -175,9 +180,9 @@ def track_record() -> str:
     wrong = sum(tally.clean_likely for tally in HELD_OUT)
     low, *_, high = sorted(tally.contaminated_likely for tally in HELD_OUT)
     return (
-        f"On model-labelled vocabularies held out of its making, version {HELD_OUT[0].version} of "
-        f"the detector found {low:.0%} to {high:.0%} of the spam, with one false alarm for every "
-        f"{right / wrong:.0f} that were right."
+        f"On vocabularies that it had never seen, version {HELD_OUT[0].version} of the detector "
+        f"found {low:.0%} to {high:.0%} of the model-labelled spam, with one false alarm for every "
+        f"{right / wrong:.0f} true finds. This page is by version {DETECTOR_VERSION}."
     )
 
 

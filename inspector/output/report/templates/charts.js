@@ -116,6 +116,7 @@ class Sheet {
 function standalone(figure) {
   const copy = document.body.appendChild(figure.cloneNode(true));
   copy.classList.add("light", "saved");
+  for (const row of copy.querySelectorAll("[hidden]")) row.remove();
   Object.assign(copy.style, { width: `${WIDTH}px`, fontFamily: FONT });
   const { title, about, caveat, source } = figure.dataset;
   const sheet = new Sheet(copy);
