@@ -43,7 +43,7 @@ def test_no_vocabulary_is_dated_later_than_its_release(file):
 
 
 def test_only_a_whole_word_dates_the_text_and_the_newest_comes_first(tmp_path):
-    tokens = [" Brexit", "-COVID", "比特币", " ChatGPTs", "unbrexit", " corona", "新冠"]
+    tokens = [" Brexit", "-COVID", "比特币", " ChatGPTs", "unbrexit", " corona", "新冠", "ipados"]
     rows = inspector.era(inspector.load(write_ranks(tmp_path / "a.tiktoken", tokens)))
     found = [(row["text"], row["year"]) for row in rows]
     assert found == [("-COVID", 2020), (" Brexit", 2012), ("比特币", 2008)]
