@@ -229,6 +229,7 @@ def make(name: str, folder: Path) -> None:
         "pages": recipe.spam,
         "ids": ids,
     }
+    folder.mkdir(parents=True, exist_ok=True)
     (folder / f"{name}.{suffix}.gz").write_bytes(gzip.compress(content, mtime=0))
     (folder / f"{name}.truth.json").write_text(json.dumps(truth) + "\n")
 

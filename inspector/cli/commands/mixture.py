@@ -67,8 +67,6 @@ def mixture(
 def _share(context: CommandContext, text: str, languages: Sequence[str], by_length: bool) -> None:
     from inspector.analysis.origin.mixture import share  # numpy is slow to import
 
-    if not text.strip():
-        raise InspectorError("--of needs a query, such as is:contaminated or id:@spam.ids.")
     query = context.query(text)
     vocabulary = context.vocabulary()
     audit = context.audit(vocabulary)

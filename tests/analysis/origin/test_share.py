@@ -58,7 +58,8 @@ def test_about_a_fifth_of_o200ks_chinese_was_spam_and_most_of_its_long_tokens():
     assert result.has_figure and len(result.summary) <= 200
     assert "Chinese text that o200k_base's tokenizer was trained on" in result.summary
     assert "at least that much" in result.summary
-    assert rows["mn"]["share"] is None and "no word list" in result.gaps[0]
+    assert rows["mn"]["share"] is None
+    assert any("Mongolian: Inspector has no word list" in gap for gap in result.gaps)
     by_length = {row["length"]: row["share"] for row in result.lengths["zh"]}
     assert by_length["1"] < 0.01 and by_length["6"] > 0.9
 
@@ -68,6 +69,20 @@ def test_an_appended_block_gets_no_figure_and_the_rest_is_the_ancestors():
     result = of_spam(real("qwen"), "zh")
     assert not result.has_figure and "appended" in result.summary
     assert "English text that cl100k_base's" in of_spam(real("llama3"), "en").summary
+
+
+@pytest.mark.sweep
+def test_names_in_gpt2s_english_are_not_taken_for_a_text_in_another_language():
+    with pytest.warns(UserWarning, match="foreign names in English"):
+        rows = inspector.mixture_of(real("gpt2"), "/^.{5}$/")
+    assert [row["language"] for row in rows if row["share"]] == ["en"]
+
+
+def test_ids_may_be_far_apart(tmp_path):
+    path = write_ranks(tmp_path / "a.tiktoken", trained("test-th").data[256:])
+    (expected,) = inspector.mixture_of(inspector.load(path), "script:Thai")
+    path.write_text(path.read_text().rstrip().rpartition(" ")[0] + " 2000000000\n")
+    assert inspector.mixture_of(inspector.load(path), "script:Thai") == [expected]
 
 
 def test_the_table_has_the_sentence_the_range_and_the_chart(cli):
@@ -161,6 +176,11 @@ def test_new_tokens_in_the_ids_of_pruned_ones_get_no_figure(tmp_path):
     with pytest.warns(UserWarning, match="appended"):
         rows = inspector.mixture_of(inspector.load(tmp_path / "extended.json"), query)
     assert not any(row["share"] for row in rows)
+
+
+def test_an_empty_query_is_not_taken_for_all_tokens():
+    with pytest.raises(inspector.InspectorError, match="needs a query"):
+        inspector.mixture_of(inspector.load("sample"), "")
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ from inspector.analysis.steps import Step, step
 from inspector.contamination.coverage import blind_spots
 from inspector.contamination.findings import TRADES
 from inspector.core.display import printable
+from inspector.core.errors import InspectorError
 from inspector.core.names import short_names
 from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Vocabulary
@@ -84,7 +85,8 @@ def overview(
     vocabulary: Vocabulary, audit: Audit, progress: Progress, languages: Sequence[str] = ()
 ) -> Shares:
     """The share of spam, in the languages with these codes or else in all."""
-    return run(vocabulary, CONTAMINATED, parse(CONTAMINATED), audit, progress, languages)
+    shares = run(vocabulary, CONTAMINATED, parse(CONTAMINATED), audit, progress, languages)
+    return replace(shares, legend=[])  # it names an option of the command
 
 
 def run(
@@ -95,15 +97,17 @@ def run(
     progress: Progress = silent,
     languages: Sequence[str] = (),
 ) -> Shares:
+    if not query_text.strip():
+        raise InspectorError("A share needs a query, such as is:contaminated or id:@spam.ids.")
     chosen, is_spam = matching_indexes(audit, query), query == parse(CONTAMINATED)
-    answers, lengths, ancestor = [], {}, next(iter(ancestors(vocabulary)), None)
+    answers, lengths = [], {}
     if chosen:
         progress("Weighing the tokens", 0, None)
         labels = _labels(audit)
         answers = _answers(audit, labels, chosen, languages)
         lengths = _lengths(vocabulary, labels, chosen, [answer.language for answer in answers])
     (name,) = short_names([vocabulary])
-    subject = ancestor.relative if ancestor else name
+    subject = next((ancestor.relative for ancestor in ancestors(vocabulary)), name)
     tokens = "spam tokens" if is_spam else f"the tokens of {clipped(printable(query_text), 60)}"
     if answers:
         summary = _summary(name, subject, answers[0], tokens)
@@ -112,7 +116,7 @@ def run(
     else:
         summary = _nothing_found(name, len(chosen), is_spam, languages)
     gaps = _gaps(answers)
-    notes = [*_scope(name, subject, answers), *gaps]
+    notes = [*_scope(name, subject, answers, is_spam), *gaps]
     if answers and not languages and (rest := len(chosen) - sum(a.tokens for a in answers)):
         notes.append(f"Left out: {count(rest, 'token')} of code, or of no known language.")
     if is_spam:
@@ -249,10 +253,12 @@ def _nothing_found(name: str, matches: int, is_spam: bool, languages: Sequence[s
     return f"There is no share to give for {name}: {cause}."
 
 
-def _scope(name: str, subject: str, answers: Sequence[_Answer]) -> Iterator[str]:
-    """Say whose text the figures are about."""
+def _scope(name: str, subject: str, answers: Sequence[_Answer], is_spam: bool) -> Iterator[str]:
+    """Say whose text the figures are about, and what they leave out."""
     if any(isinstance(answer.figure, Figure) for answer in answers):
         yield "These are shares of the bytes of the tokenizer's training text, not the model's."
+        if is_spam:
+            yield "They leave out the spam that was not found, or never became a token."
         if subject != name:
             yield f"{name} has its early tokens from {subject}, whose text this is."
 

@@ -15,8 +15,8 @@ from inspector.analysis.origin.ancestry.inheritance import inherited_among
 from inspector.analysis.origin.ancestry.relatives import ancestors
 from inspector.analysis.origin.mixture.estimate import NoUsableOrderError, check_usable
 from inspector.analysis.origin.mixture.references import CODE, Floats
-from inspector.analysis.origin.mixture.token_bytes import Numbers, TokenBytes, token_bytes
-from inspector.analysis.origin.mixture.token_counts import token_counts
+from inspector.analysis.origin.mixture.token_bytes import TokenBytes, token_bytes
+from inspector.analysis.origin.mixture.token_counts import Numbers, token_counts
 from inspector.analysis.origin.writing import writing_of
 from inspector.core.cache import cached, code_key, key_of
 from inspector.core.placeholders import pruned_ids
@@ -32,6 +32,8 @@ _MARGIN, _MARGIN_OF_FEW = 1.5, 1.7
 _FEW = 10
 _FEWEST_OWN = 300
 """A language with fewer tokens of its own has too little evidence of its size."""
+_LEAST_BESIDE_ENGLISH = 0.01
+"""Foreign names in English text pass for French, Italian and more: up to 0.4% of it for each."""
 _MOST_APPENDED = 0.1
 _MOST_UNCLEAR = 0.6
 """Tokens of unclear language are shared out like the clear ones, up to this part of those."""
@@ -84,6 +86,9 @@ class ChosenText:
             return "Inspector has no word list to tell how much text it had"
         if language not in self._sizes:
             return f"under {_FEWEST_OWN} tokens were learned from that language"
+        beside_english = self._sizes.get("en", 0) if language in WRITTEN_IN["Latin"] else 0
+        if self._sizes[language] < _LEAST_BESIDE_ENGLISH * beside_english:
+            return "there was too little such text to tell it from the foreign names in English"
         standing = self._bytes.standing * weights
         inside, is_few = float(standing[chosen].sum()), len(matches) < _FEW
         if is_few and inside <= _LEAST_STANDING * (self._bytes.made * weights)[chosen].sum():
@@ -165,7 +170,7 @@ def _weighed(vocabulary: Vocabulary) -> tuple[TokenBytes, NDArray[np.bool_]]:
         return saved.getvalue()
 
     code = code_key("analysis/origin", "core", "encoding")
-    key = key_of(vocabulary.content_key, vocabulary.rules, code)
+    key = key_of(vocabulary.content_key, vocabulary.rules, ancestors(vocabulary), code)
     *table, is_appended = np.load(io.BytesIO(cached("token-bytes", key, compute))).values()
     return TokenBytes(*table), is_appended
 

@@ -14,11 +14,9 @@ from numpy.typing import NDArray
 
 from inspector.analysis.origin.mixture import references
 from inspector.analysis.origin.mixture.references import CODE, END, Floats, Reference
-from inspector.analysis.origin.mixture.token_counts import TokenCounts
+from inspector.analysis.origin.mixture.token_counts import Numbers, TokenCounts
 from inspector.core.vocabulary import Vocabulary
 from inspector.encoding.encoders import encoder_for
-
-Numbers = NDArray[np.int64]
 
 _ROUNDS = 30
 _BACKGROUND = 0.1
@@ -80,16 +78,15 @@ def token_bytes(vocabulary: Vocabulary, counts: TokenCounts) -> TokenBytes:
 
 
 def _needs(vocabulary: Vocabulary, texts: Sequence[Reference]) -> _Needs:
-    ids, of_each = np.array(vocabulary.ids), []
+    all_ids, of_each = np.array(vocabulary.ids), []
     for number, text in enumerate(texts):
-        rates = _rates_by_id(vocabulary, text)[ids]
-        indexes = np.flatnonzero(rates)
-        of_each.append(_Needs(indexes, np.full(len(indexes), number), rates[indexes]))
+        ids, rates = _rates(vocabulary, text)
+        of_each.append(_Needs(np.searchsorted(all_ids, ids), np.full(len(ids), number), rates))
     return _Needs(*map(np.concatenate, zip(*of_each, strict=True)))
 
 
-def _rates_by_id(vocabulary: Vocabulary, text: Reference) -> Floats:
-    """Return how often a byte of the text needs each token.
+def _rates(vocabulary: Vocabulary, text: Reference) -> tuple[Numbers, Floats]:
+    """Return the ids of the tokens that the text needs, and how often a byte of it needs each.
 
     Words that are about equally common are encoded together, which is far faster than one by one.
     """
@@ -97,10 +94,11 @@ def _rates_by_id(vocabulary: Vocabulary, text: Reference) -> Floats:
     bands = np.round(3 * np.log(text.weights))
     groups = [bands == band for band in np.unique(bands)]
     between = "\n" if text.category == CODE else ""
-    encoded = encoder_for(vocabulary).encode_batch([between.join(words[g]) for g in groups])
-    weights = np.repeat([text.weights[g].mean() for g in groups], list(map(len, encoded)))
-    ids = np.fromiter(chain.from_iterable(encoded), np.int64)
-    return np.bincount(ids, weights, vocabulary.ids[-1] + 1).astype(float)
+    joined = [between.join(words[group].tolist()) for group in groups]
+    encoded = encoder_for(vocabulary).encode_batch(joined)
+    weights = np.repeat([text.weights[group].mean() for group in groups], list(map(len, encoded)))
+    ids, which = np.unique(np.fromiter(chain.from_iterable(encoded), np.int64), return_inverse=True)
+    return ids, np.bincount(which, weights).astype(float)
 
 
 def _text_sizes(needs: _Needs, counts: TokenCounts) -> Floats:
@@ -110,10 +108,11 @@ def _text_sizes(needs: _Needs, counts: TokenCounts) -> Floats:
     """
     indexes, texts = needs.indexes, needs.texts
     rates, standing = needs.rates * counts.is_known[indexes], counts.standing[indexes]
+    background = _BACKGROUND * standing + 1e-300
     needed = np.maximum(np.bincount(texts, rates), 1e-300)
     sizes = np.full(len(needed), counts.standing.sum() / needed.sum())
     for _ in range(_ROUNDS):
         expected = rates * sizes[texts]
-        in_all = np.bincount(indexes, expected)[indexes] + _BACKGROUND * standing + 1e-300
+        in_all = np.bincount(indexes, expected)[indexes] + background
         sizes = np.bincount(texts, standing * expected / in_all) / needed
     return sizes

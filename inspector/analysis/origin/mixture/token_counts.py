@@ -4,6 +4,8 @@ A Unigram score is the logarithm of that count. BPE keeps no counts, but its mer
 them. If `in` was merged 100 times, and 60 of those went on into `ing`, then `in` stood 40 times.
 """
 
+from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +13,7 @@ from numpy.typing import NDArray
 
 from inspector.analysis.origin.mixture.estimate import NoUsableOrderError, check_enough
 from inspector.analysis.origin.mixture.references import Floats
+from inspector.core.merges import RankedMerges
 from inspector.core.vocabulary import Vocabulary
 
 _EXPONENT, _FLAT_START = 1.3, 300
@@ -21,8 +24,7 @@ _MOST_RISE = 50
 Published merges are not quite in order, and a few odd ones must not decide.
 """
 
-Merge = tuple[int, int, int]
-"""The indexes of a token and of its two parents."""
+Numbers = NDArray[np.int64]
 
 
 class TokenCounts(NamedTuple):
@@ -48,23 +50,31 @@ def token_counts(vocabulary: Vocabulary, is_trained: NDArray[np.bool_]) -> Token
     return TokenCounts(made > 0, np.maximum(made - merged_on, 0), made)
 
 
-def _merges_in_order(vocabulary: Vocabulary, is_trained: NDArray[np.bool_]) -> list[Merge]:
+def _merges_in_order(vocabulary: Vocabulary, is_trained: NDArray[np.bool_]) -> Numbers:
+    """Return a row for each merge: the indexes of its token and of that token's two parents."""
     order = np.array(vocabulary.learning_order)
-    indexes = order[is_trained[order]].tolist()
-    index_of = dict(zip(vocabulary.ids, range(len(vocabulary)), strict=True))
-    merges = [
-        (index, index_of[parents[0]], index_of[parents[1]])
-        for index, token in zip(indexes, vocabulary.tokens_at(indexes), strict=True)
-        if (parents := token.parent_ids) and min(parents) >= 0
-    ]
-    longer_than_a_character = sum(len(vocabulary.texts[index] or "") > 1 for index in indexes)
-    if len(merges) < 0.75 * longer_than_a_character:
+    indexes = order[is_trained[order]]
+    parent_ids = _parent_ids(vocabulary, indexes.tolist())
+    parents = np.searchsorted(vocabulary.ids, parent_ids)
+    merges: Numbers = np.column_stack([indexes, parents])[(parent_ids >= 0).all(axis=1)]
+    lengths = np.array([len(text or "") for text in vocabulary.texts])
+    if len(merges) < 0.75 * (lengths[indexes] > 1).sum():
         raise NoUsableOrderError(vocabulary, "its tokens are not in the order of their merges")
     check_enough(vocabulary, len(merges), "merge")
     return merges
 
 
-def _count_merges(merges: list[Merge], size: int) -> tuple[list[float], list[float]]:
+def _parent_ids(vocabulary: Vocabulary, indexes: Sequence[int]) -> Numbers:
+    """Return a row for each token with its two parents' ids, or -1 where it has none."""
+    merges, ids, data = vocabulary.merges, vocabulary.ids, vocabulary.data
+    assert merges is not None
+    if isinstance(merges, RankedMerges):
+        merges.foresee_all()
+    pairs = [merges.parents(ids[index], data[index]) or (-1, -1) for index in indexes]
+    return np.fromiter(chain.from_iterable(pairs), np.int64).reshape(-1, 2)
+
+
+def _count_merges(merges: Numbers, size: int) -> tuple[list[float], list[float]]:
     """Return how often each token was made, and how often it was merged into a longer one.
 
     This walks from the last merge back to the first. Each was at least as common as the one after
@@ -72,9 +82,11 @@ def _count_merges(merges: list[Merge], size: int) -> tuple[list[float], list[flo
     so the lowest counts that obey both rules are close to the true ones.
     """
     made, merged_on, count = [0.0] * size, [0.0] * size, 1.0
-    for rank, (token, left, right) in zip(range(len(merges), 0, -1), reversed(merges), strict=True):
+    ranks, columns = range(len(merges), 0, -1), merges[::-1].T.tolist()
+    for rank, token, left, right in zip(ranks, *columns, strict=True):
         count *= 1 + _EXPONENT / (rank + _FLAT_START)
-        count = min(max(count, merged_on[token]), count * (1 + _MOST_RISE / rank))
+        if merged_on[token] > count:
+            count = min(merged_on[token], count * (1 + _MOST_RISE / rank))
         made[token] = count
         merged_on[left] += count
         if right != left:  # trainers count the overlaps in a run such as `====`, which doubles it
