@@ -100,6 +100,13 @@ def test_the_chart_gives_no_zero_for_a_vocabulary_that_can_t_be_judged(tmp_path)
     assert "a 1 b can't tell" in text_of(page, "summary")
 
 
+def test_no_vocabulary_is_clean_in_a_language_whose_words_can_t_be_recognised(tmp_path):
+    mine = write_ranks(tmp_path / "mine", ["ab"])
+    summary = text_of(written(tmp_path, "-v", mine, "-v", "sample", "--language", "mr"), "summary")
+    assert "mine can't be judged in Marathi" in summary
+    assert "no spam found" not in summary
+
+
 def test_the_method_says_where_the_detector_is_blind_even_if_it_found_spam(tmp_path):
     method = text_of(written(tmp_path, "-v", "sample"), "method")
     assert "Korean and Thai are checked only by the lexicon's terms" in method

@@ -38,8 +38,7 @@ def grade(d: ReportData) -> str:
 
 def _judged(d: ReportData) -> list[str]:
     """Those of the chosen languages in which finding no spam means something."""
-    standings = d.standings.items()
-    return [code for code, own in standings if own.coverage != "none" and not own.has_few_words]
+    return [code for code, own in d.standings.items() if own.can_be_clean]
 
 
 def _with_spam(d: ReportData) -> list[str]:
