@@ -9,7 +9,7 @@ from inspector.core.vocabulary import Vocabulary
 
 _SHARED_CODE = ("core", "output/report/cached.py")
 _COST_CODE = ("analysis/text", "encoding", "languages/parallel", *_SHARED_CODE)
-_ERA_CODE = ("analysis/origin/mixture/era.py", "analysis/origin/data/new_words.tsv", *_SHARED_CODE)
+_ERA_CODE = ("analysis/origin", *_SHARED_CODE)
 
 
 def language_costs(vocabulary: Vocabulary, progress: Progress) -> Result[cost.CostRow]:
