@@ -11,6 +11,7 @@ from inspector.contamination.findings import DETECTOR_VERSION
 from inspector.core.wording import listed
 from inspector.output.report.data import ReportData
 from inspector.output.report.svg import Caption
+from inspector.sources.catalogue import models_using
 
 _ORDINARY = "Special tokens are not counted."
 
@@ -57,12 +58,13 @@ def mixture(d: ReportData) -> Caption:
 
 
 def spam_by_length(d: ReportData, language: str, longest: LengthRow) -> Caption:
+    models = models_using(d.vocabulary.source.known_as)
     return Caption(
-        f"Spam among the {language} tokens of {d.name}, by length",
-        f"Of its {language} tokens of each length, the share that likely came from gambling, "
-        f"adult sites or other spam. At length {longest['length']} that is "
-        f"{longest['matches']:,} of {longest['tokens']:,}. Only a text that was very common in "
-        "training gets a long token.",
+        f"Spam among the {language} tokens of {models[0] if models else d.name}, by length",
+        "A token is a piece of text that a model reads as one unit, and only very common text gets "
+        "a long one. Each bar is the share of the tokens of that length that likely came from "
+        f"gambling, adult sites or other spam. At length {longest['length']} that is "
+        f"{longest['matches']:,} of {longest['tokens']:,}.",
         _findings_caveat([d]),
     )
 

@@ -22,7 +22,7 @@ from inspector.languages.names import language_name
 from inspector.output.mask import masked
 from inspector.output.report.cached import earliest_year, language_costs
 from inspector.review.audit import Audit
-from inspector.sources.catalogue import BY_NAME
+from inspector.sources.catalogue import models_using
 
 _WIDEST = 60
 
@@ -56,8 +56,7 @@ class ReportData:
     @property
     def used_by(self) -> str:
         """The models that are known to use it, as in "GPT-2 and GPT-3", or else ""."""
-        known = BY_NAME.get(self.vocabulary.source.known_as or "")
-        return listed(known.about.split(", ")) if known and known.released else ""
+        return listed(models_using(self.vocabulary.source.known_as))
 
     @cached_property
     def view(self) -> Vocabulary:

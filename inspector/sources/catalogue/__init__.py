@@ -7,7 +7,15 @@ from inspector.sources.catalogue.known import Known
 from inspector.sources.catalogue.models import MODELS
 from inspector.sources.catalogue.openai import ENCODINGS
 
-__all__ = ["BY_NAME", "CATALOGUE", "Known", "all_names", "first_with_same_tokens", "look_up"]
+__all__ = [
+    "BY_NAME",
+    "CATALOGUE",
+    "Known",
+    "all_names",
+    "first_with_same_tokens",
+    "look_up",
+    "models_using",
+]
 
 CATALOGUE = (*ENCODINGS, *MODELS, Known(name="sample", about="a small built-in example"))
 
@@ -52,6 +60,12 @@ def all_names() -> dict[str, Known]:
 
     models = MODEL_TO_ENCODING.items()
     return BY_NAME | {model: BY_NAME[encoding] for model, encoding in models if encoding in BY_NAME}
+
+
+def models_using(name: str | None) -> list[str]:
+    """Return the models that use a known vocabulary, the best known first: GPT-4o, GPT-4.1, …"""
+    known = BY_NAME.get(name or "")
+    return known.about.split(", ") if known and known.released else []
 
 
 def first_with_same_tokens(known: Known) -> Known:

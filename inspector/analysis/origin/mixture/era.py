@@ -51,7 +51,7 @@ def run(vocabulary: Vocabulary) -> Result[EraRow]:
         rows=rows,
         rows_are="tokens",
         columns=[
-            Column("year", "number"),
+            Column("year", "number", "coined"),
             Column("id", "number"),
             Column("about"),
             Column("id", "token", "token"),
@@ -109,9 +109,10 @@ def _summary(vocabulary: Vocabulary, rows: Sequence[EraRow]) -> str:
 def _notes(vocabulary: Vocabulary, rows: Sequence[EraRow]) -> Iterator[str]:
     if rows:
         yield from _parts_of_other_age(vocabulary, rows)
+        yield "That dates only the newest text. The rest, spam included, may be older."
     yield (
         "A missing word proves little: only a very common word becomes a token, and the list has "
-        f"just {len(new_words())} words, model-written. The text may be years newer, and the "
+        f"just {len(new_words())} words, model-written. Some text may be years newer, and the "
         "model's own training text newer still."
     )
 

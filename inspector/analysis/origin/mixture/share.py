@@ -28,6 +28,7 @@ from inspector.core.wording import clipped, count, listed, some
 from inspector.languages.identify import token_languages
 from inspector.languages.names import language_name
 from inspector.review.audit import Audit
+from inspector.sources.catalogue import models_using
 
 CONTAMINATED = "is:contaminated"
 
@@ -108,11 +109,11 @@ def run(
         lengths = _lengths(vocabulary, labels, chosen, [answer.language for answer in answers])
     (name,) = short_names([vocabulary])
     subject = next((ancestor.relative for ancestor in ancestors(vocabulary)), name)
-    tokens = "spam tokens" if is_spam else f"the tokens of {clipped(printable(query_text), 60)}"
+    tokens = "spam phrases" if is_spam else f"the tokens of {clipped(printable(query_text), 60)}"
     if answers:
         summary = _summary(name, subject, answers[0], tokens)
         if isinstance(answers[0].figure, Figure) and _are_all_spam(audit, chosen):
-            summary += " Spam pages were at least that much of it, as they have other words too."
+            summary += " Whole spam pages, with their ordinary words, made up at least as much."
     else:
         summary = _nothing_found(name, len(chosen), is_spam, languages)
     gaps = _gaps(answers)
@@ -234,12 +235,12 @@ def _summary(name: str, subject: str, answer: _Answer, tokens: str) -> str:
     language = language_name(answer.language)
     if isinstance(figure := answer.figure, str):
         return (
-            f"Can't tell how much of {name}'s {language} training text lay inside "
+            f"Can't tell how much of {name}'s {language} training text was made up of "
             f"{tokens}: {figure}."
         )
     return (
         f"About {roughly(figure.share)} ({roughly(figure.low)} to {roughly(figure.high)}) of the "
-        f"{language} text that {subject}'s tokenizer was trained on lay inside {tokens}."
+        f"{language} text that {subject}'s tokenizer learned from was made up of {tokens}."
     )
 
 
@@ -256,9 +257,12 @@ def _nothing_found(name: str, matches: int, is_spam: bool, languages: Sequence[s
 def _scope(name: str, subject: str, answers: Sequence[_Answer], is_spam: bool) -> Iterator[str]:
     """Say whose text the figures are about, and what they leave out."""
     if any(isinstance(answer.figure, Figure) for answer in answers):
+        if len(models := models_using(subject)) > 1:
+            yield f"{subject} is the tokenizer of {listed(models)}."
         yield "These are shares of the bytes of the tokenizer's training text, not the model's."
         if is_spam:
             yield "They leave out the spam that was not found, or never became a token."
+        yield "The method could be checked only on small tokenizers, whose text is known."
         if subject != name:
             yield f"{name} has its early tokens from {subject}, whose text this is."
 
