@@ -22,21 +22,21 @@ def is_everyday(phrases: Phrases, index: int, terms: Sequence[Term]) -> bool:
         return False
     language, text = phrases.languages[index], phrases.spelled(index)
     if not of_trades:
-        return _is_plain(language, text, THRESHOLDS.everyday_words)
+        return is_plain(language, text, THRESHOLDS.everyday_words)
     # Spam pairs its hints with any word, so such a pair must be common in ordinary text.
     share, words = phrases.split(index)
     is_common = share >= THRESHOLDS.everyday_with_hint
     is_common_pair = is_common and _are_plain(language, words, THRESHOLDS.everyday_words)
-    return is_common_pair or _is_plain(language, text, most=1)
+    return is_common_pair or is_plain(language, text, most=1)
 
 
 @lru_cache(maxsize=1 << 13)
-def _is_plain(language: PhraseLanguage, text: str, most: int) -> bool:
+def is_plain(language: PhraseLanguage, text: str, most: int) -> bool:
+    """Whether the text can be read as at most so many whole words, with grammar."""
     return any(_are_plain(language, words, most) for words in language.readings(text))
 
 
 def _are_plain(language: PhraseLanguage, words: Sequence[str], most: int) -> bool:
-    """Whether these are at most so many whole words, with grammar, and not a name's syllables."""
     words = [word for word in _without_suffixes(language, words) if not language.is_grammar(word)]
     content = [word for word in words if not language.is_particle(word)]
     if len(content) == 1:  # any very common word may stand beside it: 新平台, "a new platform"

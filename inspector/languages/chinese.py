@@ -10,7 +10,7 @@ from inspector.languages.base import DATA, PhraseLanguage
 _GRAMMAR = (
     "的 了 是 在 到 和 有 不 吗 么 呢 吧 啊 些 "
     "什么 多少 多久 哪里 哪个 怎么 怎么样 如何 为什么 "
-    "能 不能 可以 无法 要"
+    "能 不能 可以 无法 要 请 很"
 )
 
 

@@ -9,6 +9,7 @@ class Korean(PhraseLanguage):
     code = "ko"
     writes_spaces = True
     longest_word = 6
+    noun_suffixes = "금비료역점실관자용"
 
     def is_word(self, text: str) -> bool:
         """The word list has stems and endings apart, and they change their spelling when joined."""

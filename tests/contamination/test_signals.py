@@ -77,7 +77,9 @@ def test_an_encyclopedia_s_category_of_everyday_words_is_never_likely(found):
         ("zh", "邮箱是多少", "邮箱是多少鲸猫鼎 鲸猫鼎邮箱是多少 邮箱鲸猫鼎 鲸猫鼎邮箱"),
         ("zh", "给力吗", "给力吗鲸猫鼎 鲸猫鼎给力吗 给力鲸猫鼎 鲸猫鼎给力"),
         ("zh", "邮箱的点赞", "邮箱的点赞鲸猫鼎 鲸猫鼎邮箱的点赞 邮箱鲸猫鼎 鲸猫鼎邮箱"),
+        ("zh", "请输入邮箱", "请输入邮箱鲸猫鼎 鲸猫鼎请输入邮箱 邮箱鲸猫鼎 鲸猫鼎邮箱"),
         ("ko", "전화번호", "뿡뿡벳전화번호 전화번호뿡뿡벳 뿡뿡벳전화 뿡뿡벳번호"),
+        ("ko", "예약금", "뿡뿡벳예약금 예약금뿡뿡벳 뿡뿡벳예약 예약뿡뿡벳"),
         ("th", "สโมสรฟุตบอล", "ฮั่มฮุฮั่มฟุตบอล ฟุตบอลฮั่มฮุฮั่ม ฮั่มฮุฮั่มสโมสรฟุตบอล"),
     ],
 )
@@ -107,6 +109,23 @@ def test_a_chinese_term_is_found_without_its_last_character_unless_that_is_every
     findings = found([*ordinary[:20], "鲸猫鼎", "邮箱版", *ordinary[20:]], terms)
     likely = {text: signals(f)[0] for text, f in findings.items() if f.level == "likely"}
     assert likely == {"鲸猫鼎": "cut term"}
+
+
+def test_where_spam_abounds_a_coined_name_is_likely_but_a_run_of_whole_words_is_not(found):
+    ordinary = everyday("zh")
+    spam = ["鲸猫鼎" + word for word in ordinary[100:140]]
+    tokens = [*ordinary[:50], "网络连接失败", "鹤鲤鹿鹊", *spam, *ordinary[50:100]]
+    findings = found(tokens, [term("鲸猫鼎", code="zh")])
+    assert (findings["鹤鲤鹿鹊"].level, findings["网络连接失败"].level) == ("likely", "possible")
+
+
+def test_a_chinese_hint_says_nothing_about_a_japanese_phrase():
+    assert 235115 not in inspector.Audit(real("mt5/spiece.model")).detected  # 国内正規品
+
+
+@pytest.mark.parametrize("text", ["白癜风的", "招商加盟", "저작권자"])
+def test_a_disease_or_a_business_s_everyday_wording_is_only_possible(text):
+    assert inspector.show(real("qwen3.6/qwen3_6.tiktoken"), text)["level"] == "possible"
 
 
 def test_a_user_s_term_counts_even_if_it_is_an_everyday_phrase(found):

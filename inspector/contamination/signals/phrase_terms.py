@@ -88,12 +88,16 @@ def _post_topic(evidence: Evidence, index: int, term: Term) -> None:
             post_term(evidence, index, TOPIC_IN_TEXT, term, "possible")
     elif evidence.is_ordinary(index):
         post_everyday(evidence, index, term)
-    elif evidence.is_unexplained(index, THRESHOLDS.slightly_surprising) and _is_repeated(
-        evidence, term
-    ):
+    elif _is_rare_for(evidence, index, term) and _is_repeated(evidence, term):
         post_term(evidence, index, TOPIC_IN_TEXT, term, "likely")
     else:
         post_term(evidence, index, TOPIC_IN_TEXT, term, "possible")
+
+
+def _is_rare_for(evidence: Evidence, index: int, term: Term) -> bool:
+    """A topic of `spam`, such as a disease, needs more surprise: honest pages are full of it."""
+    times = THRESHOLDS.surprising if term.category == "spam" else THRESHOLDS.slightly_surprising
+    return evidence.is_unexplained(index, times)
 
 
 def _is_repeated(evidence: Evidence, term: Term) -> bool:
@@ -126,7 +130,8 @@ def _matches(evidence: Evidence) -> dict[int, list[Term]]:
 def _is_accident(evidence: Evidence, index: int, term: Term, key: str) -> bool:
     """Whether a built-in term only spans a gap between words, as 配资 does in 分配资源.
 
-    It is an accident too inside a longer word that does not start or end with it.
+    It is an accident too inside a longer word that does not start or end with it, and a hint is
+    one in another language.
     """
     phrases = evidence.phrases
     language = phrases.languages.get(index)
@@ -136,7 +141,8 @@ def _is_accident(evidence: Evidence, index: int, term: Term, key: str) -> bool:
     if term.language != language.code and not (
         language.shares_script_with(term.language) and len(key) >= THRESHOLDS.shared_han_term
     ):
-        return evidence.is_ordinary(index) or not language.shares_script_with(term.language)
+        is_weak = term.strength == "hint" or evidence.is_ordinary(index)
+        return is_weak or not language.shares_script_with(term.language)
     if term.strength != "jargon" and _AFTER_A_PREFIX.fullmatch(phrases.keys[index][: start + 1]):
         return True
     words = phrases.split(index).words

@@ -7,6 +7,7 @@ with one come largely from lists of keywords, and make a group of their own.
 from collections import defaultdict
 from itertools import filterfalse
 
+from inspector.contamination.everyday import is_plain
 from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import TRADES, Level, Reason, Signal
 from inspector.contamination.resemblance import Resemblance
@@ -82,12 +83,13 @@ def _is_coined(evidence: Evidence, index: int) -> bool:
     """Whether a phrase that shares nothing with the spam is too rare to be anything else.
 
     Three Chinese characters need less surprise, unless they end in a word: 忘初心 is cut from a
-    saying, and ends in 初心 ("first intention").
+    saying, and ends in 初心 ("first intention"). Whole words, however many, are never coined.
     """
     language, text = evidence.phrases.languages[index], evidence.phrases.spelled(index)
     if language is CHINESE and len(text) == language.shortest_phrase:
         return evidence.is_unexplained(index) and not language.is_word(text[1:])
-    return evidence.is_extreme(index, THRESHOLDS.majority_unrelated)
+    is_extreme = evidence.is_extreme(index, THRESHOLDS.majority_unrelated)
+    return is_extreme and not is_plain(language, text, most=len(text))
 
 
 def _is_keyword(evidence: Evidence, index: int) -> bool:
