@@ -79,6 +79,12 @@ class Evidence:
         return [text.lower() if text.isascii() else match_key(text) for text in stripped]
 
     @cached_property
+    def long_words(self) -> dict[int, str]:
+        """The `words` that are long enough to be a cut term or two glued words, by index."""
+        shortest = min(THRESHOLDS.distinct_term, THRESHOLDS.glued_length)
+        return {index: word for index, word in enumerate(self.words) if len(word) >= shortest}
+
+    @cached_property
     def spaced_terms(self) -> list[Term]:
         return [term for term in self.terms if not has_phrase(term.text)]
 

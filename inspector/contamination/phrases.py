@@ -18,7 +18,7 @@ from inspector.languages.japanese import JAPANESE
 
 _SCRIPTS = ("Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar")
 _PHRASE_CHARACTER = regex.compile("[" + "".join(rf"\p{{{script}}}" for script in _SCRIPTS) + "]")
-_FROM_THAI_ON = re.compile("[\u0e00-\U0010ffff]")
+_FROM_THAI_ON = re.compile(r"[^\x00-\u0dff]")
 """A far quicker test, which most other alphabets fail."""
 
 
@@ -61,7 +61,7 @@ class Phrases:
         if len(part) > 1 and part[:2] not in self._by_pair:
             return []
         if part not in self._holders:
-            with_a_pair = (self._by_pair.get(pair, ()) for pair in pairs_of(part))
+            with_a_pair = (self._by_pair.get(pair, ()) for pair in map(add, part, part[1:]))
             indexes: Collection[int] = min(with_a_pair, key=len, default=self.keys)
             self._holders[part] = [index for index in indexes if part in self.keys[index]]
         return self._holders[part]

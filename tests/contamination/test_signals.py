@@ -119,10 +119,12 @@ def test_where_spam_abounds_a_coined_name_is_likely_but_a_run_of_whole_words_is_
     assert (findings["鹤鲤鹿鹊"].level, findings["网络连接失败"].level) == ("likely", "possible")
 
 
+@pytest.mark.sweep
 def test_a_chinese_hint_says_nothing_about_a_japanese_phrase():
     assert 235115 not in inspector.Audit(real("mt5/spiece.model")).detected  # 国内正規品
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("text", ["白癜风的", "招商加盟", "저작권자"])
 def test_a_disease_or_a_business_s_everyday_wording_is_only_possible(text):
     assert inspector.show(real("qwen3.6/qwen3_6.tiktoken"), text)["level"] == "possible"

@@ -1,8 +1,8 @@
 """Terms in another form: inside a compound, cut by the tokenizer, or without their spaces."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import compress, count, filterfalse
+from collections.abc import Container, Iterator, Sequence
+from itertools import filterfalse
 
 from inspector.contamination.evidence import Evidence
 from inspector.contamination.findings import TRADES, Level, Signal
@@ -66,8 +66,7 @@ def _compound_level(evidence: Evidence, index: int, head: str, term: Term) -> Le
 def _cut_terms(evidence: Evidence, terms: Sequence[Term]) -> None:
     """Flag tokens such as `artnersuche`, which are a term without its first letters."""
     term_of = {end: term for term in terms for end in _ends(term)}
-    for index in compress(count(), map(term_of.__contains__, evidence.words)):
-        word = evidence.words[index]
+    for index, word in _long_words_among(evidence, term_of):
         if index in evidence.reasons or evidence.texts[index][0] == " ":
             continue
         if not evidence.is_ordinary(index):
@@ -76,6 +75,10 @@ def _cut_terms(evidence: Evidence, terms: Sequence[Term]) -> None:
             is_long = len(word) >= THRESHOLDS.unmistakable_term
             sure = is_jargon and is_long and not _ends_a_word(word, term)
             post_cut(evidence, index, term, "likely" if sure else "possible")
+
+
+def _long_words_among(evidence: Evidence, texts: Container[str]) -> list[tuple[int, str]]:
+    return [(index, word) for index, word in evidence.long_words.items() if word in texts]
 
 
 def _ends_a_word(end: str, term: Term) -> bool:
@@ -100,8 +103,7 @@ def _other_forms(evidence: Evidence, terms: Sequence[Term]) -> None:
     of_trades = (term for term in terms if term.category in TRADES and term.text.isalpha())
     starts = {start: term for term in of_trades for start in _starts(term)}
     forms = unspaced.keys() | starts.keys()
-    for index in compress(count(), map(forms.__contains__, evidence.words)):
-        word = evidence.words[index]
+    for index, word in _long_words_among(evidence, forms):
         if not _is_unknown(evidence, index):
             continue
         if word in unspaced:

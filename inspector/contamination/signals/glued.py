@@ -18,7 +18,7 @@ _CAPITALISED = regex.compile(r"\p{Lu}\p{Ll}{2,}")
 def run(evidence: Evidence) -> None:
     texts, words = evidence.texts, evidence.words
     shortest = THRESHOLDS.glued_length
-    long = [index for index, word in enumerate(words) if len(word) >= shortest]
+    long = [index for index, word in evidence.long_words.items() if len(word) >= shortest]
     for index in dict.fromkeys([*long, *evidence.phrases.languages]):
         word = words[index]
         if word[:2] in word[2:]:
