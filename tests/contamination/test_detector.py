@@ -30,6 +30,10 @@ def test_an_everyday_phrase_or_name_among_o200k_s_spam_is_only_possible_and_not_
     assert (found.level, found.explicit) == ("possible", False)
 
 
+def test_a_listed_word_that_holds_a_spam_token_is_no_innocent_name():
+    assert finding("o200k", "码中特")["level"] == "likely"
+
+
 def test_an_explicit_token_is_masked_whatever_its_category_and_keeps_a_safe_reason():
     rows = {row["id"]: row for row in inspector.suspicious(real("o200k"), mask=True)}
     for token_id in (194489, 180574, 107156, 198170, 123560):

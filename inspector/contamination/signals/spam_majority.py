@@ -73,10 +73,15 @@ def _suspect(
 def _is_known_name(evidence: Evidence, index: int) -> bool:
     """Whether ordinary text has it as a rare word, as it has 金盾 ("Golden Shield").
 
-    A part of a jargon term is the spammer's own name, as 钱柜 is of the casino 钱柜娱乐.
+    A part of a jargon term is the spammer's own name, as 钱柜 is of the casino 钱柜娱乐. So is a
+    word that holds a spam token, since the word lists were counted on the web too.
     """
-    text = evidence.phrases.spelled(index)
-    return bool(evidence.phrases.languages[index].share(text)) and text not in evidence.jargon
+    phrases = evidence.phrases
+    text = phrases.spelled(index)
+    if not phrases.languages[index].share(text) or text in evidence.jargon:
+        return False
+    parts = phrases.inside(phrases.keys[index])
+    return not any(evidence.is_spam(inner) for part in parts for inner in phrases.by_key[part])
 
 
 def _is_coined(evidence: Evidence, index: int) -> bool:
