@@ -134,7 +134,8 @@ def test_the_share_of_spam_is_on_a_phone_s_first_screen_and_leads_to_its_chart(v
     page = visit(o200k, PHONE)
     sentence = page.locator("#summary .lead", has_text="Chinese")
     assert readable(sentence)
-    assert re.search(r"\d+% \(\d+% to \d+%\)", sentence.inner_text())
+    (figure,) = re.findall(r"\d+% \(\d+% to \d+%\)", sentence.inner_text())
+    assert figure in page.locator("#how-much [data-about]").first.get_attribute("data-about")
     sentence.get_by_role("link").click()
     chart = page.locator("#how-much .chart").first
     assert in_view(chart)

@@ -229,7 +229,7 @@ def _hints(findings: int, groups: int, level: Level, by_family: bool) -> str:
         hints.append("--families groups them.")
     hints.append("--level possible adds more." if level == "likely" else "A ? marks `possible`.")
     if findings:
-        hints.append("Meanings are model-written, so check one before you quote it.")
+        hints.append("Meanings are model-written: `inspector show ID` adds a dictionary's.")
     return " ".join(hints)
 
 

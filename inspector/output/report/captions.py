@@ -6,9 +6,11 @@ from importlib.metadata import version
 from inspector.analysis.compare.compare import scope
 from inspector.analysis.find.embedding_scores import Scores
 from inspector.analysis.origin.mixture.lengths import LengthRow
+from inspector.analysis.origin.mixture.share import ShareRow, roughly
 from inspector.contamination.coverage import terms_only_note
 from inspector.contamination.findings import DETECTOR_VERSION
 from inspector.core.wording import listed
+from inspector.languages.names import language_name
 from inspector.output.report.data import ReportData
 from inspector.output.report.svg import Caption
 from inspector.sources.catalogue import models_using
@@ -57,15 +59,26 @@ def mixture(d: ReportData) -> Caption:
     )
 
 
-def spam_by_length(d: ReportData, language: str, longest: LengthRow) -> Caption:
+def spam_by_length(d: ReportData, longest: LengthRow, of_text: ShareRow) -> Caption:
+    language = language_name(of_text["language"])
     models = models_using(d.vocabulary.source.known_as)
     return Caption(
         f"Spam among the {language} tokens of {models[0] if models else d.name}, by length",
         "A token is a piece of text that a model reads as one unit, and only very common text gets "
         "a long one. Each bar is the share of the tokens of that length that likely came from "
         f"gambling, adult sites or other spam. At length {longest['length']} that is "
-        f"{longest['matches']:,} of {longest['tokens']:,}.",
+        f"{longest['matches']:,} of {longest['tokens']:,}.{_share_of_text(of_text)}",
         _findings_caveat([d]),
+    )
+
+
+def _share_of_text(row: ShareRow) -> str:
+    share, low, high = row["share"], row["low"], row["high"]
+    if share is None or low is None or high is None:
+        return ""
+    return (
+        f" Together, the spam tokens made up about {roughly(share)} ({roughly(low)} to "
+        f"{roughly(high)}) of the tokenizer's {language_name(row['language'])} training text."
     )
 
 

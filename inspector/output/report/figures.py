@@ -6,7 +6,6 @@ from inspector.analysis.compare import distributions
 from inspector.analysis.find.embedding_scores import Scores
 from inspector.analysis.origin.mixture.analysis import NOTABLE
 from inspector.contamination.findings import TRADES
-from inspector.languages.names import language_name
 from inspector.output.report import captions, charts
 from inspector.output.report.charts import Bar
 from inspector.output.report.data import ReportData
@@ -63,10 +62,13 @@ def _shares(d: ReportData) -> list[Bar]:
 
 def spam_by_length(d: ReportData, most_languages: int) -> list[Chart]:
     """A chart for each of the languages with most spam. The scale always ends at 100%."""
-    lengths = list(d.spam_shares.lengths.items()) if d.spam_shares else []
+    if not d.spam_shares:
+        return []
+    lengths = list(d.spam_shares.lengths.items())
+    of_text = {row["language"]: row for row in d.spam_shares.rows}
     return [
         charts.shares(
-            captions.spam_by_length(d, language_name(code), rows[-1]),
+            captions.spam_by_length(d, rows[-1], of_text[code]),
             "Length of the token, in characters",
             [(row["length"], row["matches"], row["tokens"]) for row in rows],
         )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from inspector.analysis.compare.decision import decision
 from inspector.contamination.coverage import blind_spots
-from inspector.contamination.findings import DETECTOR_VERSION, TRADES, Finding
+from inspector.contamination.findings import TRADES, Finding
 from inspector.contamination.held_out import HELD_OUT
 from inspector.contamination.signals.term_reasons import TRADE_TERM
 from inspector.core.wording import count, listed, percent
@@ -75,9 +75,8 @@ def soundness(d: ReportData) -> str:
     if isinstance(checked, str):
         return "They could not be checked."
     if not d.faults:
-        return "No fault was found" + (
-            ", but some checks failed to run." if checked.failed else "."
-        )
+        text = "No other fault was found" if d.likely or d.undertrained else "No fault was found"
+        return text + (", but some checks failed to run." if checked.failed else ".")
     severities = Counter(row["severity"] for row in d.faults)
     text = listed([count(number, severity) for severity, number in severities.items()])
     return f"{text}{'. The worst' if len(d.faults) > 1 else ''}: {d.faults[0]['message']}"
@@ -179,9 +178,9 @@ def track_record() -> str:
     wrong = sum(tally.clean_likely for tally in HELD_OUT)
     low, *_, high = sorted(tally.contaminated_likely for tally in HELD_OUT)
     return (
-        f"On vocabularies that it had never seen, version {HELD_OUT[0].version} of the detector "
-        f"found {low:.0%} to {high:.0%} of the model-labelled spam, with one false alarm for every "
-        f"{right / wrong:.0f} true finds. This page is by version {DETECTOR_VERSION}."
+        "The detector misses some spam. Tested on new, model-labelled vocabularies, its version "
+        f"{HELD_OUT[0].version} found {low:.0%} to {high:.0%} of it, and about one flag in "
+        f"{(right + wrong) / wrong:.0f} was wrong."
     )
 
 

@@ -13,7 +13,8 @@ def draw(result: Shares, width: int) -> Iterator[Line]:
     yield from heading(result, width)
     if result.rows:
         yield []
-        yield from table(("language", ">tokens", ">share", "range"), map(_cells, result.rows))
+        tokens = ">spam tokens" if result.is_spam else ">tokens"
+        yield from table(("language", tokens, ">share of text", "range"), map(_cells, result.rows))
     if lengths := next(iter(result.lengths.values()), None):
         yield from _chart(lengths, "are spam" if result.is_spam else "match", width)
 

@@ -88,7 +88,7 @@ def test_ids_may_be_far_apart(tmp_path):
 def test_the_table_has_the_sentence_the_range_and_the_chart(cli):
     out = cli.out("mixture", "--of", "is:contaminated", "-v", CHINESE)
     assert re.match(r"About [\d.]+% \([\d.]+% to [\d.]+%\) of the Chinese text", out)
-    assert "made up at least as much" in flat(out) and "not the model's" in flat(out)
+    assert "Whole spam pages made up more" in flat(out) and "not the model's" in flat(out)
     assert re.search(r"^ +4 +\d+ +\d+% +█", out, re.MULTILINE)
     assert max(map(len, out.splitlines()[:-1])) <= 80
 

@@ -113,7 +113,7 @@ def run(
     if answers:
         summary = _summary(name, subject, answers[0], tokens)
         if isinstance(answers[0].figure, Figure) and _are_all_spam(audit, chosen):
-            summary += " Whole spam pages, with their ordinary words, made up at least as much."
+            summary += " Whole spam pages made up more, since they have ordinary words too."
     else:
         summary = _nothing_found(name, len(chosen), is_spam, languages)
     gaps = _gaps(answers)
@@ -259,9 +259,9 @@ def _scope(name: str, subject: str, answers: Sequence[_Answer], is_spam: bool) -
     if any(isinstance(answer.figure, Figure) for answer in answers):
         if len(models := models_using(subject)) > 1:
             yield f"{subject} is the tokenizer of {listed(models)}."
-        yield "These are shares of the bytes of the tokenizer's training text, not the model's."
+        yield "Each share is of one language's bytes in the tokenizer's text, not the model's."
         if is_spam:
-            yield "They leave out the spam that was not found, or never became a token."
+            yield "It leaves out the spam that was not found, or never became a token."
         yield "The method could be checked only on small tokenizers, whose text is known."
         if subject != name:
             yield f"{name} has its early tokens from {subject}, whose text this is."
