@@ -7,11 +7,13 @@ from inspector.contamination.findings import Reason
 from inspector.contamination.keys import bare, token_key
 from inspector.contamination.meanings import written_meaning
 from inspector.contamination.signals.identifiers import IDENTIFIER
+from inspector.contamination.signals.term_reasons import TRADE_TERM
 from inspector.contamination.terms import Term
 from inspector.core.display import printable
 from inspector.core.utf8 import whole_characters
 from inspector.core.wording import clipped
 from inspector.languages.identify import PHRASE_LANGUAGES, fold, gloss, language, language_of
+from inspector.languages.japanese import JAPANESE
 from inspector.languages.names import NAMES
 
 _LONGEST_TEXT = 48
@@ -28,7 +30,11 @@ def language_of_finding(evidence: Evidence, index: int) -> str | None:
     if reasons[0].signal.inherits:
         return language_of_finding(evidence, vocabulary.index_of(reasons[0].cited[0]))
     known = evidence.phrases.languages.get(index)
-    own = known.code if known else language_of(whole_characters(vocabulary.data[index]))
+    text = whole_characters(vocabulary.data[index])
+    own = known.code if known else language_of(text)
+    if own == "ja" and not JAPANESE.is_certain(text):  # only kanji, so it may be either
+        has_chinese_term = any(r.signal == TRADE_TERM and r.language == "zh" for r in reasons)
+        return "zh" if has_chinese_term else "ja"
     if own in PHRASE_LANGUAGES and own != "zh":
         return own
     of_terms = (r.language for r in reasons if r.lexicon and r.language in NAMES)

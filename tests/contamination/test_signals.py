@@ -166,6 +166,11 @@ def test_kanji_are_japanese_where_the_vocabulary_s_other_phrases_are():
     assert (language_beside("ja"), language_beside("zh")) == ("ja", "zh")
 
 
+def test_a_chinese_trade_s_term_is_chinese_though_japanese_has_its_characters(found):
+    findings = found([*everyday("ja"), "分分彩", "爆乳"], built_in())
+    assert (findings["分分彩"].language, findings["爆乳"].language) == ("zh", "ja")
+
+
 def test_a_piece_of_an_ordinary_word_is_no_brand(found):
     olympic = [
         "林匹克" + word for word in ("", "运动会", "委员会", "公园", "体育场", "竞赛", "精神")
