@@ -108,7 +108,9 @@ def run(
         answers = _answers(audit, labels, chosen, languages)
         lengths = _lengths(vocabulary, labels, chosen, [answer.language for answer in answers])
     (name,) = short_names([vocabulary])
-    subject = next((ancestor.relative for ancestor in ancestors(vocabulary)), name)
+    ancestor = next((found.relative for found in ancestors(vocabulary)), None)
+    subject = ancestor or name
+    models = models_using(ancestor or vocabulary.source.known_as)  # a file may have any name
     tokens = "spam phrases" if is_spam else f"the tokens of {clipped(printable(query_text), 60)}"
     if answers:
         summary = _summary(name, subject, answers[0], tokens)
@@ -117,7 +119,7 @@ def run(
     else:
         summary = _nothing_found(name, len(chosen), is_spam, languages)
     gaps = _gaps(answers)
-    notes = [*_scope(name, subject, answers, is_spam), *gaps]
+    notes = [*_scope(name, subject, models, answers, is_spam), *gaps]
     if answers and not languages and (rest := len(chosen) - sum(a.tokens for a in answers)):
         notes.append(f"Left out: {count(rest, 'token')} of code, or of no known language.")
     if is_spam:
@@ -254,10 +256,12 @@ def _nothing_found(name: str, matches: int, is_spam: bool, languages: Sequence[s
     return f"There is no share to give for {name}: {cause}."
 
 
-def _scope(name: str, subject: str, answers: Sequence[_Answer], is_spam: bool) -> Iterator[str]:
+def _scope(
+    name: str, subject: str, models: Sequence[str], answers: Sequence[_Answer], is_spam: bool
+) -> Iterator[str]:
     """Say whose text the figures are about, and what they leave out."""
     if any(isinstance(answer.figure, Figure) for answer in answers):
-        if len(models := models_using(subject)) > 1:
+        if len(models) > 1:
             yield f"{subject} is the tokenizer of {listed(models)}."
         yield "Each share is of one language's bytes in the tokenizer's text, not the model's."
         if is_spam:
