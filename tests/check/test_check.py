@@ -270,7 +270,7 @@ def test_a_pruned_model_is_not_sent_round_again_for_the_tokens_that_must_stay(cl
     cli.out("prune", "is:undertrained", "-v", folder, "--save", "pruned/")
     said = " ".join(cli.out("check", "-v", "pruned").split())
     assert "hardly saw 1 token" in said
-    assert "`prune` keeps all of them" in said
+    assert "`prune` keeps 1 of them" in said
     assert said.endswith("inspector check --fail-at 1 -v pruned")
 
 

@@ -93,6 +93,12 @@ def test_the_table_has_the_sentence_the_range_and_the_chart(cli):
     assert max(map(len, out.splitlines()[:-1])) <= 80
 
 
+def test_models_are_named_by_the_tokens_and_not_by_the_file_s_name(tmp_path):
+    namesake = inspector.load(write_ranks(tmp_path / "o200k_base", trained("test-zh").data[256:]))
+    shares = of_spam(namesake)
+    assert shares.has_figure and "GPT-4o" not in " ".join(shares.notes)
+
+
 def test_the_charts_numbers_agree_with_search(cli):
     arguments = ["mixture", "--of", "is:contaminated", "--by-length", "-v", CHINESE]
     rows = json.loads(cli.out(*arguments, "--format", "json"))["rows"]

@@ -39,8 +39,7 @@ def undertrained(model: Model, ids: Sequence[int]) -> Iterator[Problem]:
         if model.was_pruned:
             kept = len(ids) - len(prunable(model.vocabulary, set(ids), {}, silent))
             if kept:
-                which = "all" if kept == len(ids) else f"{kept:,}"
-                message += f" `prune` keeps {which} of them, because other tokens need them."
+                message += f" `prune` keeps {kept:,} of them, which other tokens need."
         yield Problem(
             "warning",
             message,
