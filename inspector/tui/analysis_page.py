@@ -105,7 +105,10 @@ class AnalysisPage(Page):
 def _folded(spans: Line, columns: int) -> Iterator[Line]:
     """Fold a long path or command, because a page cuts off what does not fit."""
     words = [span for span in spans if span.text.strip()]
-    if width(spans) <= columns or len(words) != 1:
+    if len(words) > 1 and width(spans[:1]) > columns:  # a heading: a path, and then its summary
+        yield from _folded(spans[:1], columns)
+        yield spans[1:]
+    elif width(spans) <= columns or len(words) != 1:
         yield spans
     else:
         parts = chop_cells("".join(span.text for span in spans), columns)

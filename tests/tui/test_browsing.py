@@ -203,7 +203,7 @@ def test_the_palette_checks_the_model_and_folds_a_long_path(play):
         await ui.choose("Check", "Check a model's folder")
         page = "".join(line.strip("▎ ") for line in ui.lines)
         assert str(folder) in page
-        assert "Passed: " in page
+        assert "no errors" in page and "Passed: " in page
 
     play(script, inspector.load(folder))
 
