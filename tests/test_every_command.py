@@ -279,7 +279,8 @@ def test_a_warning_reaches_the_cli_and_the_api(run, monkeypatch, analysis):
         assert {one.filename for one in caught} == {__file__}
 
 
-def test_a_warning_reaches_its_section_of_the_page(run, cli, monkeypatch):
+def test_a_warning_reaches_its_section_of_the_page(run, cli, monkeypatch, tmp_path):
+    monkeypatch.setenv("INSPECTOR_CACHE_DIR", str(tmp_path / "cache"))  # the page caches the cost
     warnings = {a.name: add_warning(monkeypatch, a) for a in registry.overviews()}
     sample = inspector.load("sample")
     weights = np.random.default_rng(0).normal(size=(len(sample), 4)).astype(np.float32)

@@ -57,4 +57,4 @@ def test_the_order_of_keys_does_not_matter(tmp_path, name):
 def test_the_locale_does_not_matter():
     ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     outcome = finished("search", "あ", "-v", CASES / "separator/vocab.txt", env=ascii_only)
-    assert (outcome.code, outcome.out.split()[-1]) == (0, "あ")
+    assert outcome.code == 0 and " あ\n" in outcome.out

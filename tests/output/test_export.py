@@ -23,7 +23,7 @@ def test_no_format_can_drive_a_terminal(cli, output):
 
 
 def test_a_table_has_each_token_on_one_line_and_last(cli):
-    lines = search(cli, "table").split("\n")[3:-1]
+    lines = search(cli, "table").split("\n\n")[1].split("\n")[1:]
     assert [line.split()[-1] for line in lines] == [token.display for token in TOKENS]
 
 
@@ -53,7 +53,8 @@ def test_markdown_renders_each_token_as_text(cli):
 def test_a_file_s_extension_is_its_format_and_csv_is_marked_for_excel(cli, tmp_path):
     assert cli.out("search", "-v", AWKWARD, "-o", "list.csv") == ""
     assert (tmp_path / "list.csv").read_bytes().startswith(b"\xef\xbb\xbfid,kind,")
-    assert "--format" in cli("search", "-v", AWKWARD, "-o", "list.xlsx").refusal
+    assert "--format" in cli("search", "-v", AWKWARD, "-o", "list.xyz").refusal
+    assert "Write .csv" in cli("search", "-v", AWKWARD, "-o", "list.xlsx").refusal
 
 
 def test_only_tables_and_rankings_have_a_default_limit(cli, known_names):
