@@ -40,7 +40,13 @@ def test_the_masked_o200k_page_is_whole_small_and_free_of_explicit_tokens(tmp_pa
     findings = inspector.suspicious(real("o200k"), level="possible", mask=True)
     contaminated = sum(f["level"] == "likely" and f["category"] in TRADES for f in findings)
     assert f"{contaminated:,} of its 199,998 tokens" in first_screen
-    for answer in ("heavily", "Gambling", "of its Chinese tokens", "never seen", "inspector ban"):
+    for answer in (
+        "heavily",
+        "Gambling",
+        "of its Chinese tokens",
+        "model-labelled vocabularies",
+        "inspector ban",
+    ):
         assert answer in first_screen
     explicit = [real("o200k")[row["id"]].text for row in findings if not row["hex"]]
     words = {text.strip() for text in explicit if text and text.strip() in html}

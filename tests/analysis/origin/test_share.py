@@ -56,8 +56,8 @@ def test_about_a_fifth_of_o200ks_chinese_was_spam_and_most_of_its_long_tokens():
     rows = {row["language"]: row for row in result.rows}
     assert 0.17 < rows["zh"]["share"] < 0.27
     assert result.has_figure and len(result.summary) <= 200
-    assert "Chinese text that o200k_base's tokenizer was trained on" in result.summary
-    assert "at least that much" in result.summary
+    assert "Chinese text that o200k_base's tokenizer learned from" in result.summary
+    assert "Whole spam pages made up more" in result.summary
     assert rows["mn"]["share"] is None
     assert any("Mongolian: Inspector has no word list" in gap for gap in result.gaps)
     by_length = {row["length"]: row["share"] for row in result.lengths["zh"]}
