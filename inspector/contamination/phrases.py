@@ -61,7 +61,7 @@ class Phrases:
         if len(part) > 1 and part[:2] not in self._by_pair:
             return []
         if part not in self._holders:
-            with_a_pair = (self._by_pair.get(pair, ()) for pair in map(add, part, part[1:]))
+            with_a_pair = (self._by_pair.get(pair, ()) for pair in pairs_of(part))
             indexes: Collection[int] = min(with_a_pair, key=len, default=self.keys)
             self._holders[part] = [index for index in indexes if part in self.keys[index]]
         return self._holders[part]
