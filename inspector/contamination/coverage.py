@@ -15,7 +15,7 @@ from inspector.core.scripts import script_of, scripts_of
 from inspector.core.vocabulary import Vocabulary, per_vocabulary
 from inspector.core.wording import listed, some
 from inspector.languages.identify import PHRASE_LANGUAGES
-from inspector.languages.names import WRITTEN_IN, language_name
+from inspector.languages.names import WRITTEN_IN, language_name, listed_languages
 
 Coverage = Literal["terms and structure", "terms only", "none"]
 
@@ -70,7 +70,7 @@ def _language_notes(codes: Sequence[str]) -> list[str]:
 
 
 def terms_only_note() -> str:
-    names = listed(list(map(language_name, _WITH_STRUCTURE)))
+    names = listed_languages(_WITH_STRUCTURE)
     return (
         f"There may be spam that was not found: languages other than {names} are checked only "
         "by the lexicon's terms, or not at all."
@@ -105,7 +105,7 @@ def _sizes_beyond(checked: Sequence[str], vocabulary: Vocabulary) -> dict[str, i
     firsts = re.findall(f"([{''.join(letters)}]).+", texts) if letters else []
     sizes = Counter(map(script_of, firsts))
     return {
-        listed(list(map(language_name, WRITTEN_IN.get(script, ())))) or f"{script} script": size
+        listed_languages(WRITTEN_IN.get(script, ())) or f"{script} script": size
         for script, size in sizes.most_common()
         if size >= _MANY_TOKENS
     }

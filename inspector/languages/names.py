@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from inspector.core.errors import unknown_choice
+from inspector.core.wording import listed
 
 _BY_SCRIPT = {
     "Arabic": "ar Arabic, fa Persian, ps Pashto, ur Urdu",
@@ -72,6 +73,11 @@ _LOCALE = re.compile(r"(?P<language>[a-z]{2,3})([-_][a-z]{4})?([-_]([a-z]{2}|[0-
 
 def language_name(code: str | None) -> str:
     return NAMES.get(code, code) if code else "no known language"
+
+
+def listed_languages(codes: Iterable[str], conjunction: str = "and") -> str:
+    """Name languages in a sentence: ["ko", "ar"] is "Korean and Arabic"."""
+    return listed(list(map(language_name, codes)), conjunction)
 
 
 def parse_language(name: str) -> str:

@@ -22,7 +22,7 @@ from inspector.core.progress import Progress, silent
 from inspector.core.spelling import UNUSED_SLOT
 from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import count, listed
-from inspector.languages.names import language_name, parse_language, unrecognised
+from inspector.languages.names import language_name, listed_languages, parse_language, unrecognised
 from inspector.languages.parallel import LANGUAGES
 from inspector.review.audit import Audit
 
@@ -307,7 +307,7 @@ def _counted(names: Sequence[str]) -> dict[str, int]:
 
 
 def scope(languages: Sequence[str]) -> str:
-    names = listed(list(map(language_name, languages)))
+    names = listed_languages(languages)
     return f"Only findings in {names} are counted, and not those whose language is unknown."
 
 

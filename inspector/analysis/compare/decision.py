@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from inspector.analysis.compare.by_language import Standing, total_cost
 from inspector.analysis.text.cheapest import cheapest, extra
 from inspector.core.wording import count, listed
-from inspector.languages.names import language_name
+from inspector.languages.names import listed_languages
 
 Candidates = dict[str, dict[str, Standing]]
 """The vocabularies that are compared: for each one's name, its standing in each language."""
@@ -29,7 +29,7 @@ def _on_cost(candidates: Candidates) -> list[str]:
     if not costs:
         return ["No cost was measured."]
     measured = [code for code, own in candidates[next(iter(costs))].items() if own.cost]
-    languages, best = _named(measured), cheapest(costs.values())
+    languages, best = listed_languages(measured), cheapest(costs.values())
     if best is None:
         who = _subject(list(costs), "loses", "each lose")
         return [f"{who} some of the text in {languages}, so no cost can be trusted."]
@@ -54,12 +54,13 @@ def _on_spam(candidates: Candidates, codes: Sequence[str]) -> list[str]:
     best = min(rivals.values(), default=(0, 0))
     cleanest = [name for name, score in rivals.items() if score == best]
     how_many = amount_among(best, rivals.values())
+    languages = listed_languages(codes)
     sentences = []
     if len(cleanest) == len(candidates):
-        sentences.append(f"{_subject(cleanest, 'has', 'each have')} {how_many} in {_named(codes)}.")
+        sentences.append(f"{_subject(cleanest, 'has', 'each have')} {how_many} in {languages}.")
     elif len(rivals) == 1:
         sentences.append(
-            f"Only {cleanest[0]} can be judged for spam in {_named(codes)}: it has {how_many}."
+            f"Only {cleanest[0]} can be judged for spam in {languages}: it has {how_many}."
         )
     elif rivals:
         sentences += _on_cleanest(cleanest, f"in {_together(codes)}, with {how_many}", candidates)
@@ -78,19 +79,19 @@ def _on_unranked(candidates: Candidates, codes: Sequence[str]) -> list[str]:
         if spammed := [code for code in codes if own[code].contaminated]:
             found, _ = _score(own, spammed)
             how_many = count(found, "contaminated token")
-            sentences.append(f"{name} has {how_many} in {_named(spammed)}.")
+            sentences.append(f"{name} has {how_many} in {listed_languages(spammed)}.")
     first = next(iter(candidates.values()))
     checked = [code for code in codes if first[code].coverage != "none"]
     if lacking := [code for code in checked if first[code].has_few_words]:
         sentences.append(_lack_words(list(candidates), lacking))
     if unrecognised := [code for code in checked if code not in lacking]:
         sentences.append(
-            f"No vocabulary is called clean in {_named(unrecognised, 'or')}, "
+            f"No vocabulary is called clean in {listed_languages(unrecognised, 'or')}, "
             "whose words Inspector can't recognise."
         )
     if unchecked := [code for code in codes if code not in checked]:
         verb = "was" if len(unchecked) == 1 else "were"
-        sentences.append(f"{_named(unchecked)} {verb} not checked for spam.")
+        sentences.append(f"{listed_languages(unchecked)} {verb} not checked for spam.")
     return sentences
 
 
@@ -100,7 +101,7 @@ def _score(own: dict[str, Standing], codes: Sequence[str]) -> Score:
 
 def _lack_words(names: Sequence[str], codes: Sequence[str]) -> str:
     who = _subject(names, "has", "have")
-    return f"{who} too few {_named(codes, 'or')} words to be called clean."
+    return f"{who} too few {listed_languages(codes, 'or')} words to be called clean."
 
 
 def _on_cleanest(cleanest: list[str], details: str, candidates: Candidates) -> list[str]:
@@ -140,8 +141,4 @@ def _subject(names: Sequence[str], singular: str, plural: str) -> str:
 
 def _together(codes: Sequence[str]) -> str:
     """Name languages whose figures were added up, since another may win in one of them."""
-    return f"{_named(codes)} together" if len(codes) > 1 else _named(codes)
-
-
-def _named(codes: Iterable[str], conjunction: str = "and") -> str:
-    return listed(list(map(language_name, codes)), conjunction)
+    return f"{listed_languages(codes)} together" if len(codes) > 1 else listed_languages(codes)

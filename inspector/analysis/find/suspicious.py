@@ -31,8 +31,8 @@ from inspector.core.errors import check_choice
 from inspector.core.progress import Progress
 from inspector.core.scripts import main_script, parse_script
 from inspector.core.vocabulary import Token, Vocabulary
-from inspector.core.wording import count, listed, percent
-from inspector.languages.names import language_name, parse_language, unrecognised
+from inspector.core.wording import count, percent
+from inspector.languages.names import listed_languages, parse_language, unrecognised
 from inspector.review.audit import Audit
 
 CAVEAT = "Findings are evidence about the tokenizer's training text, not the model's."
@@ -215,7 +215,7 @@ def _summary(
     if codes := list(dict.fromkeys(map(parse_language, languages))):
         sizes = language_sizes(vocabulary, chosen)
         total = sum(sizes[code] for code in codes)
-        whose = f"its {listed(list(map(language_name, codes)))}"
+        whose = f"its {listed_languages(codes)}"
     summary += f", {percent(found / max(total, 1))} of {whose} tokens"
     if ancestors:
         inherited = ", ".join(f"{n:,} from {name}" for name, n in ancestors.most_common())

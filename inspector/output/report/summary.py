@@ -1,7 +1,7 @@
 """The first screen: the reader's questions about a vocabulary, answered in plain words."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from inspector.analysis.compare.decision import decision
 from inspector.contamination.coverage import blind_spots
@@ -9,7 +9,7 @@ from inspector.contamination.findings import TRADES, Finding
 from inspector.contamination.held_out import HELD_OUT
 from inspector.contamination.signals.term_reasons import TRADE_TERM
 from inspector.core.wording import count, listed, percent
-from inspector.languages.names import language_name
+from inspector.languages.names import listed_languages
 from inspector.output.report.data import ReportData
 
 _IN_PLAIN_WORDS = {
@@ -46,13 +46,9 @@ def _with_spam(d: ReportData) -> list[str]:
     return [code for code, own in d.standings.items() if own.contaminated]
 
 
-def _named(codes: Iterable[str]) -> str:
-    return listed(list(map(language_name, codes)))
-
-
 def headline(d: ReportData) -> str:
     if grade(d) == "unchecked":
-        return f"can't be judged in {_named(d.standings)}"
+        return f"can't be judged in {listed_languages(d.standings)}"
     text = {
         "heavy": "is heavily contaminated",
         "some": "is contaminated",
@@ -60,7 +56,7 @@ def headline(d: ReportData) -> str:
         "clean": "shows no contamination",
     }[grade(d)]
     languages = _judged(d) if grade(d) == "clean" else _with_spam(d)
-    return f"{text} in {_named(languages)}" if languages else text
+    return f"{text} in {listed_languages(languages)}" if languages else text
 
 
 def beside_headline(d: ReportData) -> str:
@@ -88,12 +84,13 @@ def amount(d: ReportData) -> str:
     if grade(d) == "unchecked":
         text = decision([d.standings], [d.name])
     elif found and d.only:
-        text = f"{found:,} of its {total:,} tokens likely came from {_named(_with_spam(d))} spam."
+        languages = listed_languages(_with_spam(d))
+        text = f"{found:,} of its {total:,} tokens likely came from {languages} spam."
     elif found:
         share = percent(found / total)
         text = f"{found:,} of its {total:,} tokens ({share}) likely came from spam."
     elif d.only:
-        text = f"No spam was found among its {_named(_judged(d))} tokens."
+        text = f"No spam was found among its {listed_languages(_judged(d))} tokens."
     if junk:
         others = f"{junk:,} more" if found else f"{junk:,}"
         text += f" {others} {'is' if junk == 1 else 'are'} junk, such as website boilerplate."

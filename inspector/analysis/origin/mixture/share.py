@@ -26,7 +26,7 @@ from inspector.core.progress import Progress, silent
 from inspector.core.vocabulary import Vocabulary
 from inspector.core.wording import clipped, count, listed, some
 from inspector.languages.identify import token_languages
-from inspector.languages.names import language_name
+from inspector.languages.names import language_name, listed_languages
 from inspector.review.audit import Audit
 from inspector.sources.catalogue import models_using
 
@@ -252,7 +252,7 @@ def _nothing_found(name: str, matches: int, is_spam: bool, languages: Sequence[s
     else:
         cause = "no spam tokens were found" if is_spam else "no token matches the query"
         if languages:
-            cause += f" in {listed(list(map(language_name, languages)), 'or')}"
+            cause += f" in {listed_languages(languages, 'or')}"
     return f"There is no share to give for {name}: {cause}."
 
 
